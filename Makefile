@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint e2e bench
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+demo: .venv/ready
+	$(BIN)/claude-task demo
+
+test: .venv/ready
+	$(BIN)/python -m pytest -q -n auto
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Needs Linux, root, npm, tmux and iproute2.
+e2e: .venv/ready .tools/client/ready
+	tests/e2e/isolate.sh $(CURDIR)/$(BIN)/python -m pytest -q -o addopts= -n 2 tests/e2e $(ARGS)
+
+# Needs Linux, root and npm.
+bench: .venv/ready .tools/peers/ready
+	unshare --net $(BIN)/python -m benchmarks.speed --peers .tools/peers $(ARGS)
+
+.tools/client/ready:
+	npm install --silent --prefix $(@D) --ignore-scripts @anthropic-ai/claude-code@2.1.358
+	touch $@
+
+.tools/peers/ready:
+	npm install --silent --prefix $(@D) --ignore-scripts ccusage@20.0.24 ccstatusline@2.2.30
+	touch $@

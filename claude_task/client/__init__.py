@@ -1,0 +1,1 @@
+"""The only code that knows Claude Code's payloads, transcripts and settings."""

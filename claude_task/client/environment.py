@@ -1,0 +1,22 @@
+"""What Claude Code tells a command through its environment."""
+
+import os
+from typing import NamedTuple
+
+
+class Caller(NamedTuple):
+    folder: str
+    session: str = ""
+    is_claude: bool = False  # so the turn that runs this command has just warmed the cache
+    attended: bool = True
+
+
+def claude_folder() -> str:
+    return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
+
+
+def find_caller(session: str | None = None) -> Caller:
+    own = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+    session = session or os.environ.get("CC_SID") or own
+    is_claude = session == own if own else "CLAUDECODE" in os.environ
+    return Caller(os.getcwd(), session, is_claude, os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0")

@@ -1,0 +1,52 @@
+"""Reads the JSON that Claude Code pipes to a status line or a hook."""
+
+import json
+import os
+from threading import Thread
+from typing import Any
+
+from claude_task.errors import UserError
+
+LARGEST_PAYLOAD = 32_000_000
+PATIENCE_SECONDS = 1
+
+
+def read_stdin() -> bytes:
+    """Whatever arrives in time. The pipe is not always closed, so we cannot simply read to its end."""
+    data = bytearray()
+
+    def drain() -> None:
+        while len(data) <= LARGEST_PAYLOAD and (chunk := os.read(0, 1 << 20)):
+            data.extend(chunk)
+
+    reader = Thread(target=drain, daemon=True)
+    reader.start()
+    reader.join(PATIENCE_SECONDS)
+    if len(data) > LARGEST_PAYLOAD:
+        raise UserError("error.payload_size", megabytes=LARGEST_PAYLOAD // 1_000_000)
+    return bytes(data)
+
+
+class Payload:
+    """Lookups that treat a missing, null or mistyped field as absent."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    @classmethod
+    def parse(cls, data: bytes) -> "Payload":
+        return cls(json.loads(data.decode("utf-8-sig", "replace")))
+
+    def __getitem__(self, key: str) -> "Payload":
+        return Payload(self.value.get(key) if isinstance(self.value, dict) else None)
+
+    def each(self) -> list["Payload"]:
+        return [Payload(item) for item in self.value] if isinstance(self.value, list) else []
+
+    def text(self) -> str:
+        # JSON can carry half of a surrogate pair, which UTF-8 cannot.
+        return self.value.encode(errors="replace").decode() if isinstance(self.value, str) else ""
+
+    def number(self) -> float | None:
+        is_number = type(self.value) in (int, float) and 0 <= self.value < 1e15  # also rules out NaN
+        return float(self.value) if is_number else None

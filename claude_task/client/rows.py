@@ -1,0 +1,111 @@
+"""The parts of a transcript row that we read. The decoder skips everything else."""
+
+import json
+from datetime import datetime
+
+import msgspec
+from msgspec import Raw, Struct
+
+
+class CacheWrites(Struct, gc=False):
+    ephemeral_1h_input_tokens: int | None = None
+
+
+class ServerTools(Struct, gc=False):
+    web_search_requests: int | None = None
+
+
+class Usage(Struct, gc=False):
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cache_creation_input_tokens: int | None = None
+    cache_read_input_tokens: int | None = None
+    cache_creation: CacheWrites | None = None
+    server_tool_use: ServerTools | None = None
+    speed: str | None = None
+    inference_geo: str | None = None
+    iterations: "list[Usage] | None" = None
+    type: str | None = None  # this and `model` appear in iterations only
+    model: str | None = None
+
+
+class Block(Struct, gc=False):
+    id: str | None = None
+    name: str | None = None
+    input: Raw = Raw(b"{}")
+
+
+class AgentCall(Struct):
+    model: str | None = None
+
+
+class Message(Struct, gc=False):
+    id: str | None = None
+    model: str | None = None
+    stop_reason: str | None = None
+    content: list[Block] | str | None = None
+    usage: Usage | None = None
+
+
+class ModelCall(Struct, rename="camel"):
+    model: str | None = None
+    request_id: str | None = None
+    usage: Usage | None = None
+
+
+class Attachment(Struct):
+    sent: ModelCall | None = None
+    came: ModelCall | None = None
+
+
+class Progress(Struct, rename="camel"):
+    agent_id: str | None = None
+    message: "Row | str | None" = None
+
+
+class Row(Struct, rename="camel", gc=False):
+    type: str | None = None
+    subtype: str | None = None
+    uuid: str | None = None
+    timestamp: datetime | None = None
+    session_id: str | None = None
+    cwd: str | None = None
+    is_sidechain: bool | None = None
+    agent_id: str | None = None
+    request_id: str | None = None
+    requested_model: str | None = None
+    message: Message | None = None
+    attachment: Attachment | None = None
+    data: Progress | None = None
+
+
+_decoder = msgspec.json.Decoder(Row)
+
+
+def decode_row(line: bytes) -> Row | None:
+    """None for a row that is damaged, or that cannot hold usage."""
+    # Tool results are most of a transcript's bytes, and their first few give them away.
+    if line.find(b'"type":"user"', 0, 600) >= 0 and line.find(b'"assistant"', 0, 600) < 0:
+        return None
+    try:
+        return _decoder.decode(line)
+    except (msgspec.ValidationError, RecursionError):
+        return None
+    except (msgspec.DecodeError, UnicodeError):
+        return _decode_leniently(line)
+
+
+def _decode_leniently(line: bytes) -> Row | None:
+    """Text that was cut in the middle of a character does not make the response free."""
+    try:
+        mended = json.dumps(json.loads(line.decode("utf-8-sig", "replace")), ensure_ascii=False)
+        return _decoder.decode(mended.encode(errors="replace"))
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return None
+
+
+def names_a_model(call: Block) -> bool:
+    try:
+        return bool(msgspec.json.decode(call.input, type=AgentCall).model)
+    except msgspec.DecodeError:
+        return False

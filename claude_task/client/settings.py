@@ -1,0 +1,73 @@
+"""Reads Claude Code's settings, and the other text files that people edit by hand."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from claude_task.client.payload import Payload
+from claude_task.errors import UserError
+
+BOM = "\ufeff"
+Settings = dict[str, Any]
+
+
+def read_text(path: str) -> str | None:
+    """The file as it is, with its BOM and its line endings."""
+    try:
+        with open(path, encoding="utf-8", newline="") as file:
+            text = file.read()
+    except FileNotFoundError:
+        return None
+    except UnicodeDecodeError:
+        raise UserError("error.not_utf8", path=path) from None
+    if "\0" in text:  # UTF-16 with no BOM
+        raise UserError("error.not_utf8", path=path)
+    return text
+
+
+def parse_settings(text: str | None, path: str) -> Settings:
+    try:
+        settings = json.loads((text or "").removeprefix(BOM).rstrip() or "{}")
+    except json.JSONDecodeError as error:
+        raise UserError("error.settings_syntax", path=path, line=error.lineno, problem=error.msg) from None
+    if not isinstance(settings, dict):
+        raise UserError("error.settings_shape", path=path, setting="{ … }")
+    return settings
+
+
+def user_settings_path(claude: str) -> str:
+    return os.path.join(claude, "settings.json")
+
+
+def project_folders(folder: str) -> Iterator[str]:
+    """The `.claude` folders that apply in `folder`, nearest first."""
+    while folder and folder != os.path.expanduser("~"):
+        yield os.path.join(folder, ".claude")
+        if os.path.exists(os.path.join(folder, ".git")) or folder == os.path.dirname(folder):
+            return
+        folder = os.path.dirname(folder)
+
+
+def settings_in_force(claude: str, folder: str) -> dict[str, Payload]:
+    """Each settings file by path, strongest first. The client ignores one that does not parse, and so do we."""
+    names = ("settings.local.json", "settings.json")
+    paths = [os.path.join(project, name) for project in project_folders(folder) for name in names]
+    found = {}
+    for path in [*paths, user_settings_path(claude)]:
+        with suppress(UserError, OSError):
+            found[path] = Payload(parse_settings(read_text(path), path))
+    return found
+
+
+def variable(name: str, settings: dict[str, Payload]) -> str:
+    """An environment variable as the client sees it: settings come before the shell."""
+    values = (file["env"][name].value for file in settings.values())
+    return next((str(value) for value in values if value), os.environ.get(name, ""))
+
+
+def default_model(claude: str, folder: str) -> str:
+    settings = settings_in_force(claude, folder)
+    chosen = (file["model"].text() for file in settings.values())
+    return variable("ANTHROPIC_MODEL", settings) or next(filter(None, chosen), "")

@@ -1,0 +1,1 @@
+"""Entry points, one file each. They parse, call and print."""

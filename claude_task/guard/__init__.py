@@ -1,0 +1,1 @@
+"""The use cases behind the status line and the hooks."""

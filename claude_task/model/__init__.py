@@ -1,0 +1,1 @@
+"""Pure functions on frozen values. Nothing here reads a file or the clock."""

@@ -1,0 +1,45 @@
+"""Soft landing: is a limit only a few turns away?"""
+
+from math import ceil
+from typing import NamedTuple
+
+from claude_task.model.readings import FULL, Reading
+
+TRAIL_LENGTH = 6
+WARN_TURNS = 8
+LAST_POINTS = 2  # one large turn can take these at any time
+QUICKEST_TURN_SECONDS = 4
+
+
+class Burn(NamedTuple):
+    """In points of one window."""
+
+    per_turn: float = 0
+    up_front: float = 0  # a cold cache
+
+
+class Landing(NamedTuple):
+    reading: Reading
+    turns: int | None  # left at this rate; None when the rate is unknown or the meter is full
+
+
+def extended(trail: list[float], used: float) -> list[float]:
+    """The readings after an agent's latest turns. A reset starts the trail again."""
+    return [used] if trail and used < trail[-1] - 1 else [*trail, used][-TRAIL_LENGTH:]
+
+
+def landing(reading: Reading, trail: list[float], burn: Burn, now: float) -> Landing | None:
+    """The meter's own rise per turn also shows what other agents, sessions and devices are burning."""
+    if reading.resets_at <= now:
+        return None
+    if reading.used >= FULL:
+        return Landing(reading, None)
+    seen = (trail[-1] - trail[0]) / max(len(trail) - 1, 3) if trail else 0
+    per_turn = max(seen, burn.per_turn)
+    left = max(0, FULL - reading.used - burn.up_front)
+    if left > max(WARN_TURNS * per_turn, LAST_POINTS if reading.window == "five_hour" else 1):
+        return None
+    turns = max(1, ceil(left / per_turn)) if per_turn > 0 else None
+    if reading.resets_at - now < QUICKEST_TURN_SECONDS * (turns or WARN_TURNS):
+        return None
+    return Landing(reading, turns)

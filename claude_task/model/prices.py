@@ -1,0 +1,80 @@
+"""List prices, and the many spellings of a model's name."""
+
+import re
+from typing import NamedTuple
+
+FAMILIES = ("haiku", "sonnet", "opus", "fable")  # cheapest first
+DEFAULT_FAMILY = "sonnet"  # how Claude Code prices an id that it does not know
+ALIASES = {"default": "sonnet", "opusplan": "sonnet", "best": "opus"}
+LONG_PROMPT = 100_000
+
+
+class Tokens(NamedTuple):
+    input: float = 0
+    write_5m: float = 0
+    write_1h: float = 0
+    cache_read: float = 0
+    output: float = 0
+
+
+class Price(NamedTuple):
+    """Dollars per million tokens."""
+
+    model: str
+    input: float
+    output: float
+    write_5m: float
+    write_1h: float
+    cache_read: float
+    fast_factor: float
+    factor_above_100k_prompt: float
+    family: str
+    guessed: bool = False
+
+    def usd(self, tokens: Tokens, context: float = 0, fast: bool = False) -> float:
+        """What `tokens` cost, when sent in requests of about `context` prompt tokens each."""
+        listed = (
+            self.input * tokens.input
+            + self.write_5m * tokens.write_5m
+            + self.write_1h * tokens.write_1h
+            + self.cache_read * tokens.cache_read
+            + self.output * tokens.output
+        )
+        if context > LONG_PROMPT:
+            listed *= self.factor_above_100k_prompt
+        return listed * (self.fast_factor if fast else 1) / 1e6
+
+
+def family_of(model: str) -> str | None:
+    name = ALIASES.get(model, model).replace("mythos", "fable")
+    return next((family for family in FAMILIES if family in name), None)
+
+
+def normalise(model: str) -> str:
+    """Drop what context size, release dates, Bedrock and Vertex add to an id."""
+    name = model.strip().lower().partition("[")[0].partition("@")[0]
+    name = name[max(0, name.find("claude-")) :].replace(".", "-")
+    return re.sub(r"(-\d{8})?(-v\d+(:\d+)?|-latest)?$", "", name)
+
+
+class PriceList:
+    """Finds a price for any model id or alias. `listed` has each family's newest model first."""
+
+    def __init__(self, listed: list[Price]) -> None:
+        self._listed = {price.model: price for price in listed}
+        self._found = dict(self._listed)
+
+    def __getitem__(self, model: str) -> Price:
+        if model not in self._found:
+            self._found[model] = self._find(normalise(model))
+        return self._found[model]
+
+    def _find(self, name: str) -> Price:
+        for spelling in (name, f"{name}-0", f"claude-{name}"):
+            if spelling in self._listed:
+                return self._listed[spelling]
+        family = family_of(name) or DEFAULT_FAMILY
+        newest = next(price for price in self._listed.values() if price.family == family)
+        if name in FAMILIES or name in ALIASES:
+            return newest
+        return newest._replace(model=name, guessed=True)

@@ -1,0 +1,39 @@
+"""What a valid config.toml is. The defaults are in `model/config.py`."""
+
+import tomllib
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from claude_task.errors import UserError
+from claude_task.model.config import Config
+
+Percent = Annotated[float, Field(ge=1, le=100)]
+Rate = Literal["input", "output", "write_5m", "write_1h", "cache_read", "fast_factor", "factor_above_100k_prompt"]
+
+
+class ConfigFile(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    confirm_at: Percent | None = None
+    refuse_at: Percent | None = None
+    alpha: Annotated[float, Field(ge=0.001, le=1)] | None = None
+    language: Literal["en", "ja"] | None = None
+    prices: dict[str, dict[Rate, Annotated[float, Field(gt=0, le=10_000)]]] | None = None
+
+
+def validate(source: str, path: str) -> Config:
+    try:
+        config = Config(**ConfigFile.model_validate(tomllib.loads(source)).model_dump(exclude_none=True))
+    except tomllib.TOMLDecodeError as error:
+        raise UserError("error.config_syntax", path=path, problem=error) from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        setting = ".".join(str(part) for part in first["loc"] if part != "[key]")
+        if first["type"] == "extra_forbidden":
+            known = ", ".join(ConfigFile.model_fields)
+            raise UserError("error.config_key", path=path, setting=setting, known=known) from None
+        raise UserError("error.config_value", path=path, setting=setting, problem=first["msg"]) from None
+    if config.confirm_at > config.refuse_at:
+        raise UserError("error.config_order", path=path)
+    return config

@@ -1,0 +1,113 @@
+"""Versioned JSON files that are owner-only and never seen half written."""
+
+import json
+import os
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from claude_task.errors import UserError
+
+FORMAT = 1
+TEMPORARY = ".claude-task-tmp"
+DAMAGE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
+
+Fields = dict[str, Any]
+Record = TypeVar("Record")
+
+
+def encode(fields: Fields) -> bytes:
+    return json.dumps({"format": FORMAT, **fields}, separators=(",", ":")).encode() + b"\n"
+
+
+def decode(data: bytes, path: str) -> Fields:
+    fields: Fields = json.loads(data)
+    if (version := fields.pop("format")) > FORMAT:
+        raise UserError("error.newer_format", path=path, version=version)
+    return fields
+
+
+def read(path: str) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def names_in(folder: str) -> list[str]:
+    return sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+
+
+def load(path: str, build: Callable[[Fields], Record]) -> Record | None:
+    """A damaged file is set aside and treated as missing. One from a newer version is refused, untouched."""
+    data = read(path)
+    if data is None:
+        return None
+    try:
+        return build(decode(data, path))
+    except DAMAGE:
+        if os.access(os.path.dirname(path), os.W_OK):
+            os.replace(path, path + ".damaged")
+        return None
+
+
+def load_lines(path: str, build: Callable[[Fields], Record], last: int | None = None) -> list[Record]:
+    """A damaged line costs only itself."""
+    records = []
+    for line in (read(path) or b"").splitlines()[-(last or 0) :]:
+        try:
+            records.append(build(decode(line, path)))
+        except DAMAGE:
+            continue
+    return records
+
+
+def save(path: str, fields: Fields, durable: bool = False) -> None:
+    replace(path, encode(fields), durable)
+
+
+def replace(path: str, data: bytes, durable: bool = False, mode: int = 0o600) -> None:
+    # The time in the name tells `sweep` when the writer must have been killed.
+    temporary = f"{path}.{int(time.time())}.{os.getpid()}{TEMPORARY}"
+    try:
+        with _open(temporary, "wb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.chmod(temporary, mode)
+        os.replace(temporary, path)
+    except BaseException:
+        remove(temporary)
+        raise
+
+
+def append(path: str, line: bytes) -> None:
+    """One short write in append mode, so that lines from several processes do not mix."""
+    with _open(path, "ab") as file:
+        file.write(line)
+
+
+def remove(path: str) -> None:
+    if os.path.lexists(path):
+        os.unlink(path)
+
+
+def sweep(folder: str, now: float) -> None:
+    """Remove the temporary files of writers that were killed."""
+    for name in names_in(folder):
+        if name.endswith(TEMPORARY) and now - int(name.split(".")[-3]) > 60:
+            remove(os.path.join(folder, name))
+
+
+def make_folder(folder: str) -> None:
+    # os.makedirs would apply the mode to the last folder only.
+    if not os.path.isdir(folder):
+        make_folder(os.path.dirname(folder))
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+
+
+def _open(path: str, mode: str) -> Any:
+    make_folder(os.path.dirname(path))
+    return open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600))

@@ -1,0 +1,63 @@
+"""Where our files live."""
+
+import os
+import zlib
+from typing import NamedTuple
+
+from claude_task.store.files import load, save
+
+APP = "claude-task"
+
+
+class Home(NamedTuple):
+    claude: str  # Claude Code's config folder
+    state: str
+    cache: str
+    config: str  # the path of config.toml
+
+    @property
+    def installed(self) -> str:
+        """Our folder within Claude Code's, for what `install` leaves there."""
+        return os.path.join(self.claude, APP)
+
+    def file(self, *parts: str) -> str:
+        return os.path.join(self.state, *parts)
+
+
+def home_in(folder: str, claude: str) -> Home:
+    return Home(claude, folder, os.path.join(folder, "cache"), os.path.join(folder, "config.toml"))
+
+
+def find_home(claude: str) -> Home:
+    if folder := os.environ.get("CLAUDE_TASK_HOME"):
+        return home_in(os.path.abspath(os.path.expanduser(folder)), claude)
+    return _pinned(claude) or _platform_home(claude)
+
+
+def pin_home(claude: str) -> None:
+    """Record the folders, so that hooks need no library to find them and agree whatever their environment."""
+    save(pin_path(claude), (_pinned(claude) or _platform_home(claude))._asdict())
+
+
+def pin_path(claude: str) -> str:
+    return os.path.join(claude, APP, "folders.json")
+
+
+def _pinned(claude: str) -> Home | None:
+    home = load(pin_path(claude), lambda fields: Home(**fields))
+    # A copied config folder is another account, and must not share its origin's data.
+    return home._replace(claude=claude) if home and os.path.realpath(home.claude) == os.path.realpath(claude) else None
+
+
+def _platform_home(claude: str) -> Home:
+    from platformdirs import PlatformDirs
+
+    folders = PlatformDirs(APP, appauthor=False)
+    real = os.path.realpath(claude)
+    account = f"{os.path.basename(real).lstrip('.')}-{zlib.crc32(os.fsencode(real)):08x}"
+    return Home(
+        claude,
+        os.path.join(folders.user_state_dir, account),
+        os.path.join(folders.user_cache_dir, account),
+        os.path.join(folders.user_config_dir, "config.toml"),
+    )
