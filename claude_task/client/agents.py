@@ -77,7 +77,9 @@ def _read_definition(path: str) -> Definition:
         return Definition(path, stem, problem=error)
     except OSError as error:
         return Definition(path, stem, problem=UserError("error.file", path=path, problem=error.strerror))
-    return Definition(path, fields["name"].text() or stem, fields["model"].text().lower(), fields["effort"].text())
+    return Definition(
+        path, fields["name"].text() or stem, fields["model"].text().lower(), fields["effort"].text()
+    )
 
 
 def _frontmatter(path: str) -> Payload:
@@ -87,7 +89,9 @@ def _frontmatter(path: str) -> Payload:
     if lines[:1] != ["---"] or "---" not in lines[1:]:
         raise UserError("error.no_frontmatter", path=path)
     # The client accepts descriptions that are not valid YAML, so only the lines that we need are parsed.
-    wanted = [line for line in lines[1 : lines.index("---", 1)] if line.startswith(("name", "model", "effort"))]
+    wanted = [
+        line for line in lines[1 : lines.index("---", 1)] if line.startswith(("name", "model", "effort"))
+    ]
     try:
         fields = yaml.load("\n".join(wanted).expandtabs(1), yaml.BaseLoader)
     except yaml.YAMLError:

@@ -19,4 +19,11 @@ def find_caller(session: str | None = None) -> Caller:
     own = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
     session = session or os.environ.get("CC_SID") or own
     is_claude = session == own if own else "CLAUDECODE" in os.environ
-    return Caller(os.getcwd(), session, is_claude, os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0")
+    return Caller(
+        clean(os.getcwd()), clean(session), is_claude, os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+    )
+
+
+def clean(text: str) -> str:
+    """Arguments, paths and JSON can all carry lone surrogates, which UTF-8 cannot."""
+    return text.encode(errors="replace").decode()

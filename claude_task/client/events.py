@@ -88,7 +88,9 @@ def _kind(payload: Payload) -> Kind:
 
 def changes_a_task(command: str) -> bool:
     """Whether a shell command runs claude-task in a way that opens, settles or approves something."""
-    calls = re.findall(r"(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*(?:\S*/)?claude-task\s+([^\n;&|]*)", command[:10_000])
+    calls = re.findall(
+        r"(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*(?:\S*/)?claude-task\s+([^\n;&|]*)", command[:10_000]
+    )
     harmless = r"^(status|history|report|doctor|demo)\s*($|-|\d>)|(^|\s)(--dry-run|--help|--version)(\s|$)"
     return any(not re.search(harmless, arguments) for arguments in calls)
 

@@ -41,16 +41,22 @@ class _Editor(NamedTuple):
         inner = opening[1:] if "\n" in opening else ""
         comma = self.text[members[0].end : members[1].start] if members[1:] else "," + (inner or " ")
         pairs = new.items() if isinstance(new, dict) else ((None, item) for item in new)
-        return opening + comma.join(self._member(members, key, value, inner) for key, value in pairs) + closing
+        return (
+            opening + comma.join(self._member(members, key, value, inner) for key, value in pairs) + closing
+        )
 
     def _member(self, members: list[_Member], key: str | None, value: Any, line_start: str) -> str:
         for old in reversed(members):  # of two equal keys, the last counts
             if old.key == key and (key is not None or old.value == value):
-                return self.text[old.start : old.value_start] + self.rewrite(old.value_start, value, line_start)
+                return self.text[old.start : old.value_start] + self.rewrite(
+                    old.value_start, value, line_start
+                )
         return ("" if key is None else f"{json.dumps(key)}: ") + self._fresh(value, line_start)
 
     def _fresh(self, value: Any, line_start: str) -> str:
-        return json.dumps(value, indent=self.indent if line_start else None, ensure_ascii=False).replace("\n", line_start)
+        return json.dumps(value, indent=self.indent if line_start else None, ensure_ascii=False).replace(
+            "\n", line_start
+        )
 
     def _members(self, start: int, end: int) -> list[_Member]:
         members, at = [], self._skip(start + 1)

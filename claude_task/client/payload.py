@@ -5,6 +5,7 @@ import os
 from threading import Thread
 from typing import Any
 
+from claude_task.client.environment import clean
 from claude_task.errors import UserError
 
 LARGEST_PAYLOAD = 32_000_000
@@ -44,8 +45,7 @@ class Payload:
         return [Payload(item) for item in self.value] if isinstance(self.value, list) else []
 
     def text(self) -> str:
-        # JSON can carry half of a surrogate pair, which UTF-8 cannot.
-        return self.value.encode(errors="replace").decode() if isinstance(self.value, str) else ""
+        return clean(self.value) if isinstance(self.value, str) else ""
 
     def number(self) -> float | None:
         is_number = type(self.value) in (int, float) and 0 <= self.value < 1e15  # also rules out NaN

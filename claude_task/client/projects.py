@@ -44,7 +44,10 @@ def session_transcripts(main_path: str, session: str) -> list[Transcript]:
 
 def agent_type(transcript: Transcript) -> str:
     if transcript.agent:
-        with suppress(OSError, ValueError), open(transcript.path.removesuffix(".jsonl") + ".meta.json", "rb") as meta:
+        with (
+            suppress(OSError, ValueError),
+            open(transcript.path.removesuffix(".jsonl") + ".meta.json", "rb") as meta,
+        ):
             return Payload.parse(meta.read())["agentType"].text()
     return ""
 

@@ -51,7 +51,7 @@ def project_folders(folder: str) -> Iterator[str]:
 
 
 def settings_in_force(claude: str, folder: str) -> dict[str, Payload]:
-    """Each settings file by path, strongest first. The client ignores one that does not parse, and so do we."""
+    """Each settings file by path, strongest first. Like the client, we skip one that does not parse."""
     names = ("settings.local.json", "settings.json")
     paths = [os.path.join(project, name) for project in project_folders(folder) for name in names]
     found = {}

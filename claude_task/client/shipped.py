@@ -15,6 +15,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent  # a wheel, or a checkout
 STATUSLINE_SCRIPT = ROOT / "statusline" / "claude_task_statusline.py"
 HOOK_SCRIPT = ROOT / "hooks" / "claude_task_hook.py"
+FAIL_OPEN = " || true"  # Python exits 2 when its script is gone, and to Claude Code 2 means "block"
 INSTRUCTIONS = {"en": "CLAUDE.md.example", "ja": "CLAUDE.ja.md.example"}
 
 # An event that the client does not know raises a blocking dialog. These are the earliest versions known
@@ -33,7 +34,10 @@ def client_version() -> Version:
     """Empty when there is no `claude` to ask."""
     try:
         said = subprocess.run(
-            [shutil.which("claude") or "claude", "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=15
+            [shutil.which("claude") or "claude", "--version"],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=15,
         )
     except (OSError, subprocess.TimeoutExpired):
         return ()
@@ -52,10 +56,17 @@ def statusline_entry() -> dict[str, Any]:
 
 
 def hook_entries(version: Version) -> dict[str, list[dict[str, Any]]]:
-    # Python exits 2 when its script is gone, and to Claude Code 2 means "block".
-    command = f"{shlex.join(command_line(HOOK_SCRIPT))} || true"
-    wiring = (ROOT / "hooks" / "hooks.json").read_text(encoding="utf-8").replace('"claude-task-hook"', json.dumps(command))
-    hooks = {event: groups for event, groups in json.loads(wiring)["hooks"].items() if version >= EVENT_SINCE.get(event, ())}
+    command = shlex.join(command_line(HOOK_SCRIPT)) + FAIL_OPEN
+    wiring = (
+        (ROOT / "hooks" / "hooks.json")
+        .read_text(encoding="utf-8")
+        .replace('"claude-task-hook"', json.dumps(command))
+    )
+    hooks = {
+        event: groups
+        for event, groups in json.loads(wiring)["hooks"].items()
+        if version >= EVENT_SINCE.get(event, ())
+    }
     if "PostToolBatch" not in hooks:  # then every tool call has to stand in for it
         del hooks["PostToolUse"][0]["matcher"]
     return hooks
@@ -65,7 +76,10 @@ def plugin_files() -> dict[str, str]:
     """The plugin that forwards limits where no status line runs, by path within it."""
     folder, command = ROOT / "hooks" / "plugin", json.dumps(command_line(STATUSLINE_SCRIPT))
     names = (".claude-plugin/plugin.json", "hooks/hooks.json", "hooks/register.js")
-    return {name: (folder / name).read_text(encoding="utf-8").replace('["claude-task-statusline"]', command) for name in names}
+    return {
+        name: (folder / name).read_text(encoding="utf-8").replace('["claude-task-statusline"]', command)
+        for name in names
+    }
 
 
 def instructions(language: str) -> str:

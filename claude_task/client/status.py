@@ -6,6 +6,7 @@ from claude_task.client.payload import Payload
 from claude_task.model.live import Snapshot
 from claude_task.model.readings import FULL, WINDOW_SECONDS, Reading
 
+CHAIN_OPTION = "--after"  # in the stored command, before the status line that was there first
 CLOCK_SLACK_SECONDS = 86400
 
 
@@ -15,7 +16,10 @@ def from_statusline(payload: Payload, now: float) -> Snapshot:
     read = usage["cache_read_input_tokens"].number() or 0
     uncached = sum(usage[kind].number() or 0 for kind in ("input_tokens", "cache_creation_input_tokens"))
     limits = payload["rate_limits"]
-    sent = [(name, limits[name]["used_percentage"].number(), limits[name]["resets_at"].number()) for name in WINDOW_SECONDS]
+    sent = [
+        (name, limits[name]["used_percentage"].number(), limits[name]["resets_at"].number())
+        for name in WINDOW_SECONDS
+    ]
     return Snapshot(
         session=payload["session_id"].text(),
         at=now,
@@ -62,11 +66,14 @@ def is_measure(payload: Payload) -> bool:
 
 
 def readings_in(snapshot: Snapshot) -> list[Reading]:
-    return [Reading(window, used, resets_at, snapshot.at) for window, (used, resets_at) in snapshot.sent.items()]
+    return [
+        Reading(name, used, resets_at, snapshot.at, snapshot.session)
+        for name, (used, resets_at) in snapshot.sent.items()
+    ]
 
 
 def _plausible(sent: Sequence[tuple[str, float | None, float | None]], now: float) -> dict[str, list[float]]:
-    """A figure that cannot be true is dropped, not clamped: clamping would turn a timestamp into a full meter."""
+    """An impossible figure is dropped. Clamping would turn a timestamp into a full meter."""
     return {
         window: [round(used, 3), resets_at]
         for window, used, resets_at in sent

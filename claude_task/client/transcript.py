@@ -41,7 +41,9 @@ def scan(transcript: Transcript, earlier: Scan | None = None) -> Scan:
             if row := decode_row(line):
                 reader.take(row)
             reader.scan.offset = end
-        return replace(reader.scan, seam=_seam(file, reader.scan.offset), responses=list(reader.responses.values()))
+        return replace(
+            reader.scan, seam=_seam(file, reader.scan.offset), responses=list(reader.responses.values())
+        )
 
 
 def _seam(file: BinaryIO, offset: int) -> int:
@@ -74,7 +76,9 @@ class _Reader:
         if row.type == "assistant":
             self._take_reply(row)
         elif row.type == "progress" and row.data and isinstance(inner := row.data.message, Row):
-            self.take(replace(inner, session_id=row.session_id, is_sidechain=True, agent_id=row.data.agent_id))
+            self.take(
+                replace(inner, session_id=row.session_id, is_sidechain=True, agent_id=row.data.agent_id)
+            )
         elif row.subtype == "compact_boundary" and not row.is_sidechain:
             self.scan.just_compacted = True
         elif row.attachment:
@@ -110,7 +114,9 @@ class _Reader:
 
     def _add(self, row: Row, message_id: str, model: str, usage: Usage, **details: Any) -> bool:
         written = usage.cache_creation_input_tokens or 0
-        for_an_hour = min(written, usage.cache_creation.ephemeral_1h_input_tokens or 0) if usage.cache_creation else 0
+        for_an_hour = (
+            min(written, usage.cache_creation.ephemeral_1h_input_tokens or 0) if usage.cache_creation else 0
+        )
         read, output = usage.cache_read_input_tokens or 0, usage.output_tokens or 0
         counts = usage.input_tokens or 0, written - for_an_hour, for_an_hour, read, output
         if row.timestamp is None or min(counts) < 0 or not 0 < max(counts) < 10**12:

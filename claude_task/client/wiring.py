@@ -9,10 +9,10 @@ from typing import Any
 from claude_task.client import shipped
 from claude_task.client.payload import Payload
 from claude_task.client.settings import BOM, Settings
+from claude_task.client.status import CHAIN_OPTION
 from claude_task.errors import UserError
 from claude_task.model.verdict import MOST_AGENTS
 
-CHAIN_OPTION = "--after"
 AGENT_CAP = "CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"
 INSTRUCTIONS_PATH = "claude-task/CLAUDE.md"
 RULES = {
@@ -26,10 +26,15 @@ RULES = {
 }
 
 Addition = tuple[str, ...]  # the keys that lead to a list or a variable, then the value that we put there
+RULE_ADDITIONS: list[Addition] = [
+    ("permissions", kind, rule) for kind, rules in RULES.items() for rule in rules
+]
 
 
-def wire(settings: Settings, version: shipped.Version, state_folder: str, path: str) -> tuple[Settings, list[Addition]]:
-    """`settings`, which has nothing of ours, with everything of ours; and what we added that carries no mark."""
+def wire(
+    settings: Settings, version: shipped.Version, state_folder: str, path: str
+) -> tuple[Settings, list[Addition]]:
+    """Bare `settings` with our entries added, and a list of those entries that do not bear our name."""
     wired = deepcopy(settings)
     theirs = _at(wired, ["statusLine"], dict, path)
     ours = shipped.statusline_entry()
@@ -38,7 +43,7 @@ def wire(settings: Settings, version: shipped.Version, state_folder: str, path: 
     wired["statusLine"] = theirs | ours | {key: theirs[key] for key in ("refreshInterval",) if key in theirs}
     for event, groups in shipped.hook_entries(version).items():
         _at(wired, ["hooks", event], list, path).extend(groups)
-    wanted: list[Addition] = [("permissions", kind, rule) for kind, rules in RULES.items() for rule in rules]
+    wanted = list(RULE_ADDITIONS)
     if Payload(settings)["sandbox"]["enabled"].value:
         wanted.append(("sandbox", "filesystem", "allowWrite", state_folder))
     added = []
@@ -73,8 +78,15 @@ def unwire(settings: Settings, added: list[Addition]) -> Settings:
 
 
 def is_ours(entry: Payload) -> bool:
-    own = entry["command"].text().partition(f" {CHAIN_OPTION} ")[0]
-    return bool(re.search(r"claude_task_(hook|statusline)\.py|(^|/)claude-task-(hook|statusline)['\"]?$", own))
+    own = own_part(entry["command"].text())
+    return bool(
+        re.search(r"claude_task_(hook|statusline)\.py|(^|/)claude-task-(hook|statusline)['\"]?$", own)
+    )
+
+
+def own_part(command: str) -> str:
+    """A stored command without the status line that it chains to, or the ending that hides its failure."""
+    return command.partition(f" {CHAIN_OPTION} ")[0].removesuffix(shipped.FAIL_OPEN)
 
 
 def chained_command(command: str) -> str:
@@ -85,7 +97,12 @@ def our_hooks(settings: Settings) -> dict[str, list[str]]:
     """Our commands, by event."""
     hooks = Payload(settings)["hooks"]
     found = {
-        event: [hook["command"].text() for group in hooks[event].each() for hook in group["hooks"].each() if is_ours(hook)]
+        event: [
+            hook["command"].text()
+            for group in hooks[event].each()
+            for hook in group["hooks"].each()
+            if is_ours(hook)
+        ]
         for event in (hooks.value if isinstance(hooks.value, dict) else ())
     }
     return {event: commands for event, commands in found.items() if commands}

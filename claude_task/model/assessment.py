@@ -26,7 +26,9 @@ class Assessment(Struct, frozen=True):
             agents_usd=sum(agent.usd for agent in forecast.agents),
             load=forecast.expected.load,
             spread=forecast.spread,
-            points={name: window.points.expected for name, window in judgement.windows.items() if window.points},
+            points={
+                name: window.points.expected for name, window in judgement.windows.items() if window.points
+            },
         )
 
 

@@ -51,7 +51,9 @@ def damped(declared: float, with_agents: bool) -> float:
     return turns * (TURNS_WITH_AGENTS if with_agents else 1)
 
 
-def calibrate(seeds: list[Lesson], history: list[Outcome], alpha: float, session: str = "", effort: str = "") -> Habits:
+def calibrate(
+    seeds: list[Lesson], history: list[Outcome], alpha: float, session: str = "", effort: str = ""
+) -> Habits:
     """`seeds` come from before claude-task was installed; `history` is oldest first."""
     history = history[-REMEMBERED_TASKS:]
     lessons = seeds + [task.lesson for task in history]
@@ -59,9 +61,13 @@ def calibrate(seeds: list[Lesson], history: list[Outcome], alpha: float, session
     new_tokens, output_tokens = _turn_size(seeds, history, alpha, session, effort)
     runs = [run for lesson in lessons for run in lesson.agents]
     agent = _usual_run(AGENT, runs, alpha)
-    by_type = {kind: _usual_run(agent, [r for r in runs if r.type == kind], alpha) for kind in {r.type for r in runs}}
+    by_type = {
+        kind: _usual_run(agent, [r for r in runs if r.type == kind], alpha) for kind in {r.type for r in runs}
+    }
     workflows = [size for lesson in lessons for size in lesson.workflow_sizes]
-    per_minute = [t.actual.turns / t.request.minutes for t in complete if t.actual.turns and t.request.minutes]
+    per_minute = [
+        t.actual.turns / t.request.minutes for t in complete if t.actual.turns and t.request.minutes
+    ]
     paces = [t.actual.turns / t.actual.minutes for t in history if t.actual.turns and t.actual.minutes >= 1]
     return Habits(
         turns_per_guess=_turns_per_guess(complete, alpha, session),
@@ -76,6 +82,10 @@ def calibrate(seeds: list[Lesson], history: list[Outcome], alpha: float, session
         hi_factor=_hi_factor(complete),
         calibrated=sum(bool(task.lesson.turn or task.lesson.agents) for task in history),
     )
+
+
+def p90(values: list[float]) -> float:
+    return quantiles(values, n=10, method="inclusive")[-1] if values[1:] else values[0]
 
 
 def _follow(prior: float, values: Iterable[float], alpha: float, trust: float) -> float:
@@ -110,9 +120,11 @@ def _turns_per_guess(complete: list[Outcome], alpha: float, session: str) -> flo
 def _turn_size(
     seeds: list[Lesson], history: list[Outcome], alpha: float, session: str, effort: str
 ) -> tuple[float, float]:
-    """New and output tokens of a turn: this user's, then nudged by work at this effort and in this session."""
+    """New and output tokens of a turn: this user's, nudged by work at this effort and in this session."""
 
-    def follow(start: tuple[float, float], turns: list[TurnSize], alpha: float, trust: float) -> tuple[float, float]:
+    def follow(
+        start: tuple[float, float], turns: list[TurnSize], alpha: float, trust: float
+    ) -> tuple[float, float]:
         new = _follow(start[0], (max(1, turn.new) / _novelty(turn.context) for turn in turns), alpha, trust)
         return new, _follow(start[1], (max(1, turn.output) for turn in turns), alpha, trust)
 
@@ -158,7 +170,7 @@ def _hi_factor(complete: list[Outcome]) -> float:
         for task in complete
         if task.actual.usd and task.lesson.as_priced
     ]
-    if len(ratios) < 2:
+    if not ratios:
         return HI_FACTOR
     share = len(ratios) / (len(ratios) + HI_FACTOR_TRUST)
-    return exp(share * log(quantiles(ratios, n=10, method="inclusive")[-1]) + (1 - share) * log(HI_FACTOR))
+    return exp(share * log(p90(ratios)) + (1 - share) * log(HI_FACTOR))

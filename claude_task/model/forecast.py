@@ -5,7 +5,7 @@ from math import sqrt
 from msgspec import Struct
 
 from claude_task.model.calibration import AGENT, Habits, damped
-from claude_task.model.load import Cost
+from claude_task.model.load import Cost, added
 from claude_task.model.prices import Tokens
 from claude_task.model.usage import Tariff
 
@@ -55,10 +55,11 @@ class Forecaster(Struct, frozen=True):
     def forecast(self, plan: Plan) -> Forecast:
         turns = self.expected_turns(plan)
         agents = self._agents(plan, turns)
-        parts = [self._setup(plan).plus(self.turns(plan.conversation, turns)), *agents]
+        parts = [self.turns(plan.conversation, turns), *agents]
         usd, load = [part.usd for part in parts], [part.load for part in parts]
-        high = Cost(self.bad_case(usd), self.bad_case(load))
-        return Forecast(turns, Cost(sum(usd), sum(load)), high, agents, _combined(usd) / sum(usd))
+        setup = self._setup(plan)  # known in advance, so it has no bad case
+        expected, high = setup.plus(added(parts)), setup.plus(Cost(self.bad_case(usd), self.bad_case(load)))
+        return Forecast(turns, expected, high, agents, _combined(usd) / expected.usd)
 
     def bad_case(self, parts: list[float]) -> float:
         return sum(parts) + (self.habits.hi_factor - 1) * _combined(parts)
@@ -70,11 +71,13 @@ class Forecaster(Struct, frozen=True):
 
     def reach(self, plan: Plan, seconds: float) -> float:
         """The most load that a fast pace could spend on `plan` within `seconds`."""
-        turns = 1 + FAST_PACE * self.habits.pace * seconds / 60
-        # Agents run side by side, each at that pace.
-        agents = sum(cost.load for cost in self._agents(plan, turns))
-        share = min(self.habits.hi_factor, turns / self.habits.agent.turns)
-        return self._setup(plan).load + self.turns(plan.conversation, turns).load + share * agents
+        turns = self._fastest(seconds)
+        agents = self.agent_reach([cost.load for cost in self._agents(plan, turns)], seconds)
+        return self._setup(plan).load + self.turns(plan.conversation, turns).load + agents
+
+    def agent_reach(self, loads: list[float], seconds: float) -> float:
+        """The same for agents, which run side by side."""
+        return sum(loads) * min(self.habits.hi_factor, self._fastest(seconds) / self.habits.agent.turns)
 
     def turns(self, conversation: Conversation, count: float) -> Cost:
         """Main turns. Each re-reads a context that grows until the client compacts it."""
@@ -102,6 +105,9 @@ class Forecaster(Struct, frozen=True):
             cost = cost.plus(one.times(share))
         return cost
 
+    def _fastest(self, seconds: float) -> float:
+        return 1 + FAST_PACE * self.habits.pace * seconds / 60
+
     def _agents(self, plan: Plan, turns: float) -> list[Cost]:
         costs = {agent: self.agent(plan.conversation, agent, turns) for agent in set(plan.agents)}
         return [costs[agent] for agent in plan.agents]
@@ -120,9 +126,11 @@ class Forecaster(Struct, frozen=True):
     def _compaction(self, conversation: Conversation, context: float) -> Cost:
         return self._main(conversation, context, COMPACTED_CONTEXT, context, SUMMARY_TOKENS)
 
-    def _main(self, talk: Conversation, context: float, written: float, read: float = 0, output: float = 0) -> Cost:
-        short, long = (0.0, written) if talk.cache_lasts_an_hour else (written, 0.0)
-        return self.tariff.cost(talk.model, Tokens(0, short, long, read, output), context, talk.fast)
+    def _main(
+        self, talk: Conversation, context: float, written: float, read: float = 0, output: float = 0
+    ) -> Cost:
+        tokens = Tokens.written(written, talk.cache_lasts_an_hour)._replace(cache_read=read, output=output)
+        return self.tariff.cost(talk.model, tokens, context, talk.fast)
 
 
 def _combined(parts: list[float]) -> float:

@@ -9,7 +9,9 @@ from claude_task.model.records import AgentRun, Lesson, TurnSize
 from claude_task.model.usage import Response, agent_runs, total_tokens, when
 
 
-def lesson_from(work: list[Response], prices: PriceList, complete: bool = False, priced_at: str = "") -> Lesson:
+def lesson_from(
+    work: list[Response], prices: PriceList, complete: bool = False, priced_at: str = ""
+) -> Lesson:
     turns = [response for response in work if response.is_main_turn]
     runs = agent_runs(work)
     models = Counter(prices[turn.model].model for turn in turns)
@@ -26,7 +28,7 @@ def lesson_from(work: list[Response], prices: PriceList, complete: bool = False,
 
 
 def _turn_size(turns: list[Response], runs: list[list[Response]]) -> TurnSize:
-    """Reports and cache rebuilds are priced where they arise, so the turns that carry one add no new tokens."""
+    """Reports and cache rebuilds are priced apart, so turns that carry one do not count toward `new`."""
     reports = {bisect_right(turns, run[-1].at, key=when) for run in runs}
     rebuilds = {n for n, (a, b) in enumerate(pairwise(turns), 1) if b.cache_read < a.context / 2}
     if turns[0].cache_read < turns[0].context / 2:

@@ -14,7 +14,7 @@ TURNS_TO_ASK = 2  # showing the figures, and asking
 
 
 def idle_from(task: Task, work: list[Response], now: float) -> float | None:
-    """The moment after which the task lay idle for too long, if it has. `work` is its session's since it began."""
+    """The moment after which the task lay idle for too long, if it has."""
     previous: Response | None = None
     for following in [*work, None]:
         start, end = previous.at if previous else task.started_at, following.at if following else now
@@ -65,7 +65,9 @@ def is_complete(task: Task, work: list[Response], ending: Ending, ended_at: floa
 
 def _may_be_new_work(pause: Pause) -> bool:
     waited = (pause.resumed_at or pause.at) - pause.at
-    return pause.by_human and (pause.reason == "stop" or (pause.reason == "question" and waited > IDLE_SECONDS))
+    return pause.by_human and (
+        pause.reason == "stop" or (pause.reason == "question" and waited > IDLE_SECONDS)
+    )
 
 
 def active_minutes(task: Task, work: list[Response]) -> float:
@@ -73,9 +75,9 @@ def active_minutes(task: Task, work: list[Response]) -> float:
     seconds = 0.0
     for start, end in pairwise([task.started_at, *(response.at for response in work)]):
         paused = sum(
-            max(0, min(end, pause.resumed_at or end) - max(start, pause.at))
+            min(end, pause.resumed_at or end) - pause.at
             for pause in task.pauses
-            if pause.reason != "agents"
+            if start <= pause.at < end and pause.reason != "agents"
         )
         seconds += min(300, end - start - paused)
     return seconds / 60

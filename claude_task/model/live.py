@@ -10,6 +10,10 @@ from claude_task.model.load import Corrections
 IDLE_SECONDS = 30 * 60
 
 
+def cache_seconds(lasts_an_hour: bool) -> int:
+    return 3600 if lasts_an_hour else 300
+
+
 class Snapshot(NamedTuple):
     """What the client last said about one session."""
 
@@ -62,6 +66,7 @@ class Watch(NamedTuple):
 
     at: float = 0
     prompt_at: float = 0
+    model: str = ""
     trail: dict[str, list[float]] = {}  # window: the readings after its latest turns
     told_until: float = 0  # silent about a near limit until then, or until the next prompt
     told_full_until: float = 0

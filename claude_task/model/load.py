@@ -1,5 +1,6 @@
 """Load: tokens weighted the way the subscription's meter counts them, which is not list price."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from claude_task.model.prices import Price, Tokens
@@ -19,8 +20,15 @@ class Cost(NamedTuple):
     def plus(self, other: "Cost") -> "Cost":
         return Cost(self.usd + other.usd, self.load + other.load)
 
+    def minus(self, other: "Cost") -> "Cost":
+        return self.plus(other.times(-1))
+
     def times(self, factor: float) -> "Cost":
         return Cost(self.usd * factor, self.load * factor)
+
+
+def added(costs: Iterable[Cost]) -> Cost:
+    return Cost(*map(sum, zip(*costs, strict=True)))
 
 
 def load_parts(price: Price, tokens: Tokens) -> dict[str, float]:

@@ -109,7 +109,9 @@ def _with(meter: Meter, belief: Belief, gauge: Gauge) -> Meter:
     return replace(meter, belief=belief, gauges=meter.gauges | {gauge.anchor.window: gauge})
 
 
-def _first_rate(meter: Meter, gauge: Gauge, reading: Reading, step: list[Response], prices: PriceList) -> Meter:
+def _first_rate(
+    meter: Meter, gauge: Gauge, reading: Reading, step: list[Response], prices: PriceList
+) -> Meter:
     spent = Tariff(prices, meter.corrections).total(step)
     rise = max(0, reading.used - gauge.anchor.used)
     bound = (rise + 1) / spent.load

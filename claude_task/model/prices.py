@@ -16,6 +16,10 @@ class Tokens(NamedTuple):
     cache_read: float = 0
     output: float = 0
 
+    @classmethod
+    def written(cls, count: float, for_an_hour: bool) -> "Tokens":
+        return cls(write_1h=count) if for_an_hour else cls(write_5m=count)
+
 
 class Price(NamedTuple):
     """Dollars per million tokens."""

@@ -13,6 +13,7 @@ class Reading(NamedTuple):
     used: float
     resets_at: float
     at: float
+    session: str = ""  # that delivered it
 
 
 Limits = dict[str, Reading]
@@ -23,7 +24,9 @@ def same_window(one_reset: float, other_reset: float) -> bool:
 
 
 def differs(reading: Reading, earlier: Reading | None) -> bool:
-    return not earlier or reading.used != earlier.used or not same_window(reading.resets_at, earlier.resets_at)
+    return (
+        not earlier or reading.used != earlier.used or not same_window(reading.resets_at, earlier.resets_at)
+    )
 
 
 def is_behind(reading: Reading, known: Reading | None) -> bool:

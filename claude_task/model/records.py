@@ -58,6 +58,7 @@ class Task(Struct, frozen=True):
     readings: Limits
     billed: tuple[float, float] | None  # the session's dollar counter at the start, and when it was read
     approved: Verdict | None = None
+    launched: int = 0  # subagents that have passed the gate
     pauses: list[Pause] = []
 
     @property

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from claude_task.model.load import Corrections, Cost, corrected_load
+from claude_task.model.load import Corrections, Cost, added, corrected_load
 from claude_task.model.prices import LONG_PROMPT, PriceList, Tokens
 
 WEB_SEARCH_USD = 0.01
@@ -66,19 +66,25 @@ class Tariff(Struct, frozen=True):
     def cost(self, model: str, tokens: Tokens, context: float = 0, fast: bool = False) -> Cost:
         price = self.prices[model]
         # Fast mode spends credits, not the plan.
-        return Cost(price.usd(tokens, context, fast), 0 if fast else corrected_load(price, tokens, self.corrections))
+        return Cost(
+            price.usd(tokens, context, fast), 0 if fast else corrected_load(price, tokens, self.corrections)
+        )
 
     def charge(self, like: Response, tokens: Tokens) -> Cost:
         """The cost of `tokens` on the terms that applied to the response `like`."""
         usd, load = self.cost(like.model, tokens, like.context, like.fast)
         return Cost(usd * (US_ONLY_FACTOR if like.us_only else 1), load)
 
+    def batch(self, responses: list[Response]) -> Cost:
+        """The cost of one batch from `same_terms`."""
+        return self.charge(responses[0], total_tokens(responses)).plus(search_fees(responses))
+
     def total(self, responses: Iterable[Response]) -> Cost:
-        total = Cost()
-        for batch in same_terms(responses):
-            searches = Cost(usd=WEB_SEARCH_USD * sum(response.searches for response in batch))
-            total = total.plus(self.charge(batch[0], total_tokens(batch))).plus(searches)
-        return total
+        return added(map(self.batch, same_terms(responses)))
+
+
+def search_fees(responses: list[Response]) -> Cost:
+    return Cost(usd=WEB_SEARCH_USD * sum(map(attrgetter("searches"), responses)))
 
 
 def grouped(responses: Iterable[Response], key: Callable[[Response], Key]) -> dict[Key, list[Response]]:

@@ -76,7 +76,9 @@ def judge(situation: Situation, demand: Demand) -> Judgement:
 def after_resets(situation: Situation, until: float) -> Situation:
     """The situation at `until`, if nothing is spent before then."""
     standings = {
-        name: replace(old, used=0, uncounted=0, resets_at=until + WINDOW_SECONDS[name]) if old.resets_at <= until else old
+        name: replace(old, used=0, uncounted=0, resets_at=until + WINDOW_SECONDS[name])
+        if old.resets_at <= until
+        else old
         for name, old in situation.standings.items()
     }
     return replace(situation, now=until, standings=standings)

@@ -9,7 +9,9 @@ from claude_task.errors import UserError
 from claude_task.model.config import Config
 
 Percent = Annotated[float, Field(ge=1, le=100)]
-Rate = Literal["input", "output", "write_5m", "write_1h", "cache_read", "fast_factor", "factor_above_100k_prompt"]
+Rate = Literal[
+    "input", "output", "write_5m", "write_1h", "cache_read", "fast_factor", "factor_above_100k_prompt"
+]
 
 
 class ConfigFile(BaseModel):

@@ -33,7 +33,9 @@ def has_entry(home: Home, transcript: str) -> bool:
 
 def keep_only(home: Home, transcripts: Iterable[str]) -> None:
     folder = os.path.join(home.cache, "transcripts")
-    for path in {os.path.join(folder, name) for name in files.names_in(folder)} - {_path(home, t) for t in transcripts}:
+    for path in {os.path.join(folder, name) for name in files.names_in(folder)} - {
+        _path(home, t) for t in transcripts
+    }:
         files.remove(path)
 
 

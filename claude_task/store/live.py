@@ -47,7 +47,9 @@ def all_snapshots(home: Home) -> list[Snapshot]:
 
 
 def load_watch(home: Home, session: str, agent: str = "") -> Watch:
-    return files.load(_session_file(home, session, f"watch{agent}"), lambda fields: Watch(**fields)) or Watch()
+    return (
+        files.load(_session_file(home, session, f"watch{agent}"), lambda fields: Watch(**fields)) or Watch()
+    )
 
 
 def save_watch(home: Home, session: str, agent: str, watch: Watch) -> None:
@@ -76,7 +78,8 @@ def save_summary(home: Home, summary: Summary) -> None:
 
 
 def _reading(fields: Fields) -> Reading:
-    return Reading(fields["window"], float(fields["used"]), float(fields["resets_at"]), float(fields["at"]))
+    used, resets_at, at = (float(fields[name]) for name in ("used", "resets_at", "at"))
+    return Reading(fields["window"], used, resets_at, at, fields["session"])
 
 
 def _session_file(home: Home, session: str, kind: str) -> str:

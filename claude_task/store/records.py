@@ -1,5 +1,6 @@
 """The files that change only under the lock: the board, the meter, the seeds and the history."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -46,17 +47,23 @@ def save(home: Home, record: Board | Meter | Seeds) -> None:
     files.save(home.file(FILES[type(record)]), msgspec.to_builtins(record), durable=isinstance(record, Board))
 
 
+def has_tasks(home: Home) -> bool:
+    return any(os.path.exists(home.file(name)) for name in (FILES[Board], "history"))
+
+
 def load_history(home: Home, most: int | None = None) -> list[Outcome]:
     """The latest tasks, oldest first."""
     history: list[Outcome] = []
     for name in reversed(files.names_in(home.file("history"))):
         if name.endswith(".jsonl") and (most is None or len(history) < most):
-            history[:0] = files.load_lines(home.file("history", name), partial(msgspec.convert, type=Outcome), most)
+            history[:0] = files.load_lines(
+                home.file("history", name), partial(msgspec.convert, type=Outcome), most
+            )
     return history[-most:] if most else history
 
 
 def record(home: Home, outcome: Outcome) -> None:
-    """Add a task's line, or replace it if it is there. Rewriting the month means that no line is ever torn."""
+    """Add a task's line, or replace it if it is there. The month is rewritten, so no line is ever torn."""
     path = home.file("history", time.strftime("%Y-%m.jsonl", time.gmtime(outcome.started_at)))
     lines = [line + b"\n" for line in (files.read(path) or b"").splitlines()]
     own_id = f'"id":"{outcome.id}"'.encode()

@@ -1,0 +1,22 @@
+"""`--cancel`."""
+
+import time
+
+import click
+
+from claude_task.client.environment import find_caller
+from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
+from claude_task.tasks.closing import cancel
+from claude_task.view.text import say
+
+
+@click.command("--cancel")
+@session_option
+@json_option
+def command(session: str | None, as_json: bool) -> None:
+    """Drop the task, and learn nothing from it."""
+    description = cancel(prepare(as_json), find_caller(session), time.time()).request.description
+    if as_json:
+        print_json({"cancelled": description})
+    else:
+        print_lines([say("cancelled", description=description)])

@@ -1,0 +1,78 @@
+"""`claude-task`: picks the command, and turns every failure into one line."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from claude_task.commands.streams import use_utf8
+from claude_task.errors import UserError
+from claude_task.view.text import explain, say
+
+ACTIONS = ("--done", "--cancel", "--approve")
+COMMANDS = ("start", *ACTIONS, "status", "history", "report", "doctor", "demo", "install", "uninstall")
+
+
+class LazyGroup(click.Group):
+    """Imports only the command that runs."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        command: click.Command = import_module(f"claude_task.commands.{cmd_name.lstrip('-')}").command
+        return command
+
+
+@click.group(cls=LazyGroup, subcommand_metavar="DESCRIPTION [MINUTES] [--turns N] | COMMAND")
+@click.version_option(package_name="claude-task", message="%(package)s %(version)s")
+def cli() -> None:
+    """Does this task fit your 5-hour and 7-day Claude limits?
+
+    \b
+      claude-task "Write the report" 40 --turns 22
+      claude-task --done
+
+    Each command has its own --help; the estimate's is `claude-task start --help`.
+    """
+
+
+def main() -> int:
+    use_utf8()
+    try:
+        code = cli.main(
+            _routed(sys.argv[1:]), "claude-task", standalone_mode=False, windows_expand_args=False
+        )
+        return code or 0
+    except click.UsageError as error:
+        return _fail(_usage_problem(error), 2)
+    except UserError as error:
+        return _fail(explain(error))
+    except OSError as error:
+        return _fail(say("error.file", path=error.filename or os.curdir, problem=error.strerror))
+    except click.Abort:
+        return 130
+
+
+def _routed(args: list[str]) -> list[str]:
+    """Anything that does not name a command is an estimate."""
+    if args in ([], ["-h"], ["--help"], ["--version"]):
+        return ["--version" if "--version" in args else "--help"]
+    actions = [arg for arg in args[: args.index("--") if "--" in args else None] if arg in ACTIONS]
+    if len(actions) > 1:
+        raise UserError("error.one_action")
+    if actions:
+        return ["--", actions[0], *(arg for arg in args if arg != actions[0])]
+    return args if args[0] in COMMANDS else ["start", *args]
+
+
+def _usage_problem(error: click.UsageError) -> str:
+    if isinstance(error, click.NoSuchOption) and error.option_name[1:2].isdigit():
+        return say("error.negative")
+    return say("error.usage", problem=error.format_message())
+
+
+def _fail(problem: str, code: int = 1) -> int:
+    click.echo(say("error", problem=problem), err=True)
+    return code

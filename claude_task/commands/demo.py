@@ -1,0 +1,63 @@
+"""`demo`."""
+
+import tempfile
+
+import click
+
+from claude_task.client.environment import Caller
+from claude_task.client.payload import Payload
+from claude_task.client.sample import SampleSession
+from claude_task.commands.shared import print_lines
+from claude_task.guard.capture import capture
+from claude_task.model.records import Request
+from claude_task.store.home import home_in
+from claude_task.tasks.closing import finish
+from claude_task.tasks.estimating import estimate
+from claude_task.view import estimate as estimate_view
+from claude_task.view import outcome as outcome_view
+from claude_task.view.text import say, use_language
+
+
+@click.command()
+def command() -> None:
+    """Show every verdict on a sample, in a temporary folder."""
+    use_language("")
+    with tempfile.TemporaryDirectory() as folder:
+        demo = _Demo(folder)
+        demo.estimate("unknown", Request("Fix the parser", 20, 12), dry_run=True)
+        demo.work(until_percent=35)
+        demo.estimate("ok", Request("Write the report", 40, 22))
+        demo.work(until_percent=49)
+        demo.done()
+        demo.work(until_percent=58)
+        demo.estimate("confirm", Request("Migrate the tests", 45, 20))
+        demo.estimate("refuse", Request("Audit every module", 60, 25, 3, ["general-purpose:opus"] * 3))
+        demo.work(until_percent=78)
+        demo.sample.now = demo.sample.resets_at - 370
+        demo.work(turns=1)
+        demo.estimate("override", Request("Update the changelog", 10, 8))
+
+
+class _Demo:
+    def __init__(self, folder: str) -> None:
+        self.sample = SampleSession(folder)
+        self.home = home_in(f"{folder}/state", folder)
+        self.caller = Caller(folder, self.sample.id, is_claude=True)
+
+    def work(self, until_percent: float = 0, turns: int = 0) -> None:
+        while self.sample.used < until_percent or (turns := turns - 1) >= 0:
+            capture(self.home, Payload(self.sample.respond()), self.sample.now)
+
+    def estimate(self, scene: str, request: Request, dry_run: bool = False) -> None:
+        agents = "".join(f" --agent {spec}" for spec in request.agent_specs)
+        reply = estimate(self.home, self.caller, request, self.sample.now, dry_run)
+        arguments = f'"{request.description}" {request.minutes} --turns {request.turns}{agents}'
+        self._show(scene, arguments, estimate_view.as_text(reply))
+
+    def done(self) -> None:
+        now = self.sample.now
+        self._show("done", "--done", outcome_view.as_text(finish(self.home, self.caller, now), now))
+
+    def _show(self, scene: str, arguments: str, output: list[str]) -> None:
+        comment = click.style(f"# {say(f'demo.{scene}')}", dim=True)
+        print_lines([comment, click.style(f"$ claude-task {arguments}", bold=True), *output, ""])

@@ -1,0 +1,23 @@
+"""`--done`."""
+
+import time
+
+import click
+
+from claude_task.client.environment import find_caller
+from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
+from claude_task.tasks.closing import finish
+from claude_task.view import outcome as view
+
+
+@click.command("--done")
+@session_option
+@json_option
+def command(session: str | None, as_json: bool) -> None:
+    """Close the task, and learn from what it really cost."""
+    now = time.time()
+    closed = finish(prepare(as_json), find_caller(session), now)
+    if as_json:
+        print_json(view.as_json(closed.outcome) | {"already_settled": closed.already_settled})
+    else:
+        print_lines(view.as_text(closed, now))

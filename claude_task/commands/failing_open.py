@@ -1,0 +1,28 @@
+"""The status line and the hooks must never disturb Claude Code, whatever goes wrong."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from claude_task.client.environment import claude_folder
+from claude_task.errors import UserError
+from claude_task.store.errorlog import log_error
+from claude_task.store.home import find_home
+from claude_task.view.text import explain
+
+Result = TypeVar("Result")
+
+
+def attempt(source: str, action: Callable[[], Result], fallback: Result) -> Result:
+    try:
+        return action()
+    except Exception as error:
+        _log(source, explain(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}")
+        return fallback
+
+
+def _log(source: str, problem: str) -> None:
+    try:
+        log_error(find_home(claude_folder()), source, problem, time.time())
+    except Exception:  # not even the log can be found
+        return

@@ -1,0 +1,24 @@
+"""`history`."""
+
+import time
+
+import click
+
+from claude_task.commands.shared import json_option, prepare, print_json, print_lines, within
+from claude_task.model.accuracy import accuracy
+from claude_task.tasks.reporting import history
+from claude_task.view import history as view
+
+
+@click.command()
+@click.option(
+    "--last", metavar="N", default="20", type=within("--last", 1, 1_000_000), help="Tasks to list (20)."
+)
+@json_option
+def command(last: int, as_json: bool) -> None:
+    """Show recent tasks, and how good all the forecasts were."""
+    tasks = history(prepare(as_json), time.time())
+    if as_json:
+        print_json(view.as_json(tasks[-last:], accuracy(tasks)))
+    else:
+        print_lines(view.as_text(tasks[-last:], accuracy(tasks)))

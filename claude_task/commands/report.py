@@ -1,0 +1,42 @@
+"""`report`."""
+
+import os
+import sys
+import time
+
+import click
+
+from claude_task.commands.shared import json_option, prepare, print_json, print_lines, within
+from claude_task.errors import UserError
+from claude_task.tasks.reporting import report
+from claude_task.view import report as view
+from claude_task.view.layout import bar, pad
+from claude_task.view.text import say
+
+DEFAULT_DAYS = 30
+
+
+@click.command()
+@click.option(
+    "--days", metavar="N", type=within("--days", 1, 36_500), help=f"How far back to look ({DEFAULT_DAYS})."
+)
+@click.option("--all", "everything", is_flag=True, help="Every transcript there is.")
+@json_option
+def command(days: int | None, everything: bool, as_json: bool) -> None:
+    """Show where the allowance went, and what would have saved most."""
+    if days and everything:
+        raise UserError("error.period")
+    home = prepare(as_json)
+    found = report(home, None if everything else days or DEFAULT_DAYS, time.time(), _show_progress)
+    if as_json:
+        print_json(view.as_json(found))
+    elif found.breakdown.responses:
+        print_lines(view.as_text(found))
+    else:
+        print_lines([say("report.empty", path=os.path.join(home.claude, "projects"))])
+
+
+def _show_progress(done: int, total: int) -> None:
+    if sys.stderr.isatty():
+        line = f"{say('report.scanning')} {pad(bar(done / total, 30), 30)} {done / total:4.0%}"
+        click.echo(f"\r{line if done < total else ' ' * len(line)}\r", nl=False, err=True)

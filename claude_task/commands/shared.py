@@ -1,0 +1,52 @@
+"""What the commands have in common: options, the home folder and printing."""
+
+import json
+import os
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import click
+
+from claude_task.client.environment import claude_folder
+from claude_task.errors import UserError
+from claude_task.store.config import load_config
+from claude_task.store.home import Home, find_home
+from claude_task.view.text import say, shorten, use_language
+
+SCHEMA = 1
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+session_option = click.option("--session", metavar="ID", help="The Claude Code session, if not the caller's.")
+
+
+def within(name: str, least: float, most: float, kind: type[float] = int) -> Callable[[str], float]:
+    """A number's type for click. Its own ranges let NaN through."""
+
+    def convert(value: str) -> float:
+        try:
+            if least <= kind(value) <= most:
+                return kind(value)
+        except ValueError:
+            pass
+        wanted = say("error.whole_number" if kind is int else "error.number")
+        raise UserError(
+            "error.range", name=name, kind=wanted, least=least, most=f"{most:,}", value=shorten(value, 30)
+        )
+
+    return convert
+
+
+def prepare(as_json: bool = False) -> Home:
+    """Find the home folder and choose the language. JSON stays English."""
+    home = find_home(claude_folder())
+    language = load_config(home).language
+    use_language("en" if as_json else language)
+    return home
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    click.echo("\n".join(lines), color=False if os.environ.get("NO_COLOR") else None)
+
+
+def print_json(result: dict[str, Any]) -> None:
+    click.echo(json.dumps({"schema": SCHEMA} | result))

@@ -1,0 +1,86 @@
+"""The estimate."""
+
+import time
+
+import click
+
+from claude_task.client.environment import clean, find_caller
+from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option, within
+from claude_task.errors import UserError
+from claude_task.model.prices import family_of
+from claude_task.model.records import Request
+from claude_task.tasks.estimating import estimate
+from claude_task.tasks.sessions import await_reading
+from claude_task.view import estimate as view
+from claude_task.view.text import shorten
+
+MOST_MINUTES, MOST_TURNS, MOST_AGENTS, LONGEST_TEXT = 10_080, 10_000, 1_000, 1_000
+EXIT_CODES = {"ok": 0, "confirm": 10, "refuse": 11, "unknown": 12}
+
+
+@click.command()
+@click.argument("description", default="", metavar="DESCRIPTION")
+@click.argument("minutes", required=False, type=within("MINUTES", 0.1, MOST_MINUTES, float))
+@click.option(
+    "--turns", metavar="N", type=within("--turns", 1, MOST_TURNS), help="Model responses the work will take."
+)
+@click.option("--agents", metavar="N", type=within("--agents", 0, MOST_AGENTS), help="Subagents in all.")
+@click.option(
+    "--agent", "specs", metavar="TYPE[:MODEL]", multiple=True, help="One subagent. Repeat for each."
+)
+@click.option("--model", metavar="MODEL", help="What if the conversation switched to this model?")
+@click.option("--dry-run", is_flag=True, help="Judge only; open no task.")
+@click.option(
+    "--exit-code", is_flag=True, help="Exit 0 for ok, 10 for confirm, 11 for refuse, 12 for unknown."
+)
+@session_option
+@json_option
+def command(
+    description: str,
+    minutes: float | None,
+    turns: int | None,
+    agents: int | None,
+    specs: tuple[str, ...],
+    model: str | None,
+    dry_run: bool,
+    exit_code: bool,
+    session: str | None,
+    as_json: bool,
+) -> int:
+    """Estimate a task and open it. The word `start` is optional."""
+    count = len(specs) if agents is None else agents
+    request = Request(
+        clean(description).strip(),
+        minutes,
+        turns,
+        count,
+        list(map(clean, specs)),
+        model and clean(model).lower(),
+    )
+    _check(request)
+    home, caller = prepare(as_json), find_caller(session)
+    await_reading(home, caller)
+    reply = estimate(home, caller, request, time.time(), dry_run)
+    if as_json:
+        print_json(view.as_json(reply))
+    else:
+        print_lines(view.as_text(reply))
+    # Claude takes any code but 0 for a failure, so only scripts that ask get one.
+    return EXIT_CODES[reply.assessment.judgement.verdict] if exit_code else 0
+
+
+def _check(request: Request) -> None:
+    if not request.description:
+        raise UserError("error.no_description")
+    if len(request.description) > LONGEST_TEXT:
+        raise UserError("error.long_description", most=f"{LONGEST_TEXT:,}")
+    if request.minutes is None and request.turns is None:
+        raise UserError("error.no_size", description=shorten(request.description, 40))
+    if request.agents < len(request.agent_specs):
+        raise UserError("error.agent_count", agents=request.agents, named=len(request.agent_specs))
+    within("--agent", 0, MOST_AGENTS)(str(request.agents))
+    for spec in request.agent_specs:
+        if not all(spec.split(":")) or len(spec) > LONGEST_TEXT:
+            raise UserError("error.agent_spec", spec=shorten(spec, 40))
+    if request.model is not None and not (family_of(request.model) or "claude-" in request.model):
+        raise UserError("error.model", model=shorten(request.model, 40))

@@ -1,0 +1,22 @@
+"""`status`."""
+
+import time
+
+import click
+
+from claude_task.client.environment import find_caller
+from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
+from claude_task.tasks.status import status
+from claude_task.view import status as view
+
+
+@click.command()
+@session_option
+@json_option
+def command(session: str | None, as_json: bool) -> None:
+    """Show the limits, the open tasks and what has been learned."""
+    found = status(prepare(as_json), find_caller(session), time.time())
+    if as_json:
+        print_json(view.as_json(found))
+    else:
+        print_lines(view.as_text(found))

@@ -1,0 +1,18 @@
+"""`uninstall`."""
+
+import click
+
+from claude_task.client.environment import claude_folder
+from claude_task.commands.install import carry_out, dry_run_option, yes_option
+from claude_task.store.home import find_home
+from claude_task.tasks.installing import plan_uninstall
+from claude_task.view.text import say
+
+
+@click.command()
+@yes_option
+@dry_run_option
+def command(yes: bool, dry_run: bool) -> None:
+    """Remove what install added. History is kept."""
+    home = find_home(claude_folder())  # not `prepare`: a broken config must not keep anyone from leaving
+    carry_out(home, plan_uninstall(home), yes, dry_run, say("uninstall.done", path=home.state))

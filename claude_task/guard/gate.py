@@ -1,0 +1,112 @@
+"""The fan-out gate: reserves each launch's cost, and denies one that would pass a limit."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from claude_task.client.agents import Agents
+from claude_task.client.environment import Caller
+from claude_task.client.events import WORKFLOW, Event
+from claude_task.model.calibration import TYPICAL_GUESS
+from claude_task.model.forecast import Agent, Conversation, Forecaster
+from claude_task.model.prices import FAMILIES
+from claude_task.model.records import Board, Launch
+from claude_task.model.verdict import Demand, Range, WindowVerdict, judge
+from claude_task.tasks import running
+from claude_task.tasks.sessions import conversation
+from claude_task.tasks.workspace import Workspace
+
+MOST_DENIALS = 200
+
+
+class Denial(NamedTuple):
+    window: WindowVerdict
+    running: int
+    fitting_model: str | None
+
+
+def admit(workspace: Workspace, event: Event) -> Denial | None:
+    board, task = workspace.board, workspace.board.tasks.get(event.session)
+    release(board, event)  # the same call may be delivered twice
+    talk = conversation(workspace, Caller(event.folder, event.session, is_claude=True))
+    forecaster = workspace.forecaster(event.session, talk.effort)
+    loads = _loads(workspace, forecaster, talk, event)
+    declared = task is not None and task.launched + len(loads) <= task.request.agents
+    launch = Launch(event.call, event.session, workspace.now, event.agent_type, loads, declared)
+    refusal = _refusal(workspace, forecaster, event.session, loads)
+    if refusal and not (task and task.approved == "refuse") and not _use_pass(board, launch):
+        board.denied = [*board.denied, launch][-MOST_DENIALS:]
+        cheaper = (
+            (model, _loads(workspace, forecaster, talk, event._replace(launch_model=model)))
+            for model in FAMILIES[::-1]
+        )
+        fitting = next(
+            (model for model, less in cheaper if not _refusal(workspace, forecaster, event.session, less)),
+            None,
+        )
+        return Denial(refusal, len(running.reserved(workspace, event.session)), fitting)
+    board.launches.append(launch)
+    if task:
+        board.tasks[event.session] = replace(task, launched=task.launched + len(loads))
+    return None
+
+
+def bind(board: Board, event: Event) -> None:
+    """Learn which agent a reservation is for. The start of an agent names no call, so that is a guess, which
+    the call's own result corrects, whichever comes first."""
+    own = {n: launch for n, launch in enumerate(board.launches) if launch.session == event.session}
+    holder = next((n for n, launch in own.items() if launch.agent == event.agent), None)
+    if event.kind == "launched":
+        place = next((n for n, launch in own.items() if launch.id == event.call), None)
+    else:
+        free = (n for n, launch in own.items() if not launch.agent and launch.type == event.agent_type)
+        place = next(free, None) if holder is None else None
+    if place is not None:
+        if holder is not None:
+            board.launches[holder] = replace(own[holder], agent=own[place].agent)
+        board.launches[place] = replace(own[place], agent=event.agent)
+
+
+def release(board: Board, event: Event) -> None:
+    def is_over(launch: Launch) -> bool:
+        if event.kind == "stop":  # it lists all that still runs, which mends any end that went unannounced
+            return launch.agent not in event.running
+        if event.kind == "agent_end":
+            return bool(launch.agent) and launch.agent == event.agent
+        return bool(launch.id) and launch.id == event.call
+
+    board.launches = [
+        launch for launch in board.launches if launch.session != event.session or not is_over(launch)
+    ]
+
+
+def _loads(workspace: Workspace, forecaster: Forecaster, talk: Conversation, event: Event) -> list[float]:
+    known, parent = Agents(workspace.home.claude, event.folder), event.model or talk.model
+    is_workflow = event.agent_type == WORKFLOW
+    model = known.resolve(event.agent_type, "" if is_workflow else event.launch_model, parent).model
+    load = forecaster.agent(talk, Agent(event.agent_type, model), TYPICAL_GUESS).load
+    return [load] * (forecaster.habits.workflow_agents if is_workflow else 1)
+
+
+def _refusal(
+    workspace: Workspace, forecaster: Forecaster, session: str, loads: list[float]
+) -> WindowVerdict | None:
+    """Only a fresh reading can deny: an old one would stay, since only a request refreshes it."""
+    now, loads = workspace.now, loads + running.reserved(workspace, session)
+    situation = running.situation(workspace, running.elsewhere(workspace, session))
+    fresh = {name: standing for name, standing in situation.standings.items() if standing.is_fresh(now)}
+    reach = {
+        name: forecaster.agent_reach(loads, standing.resets_at - now) for name, standing in fresh.items()
+    }
+    judgement = judge(
+        replace(situation, standings=fresh), Demand(Range(sum(loads), forecaster.bad_case(loads)), reach)
+    )
+    return next((window for window in judgement.windows.values() if window.verdict == "refuse"), None)
+
+
+def _use_pass(board: Board, launch: Launch) -> bool:
+    for granted in board.passes:
+        if (granted.session, granted.type) == (launch.session, launch.type):
+            board.passes.remove(granted)
+            return True
+    return False

@@ -1,0 +1,49 @@
+"""The start and end of every use case: lock, catch up with what happened meanwhile, save."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from claude_task.errors import UserError
+from claude_task.store import housekeeping, index, records
+from claude_task.store.config import load_config
+from claude_task.store.home import Home
+from claude_task.tasks import running, settling
+from claude_task.tasks.library import Library
+from claude_task.tasks.workspace import Workspace
+
+
+@contextmanager
+def opened(
+    home: Home, now: float, must_save: bool = True, library: Library | None = None
+) -> Iterator[Workspace]:
+    """Without `must_save`, a folder that cannot be written only sets `save_error`."""
+    config = load_config(home)
+    with ExitStack() as stack:
+        error = None
+        try:
+            stack.enter_context(records.locked(home))
+        except OSError as unwritable:
+            error = unwritable
+        workspace = Workspace(home, config, now, library or Library(home))
+        settling.catch_up(workspace)
+        running.drop_lapsed(workspace)
+        yield workspace
+        workspace.save_error = error or _save(workspace)
+    if workspace.save_error and must_save:
+        raise UserError("error.not_saved", path=home.state, problem=workspace.save_error.strerror)
+
+
+def _save(workspace: Workspace) -> OSError | None:
+    home, now = workspace.home, workspace.now
+    try:
+        housekeeping.sweep(home, now)
+        is_due = abs(now - workspace.board.tidied_at) > 86400
+        if is_due:
+            workspace.board.tidied_at = now
+        workspace.save()
+        if is_due:
+            housekeeping.prune(home, now)
+            index.keep_only(home, (transcript.path for transcript in workspace.library.transcripts(0)))
+    except OSError as error:
+        return error
+    return None

@@ -1,0 +1,126 @@
+"""Everything that a use case reads, loaded once, and what it has changed."""
+
+from functools import cached_property
+
+import msgspec
+
+from claude_task.model.calibration import REMEMBERED_TASKS, Habits, calibrate
+from claude_task.model.config import Config
+from claude_task.model.forecast import Forecaster
+from claude_task.model.lessons import lesson_from
+from claude_task.model.live import Banner, Summary
+from claude_task.model.meter import Meter
+from claude_task.model.records import Board, Outcome, Task
+from claude_task.model.usage import Response, Tariff, between
+from claude_task.store import live, records
+from claude_task.store.home import Home
+from claude_task.store.prices import load_prices
+from claude_task.store.records import Seeds
+from claude_task.tasks import metering
+from claude_task.tasks.library import Library
+
+SEED_SESSIONS, SEED_DAYS, SEED_TURNS = 10, 30, 5
+
+
+class Workspace:
+    """Get one from `opened`, which holds the lock and saves it afterwards."""
+
+    def __init__(self, home: Home, config: Config, now: float, library: Library) -> None:
+        self.home, self.config, self.now = home, config, now
+        self.library = library
+        self.prices = load_prices(config.prices)
+        self.limits = live.load_limits(home)
+        self.board = records.load(home, Board) or Board()
+        self.history = records.load_history(home, REMEMBERED_TASKS)
+        self.save_error: OSError | None = None
+        self._stored_board = msgspec.to_builtins(self.board)
+        self._stored_meter = records.load(home, Meter) or Meter()
+        self._stored_seeds = records.load(home, Seeds)
+        self._stored_summary = live.load_summary(home)
+        self._recorded: dict[str, Outcome] = {}
+        self._sessions: dict[tuple[str, float], list[Response]] = {}
+
+    @cached_property
+    def metered(self) -> metering.Metered:
+        return metering.measure(
+            self.home, self._stored_meter, self.limits, self.library, self.prices, self.now
+        )
+
+    @cached_property
+    def tariff(self) -> Tariff:
+        return Tariff(self.prices, self.metered.current.corrections)
+
+    @property
+    def rates(self) -> dict[str, float]:
+        return {name: standing.rate for name, standing in self.metered.standings.items() if standing.rate}
+
+    @cached_property
+    def seeds(self) -> Seeds:
+        """Turn and agent sizes from the latest sessions before claude-task first ran."""
+        if self._stored_seeds:
+            return self._stored_seeds
+        since = self.now - SEED_DAYS * 86400
+        mains = sorted(
+            (t for t in self.library.transcripts(since) if t.session and not t.agent),
+            key=lambda t: t.modified,
+        )
+        sessions = [self.library.session(main.session, since) for main in mains[-SEED_SESSIONS:]]
+        return Seeds([lesson_from(work, self.prices) for work in sessions if len(work) >= SEED_TURNS])
+
+    def habits(self, session: str = "", effort: str = "") -> Habits:
+        return calibrate(self.seeds.lessons, self.history, self.config.alpha, session, effort)
+
+    def forecaster(self, session: str, effort: str) -> Forecaster:
+        return Forecaster(self.habits(session, effort), self.tariff)
+
+    def session(self, session: str, since: float) -> list[Response]:
+        if (session, since) not in self._sessions:
+            self._sessions[session, since] = self.library.session(session, since)
+        return self._sessions[session, since]
+
+    def work(self, task: Task, until: float | None = None) -> list[Response]:
+        """A task's responses. An agent that was already running belongs to the work before it."""
+        responses = self.session(task.session, task.started_at)
+        earlier = {r.agent for r in between(responses, 0, task.started_at)} - {"", "inline"}
+        return [r for r in between(responses, task.started_at, until or self.now) if r.agent not in earlier]
+
+    def record(self, outcome: Outcome) -> None:
+        place = next((n for n, old in enumerate(self.history) if old.id == outcome.id), len(self.history))
+        self.history[place : place + 1] = [outcome]
+        self._recorded[outcome.id] = outcome
+
+    def save(self) -> None:
+        # History first: after a kill at any point, the task settles again onto the same line.
+        for outcome in self._recorded.values():
+            records.record(self.home, outcome)
+        if self.metered.lasting != self._stored_meter:
+            records.save(self.home, self.metered.lasting)
+        if not self._stored_seeds:
+            records.save(self.home, self.seeds)
+        if (summary := self._summary()) != self._stored_summary:
+            live.save_summary(self.home, summary)
+        if msgspec.to_builtins(self.board) != self._stored_board:
+            records.save(self.home, self.board)
+
+    def _summary(self) -> Summary:
+        summary = self._stored_summary
+        if self._recorded or not summary.turn_output:
+            habits = self.habits()
+            summary = summary._replace(turn_new=habits.new_tokens, turn_output=habits.output_tokens)
+        return summary._replace(
+            rates=self.rates,
+            corrections=self.tariff.corrections,
+            language=self.config.language,
+            prices=self.config.prices,
+            banners={session: _banner(task) for session, task in self.board.tasks.items()},
+        )
+
+
+def _banner(task: Task) -> Banner:
+    return Banner(
+        description=task.request.description,
+        minutes=task.request.minutes or 0,
+        points=task.estimate.points,
+        readings={name: [reading.used, reading.resets_at] for name, reading in task.readings.items()},
+        idle_since=task.pause.at if task.pause and task.pause.reason in ("stop", "interrupt") else None,
+    )
