@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from claude_task.client.agents import Agents
 from claude_task.client.environment import Caller
 from claude_task.client.events import WORKFLOW, Event
-from claude_task.model.calibration import TYPICAL_GUESS
 from claude_task.model.forecast import Agent, Conversation, Forecaster
+from claude_task.model.habits import TYPICAL_TURNS
 from claude_task.model.prices import FAMILIES
 from claude_task.model.records import Board, Launch
 from claude_task.model.verdict import Demand, Range, WindowVerdict, judge
@@ -29,7 +29,7 @@ def admit(workspace: Workspace, event: Event) -> Denial | None:
     board, task = workspace.board, workspace.board.tasks.get(event.session)
     release(board, event)  # the same call may be delivered twice
     talk = conversation(workspace, Caller(event.folder, event.session, is_claude=True))
-    forecaster = workspace.forecaster(event.session, talk.effort)
+    forecaster = workspace.forecaster(event.session, talk)
     loads = _loads(workspace, forecaster, talk, event)
     declared = task is not None and task.launched + len(loads) <= task.request.agents
     launch = Launch(event.call, event.session, workspace.now, event.agent_type, loads, declared)
@@ -84,7 +84,7 @@ def _loads(workspace: Workspace, forecaster: Forecaster, talk: Conversation, eve
     known, parent = Agents(workspace.home.claude, event.folder), event.model or talk.model
     is_workflow = event.agent_type == WORKFLOW
     model = known.resolve(event.agent_type, "" if is_workflow else event.launch_model, parent).model
-    load = forecaster.agent(talk, Agent(event.agent_type, model), TYPICAL_GUESS).load
+    load = forecaster.agent(talk, Agent(event.agent_type, model), TYPICAL_TURNS).load
     return [load] * (forecaster.habits.workflow_agents if is_workflow else 1)
 
 
@@ -99,7 +99,8 @@ def _refusal(
         name: forecaster.agent_reach(loads, standing.resets_at - now) for name, standing in fresh.items()
     }
     judgement = judge(
-        replace(situation, standings=fresh), Demand(Range(sum(loads), forecaster.bad_case(loads)), reach)
+        replace(situation, standings=fresh),
+        Demand(Range(sum(loads), forecaster.agents_bad_case(loads)), reach),
     )
     return next((window for window in judgement.windows.values() if window.verdict == "refuse"), None)
 

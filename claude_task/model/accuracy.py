@@ -4,7 +4,7 @@ from statistics import median
 
 from msgspec import Struct
 
-from claude_task.model.calibration import p90
+from claude_task.model.averages import p90
 from claude_task.model.records import Outcome
 
 

@@ -51,7 +51,8 @@ def break_down(days: dict[str, list[Response]], folders: dict[str, str], tariff:
             by["kind"][kind] = by["kind"][kind].plus(tariff.charge(batch[0], part))
     if (fees := search_fees(everything)).usd:
         by["kind"]["web_search"] = fees
-    return Breakdown(len(everything), dict(counts), added(by["day"].values()), by)
+    responses_in_all = sum(response.kind != "advisor" for response in everything)  # advice is part of a reply
+    return Breakdown(responses_in_all, dict(counts), added(by["day"].values()), by)
 
 
 def _by_model(responses: list[Response], tariff: Tariff) -> list[tuple[str, Cost]]:

@@ -4,7 +4,7 @@ from math import sqrt
 
 from msgspec import Struct
 
-from claude_task.model.calibration import AGENT, Habits, damped
+from claude_task.model.habits import Habits, discounted
 from claude_task.model.load import Cost, added
 from claude_task.model.prices import Tokens
 from claude_task.model.usage import Tariff
@@ -58,16 +58,17 @@ class Forecaster(Struct, frozen=True):
         parts = [self.turns(plan.conversation, turns), *agents]
         usd, load = [part.usd for part in parts], [part.load for part in parts]
         setup = self._setup(plan)  # known in advance, so it has no bad case
-        expected, high = setup.plus(added(parts)), setup.plus(Cost(self.bad_case(usd), self.bad_case(load)))
-        return Forecast(turns, expected, high, agents, _combined(usd) / expected.usd)
+        overrun = Cost(_combined(usd), _combined(load)).times(self.habits.hi_factor_at(sum(load)) - 1)
+        expected = setup.plus(added(parts))
+        return Forecast(turns, expected, expected.plus(overrun), agents, _combined(usd) / expected.usd)
 
-    def bad_case(self, parts: list[float]) -> float:
-        return sum(parts) + (self.habits.hi_factor - 1) * _combined(parts)
+    def agents_bad_case(self, loads: list[float]) -> float:
+        return sum(loads) + (self.habits.hi_factor_at(sum(loads)) - 1) * _combined(loads)
 
     def expected_turns(self, plan: Plan) -> float:
         if plan.turns is None:
             return max(1, (plan.minutes or 0) * self.habits.turns_per_min)
-        return max(1, damped(plan.turns, bool(plan.agents)) * self.habits.turns_per_guess)
+        return max(1, discounted(plan.turns, bool(plan.agents)) * self.habits.turns_per_guess)
 
     def reach(self, plan: Plan, seconds: float) -> float:
         """The most load that a fast pace could spend on `plan` within `seconds`."""
@@ -99,7 +100,7 @@ class Forecaster(Struct, frozen=True):
         carried = conversation.context if agent.type == "fork" else 0
         tokens = Tokens(write_5m=run.new, cache_read=run.cache_read + carried * run.turns, output=run.output)
         cost = self._main(conversation, conversation.context, run.report, run.report * turns / 2)
-        shares = {agent.model: 1.0} if agent.model else self.habits.agent_models or {AGENT.model: 1.0}
+        shares = {agent.model: 1.0} if agent.model else self.habits.agent_models or {"": 1.0}
         for model, share in shares.items():
             one = self.tariff.cost(model or conversation.model, tokens, tokens.cache_read / run.turns)
             cost = cost.plus(one.times(share))

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections import Counter
-from itertools import pairwise
 
 from claude_task.model.prices import PriceList
 from claude_task.model.records import AgentRun, Lesson, TurnSize
@@ -28,12 +27,11 @@ def lesson_from(
 
 
 def _turn_size(turns: list[Response], runs: list[list[Response]]) -> TurnSize:
-    """Reports and cache rebuilds are priced apart, so turns that carry one do not count toward `new`."""
-    reports = {bisect_right(turns, run[-1].at, key=when) for run in runs}
-    rebuilds = {n for n, (a, b) in enumerate(pairwise(turns), 1) if b.cache_read < a.context / 2}
+    """Reports and a cold start are priced apart, so turns that carry one do not count toward `new`."""
+    apart = {bisect_right(turns, run[-1].at, key=when) for run in runs}
     if turns[0].cache_read < turns[0].context / 2:
-        rebuilds.add(0)
-    plain = [turn for n, turn in enumerate(turns) if n not in reports and n not in rebuilds] or turns
+        apart.add(0)
+    plain = [turn for n, turn in enumerate(turns) if n not in apart] or turns
     new = sum(turn.uncached for turn in plain) / len(plain)
     return TurnSize(new, sum(turn.output for turn in turns) / len(turns), turns[0].context)
 

@@ -57,7 +57,7 @@ def reply_to(workspace: Workspace, caller: Caller, request: Request) -> Reply:
     plan = Plan(talk, request.turns, request.minutes, _agents(request, known, talk.model))
     others = running.elsewhere(workspace, caller.session) + sum(running.reserved(workspace, caller.session))
     situation = running.situation(workspace, others, caller.attended)
-    forecaster = workspace.forecaster(caller.session, talk.effort)
+    forecaster = workspace.forecaster(caller.session, talk)
     assessment = assess(forecaster, situation, plan)
     models = {talk.model, *(agent.model for agent in plan.agents if agent.model)}
     definitions = [known.definitions.get(spec.split(":")[0]) for spec in request.agent_specs]

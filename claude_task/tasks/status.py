@@ -4,8 +4,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from claude_task.client.environment import Caller
-from claude_task.model.calibration import TYPICAL_GUESS, Habits
 from claude_task.model.forecast import Agent, Conversation
+from claude_task.model.habits import TYPICAL_TURNS, Habits
 from claude_task.model.load import Cost
 from claude_task.model.records import Task
 from claude_task.model.standing import Standing
@@ -32,7 +32,7 @@ class Status(Struct, frozen=True):
 def status(home: Home, caller: Caller, now: float) -> Status:
     with opened(home, now, must_save=False) as workspace:
         talk = replace(conversation(workspace, caller), fast=False)
-        forecaster = workspace.forecaster(caller.session, talk.effort)
+        forecaster = workspace.forecaster(caller.session, talk)
         return Status(
             now=now,
             standings=workspace.metered.standings,
@@ -40,5 +40,5 @@ def status(home: Home, caller: Caller, now: float) -> Status:
             habits=forecaster.habits,
             conversation=talk,
             turn=forecaster.turns(talk, 1),
-            agent=forecaster.agent(talk, Agent(), TYPICAL_GUESS),
+            agent=forecaster.agent(talk, Agent(), TYPICAL_TURNS),
         )

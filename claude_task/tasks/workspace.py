@@ -4,9 +4,10 @@ from functools import cached_property
 
 import msgspec
 
-from claude_task.model.calibration import REMEMBERED_TASKS, Habits, calibrate
+from claude_task.model.calibration import REMEMBERED_TASKS, Occasion, calibrate
 from claude_task.model.config import Config
-from claude_task.model.forecast import Forecaster
+from claude_task.model.forecast import Conversation, Forecaster
+from claude_task.model.habits import Habits
 from claude_task.model.lessons import lesson_from
 from claude_task.model.live import Banner, Summary
 from claude_task.model.meter import Meter
@@ -67,11 +68,11 @@ class Workspace:
         sessions = [self.library.session(main.session, since) for main in mains[-SEED_SESSIONS:]]
         return Seeds([lesson_from(work, self.prices) for work in sessions if len(work) >= SEED_TURNS])
 
-    def habits(self, session: str = "", effort: str = "") -> Habits:
-        return calibrate(self.seeds.lessons, self.history, self.config.alpha, session, effort)
+    def habits(self, occasion: Occasion) -> Habits:
+        return calibrate(self.seeds.lessons, self.history, self.config.alpha, occasion)
 
-    def forecaster(self, session: str, effort: str) -> Forecaster:
-        return Forecaster(self.habits(session, effort), self.tariff)
+    def forecaster(self, session: str, talk: Conversation) -> Forecaster:
+        return Forecaster(self.habits(Occasion(session, talk.effort, talk.context)), self.tariff)
 
     def session(self, session: str, since: float) -> list[Response]:
         if (session, since) not in self._sessions:
@@ -105,7 +106,7 @@ class Workspace:
     def _summary(self) -> Summary:
         summary = self._stored_summary
         if self._recorded or not summary.turn_output:
-            habits = self.habits()
+            habits = self.habits(Occasion())
             summary = summary._replace(turn_new=habits.new_tokens, turn_output=habits.output_tokens)
         return summary._replace(
             rates=self.rates,

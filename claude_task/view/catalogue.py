@@ -247,7 +247,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "doctor.path_broken": ("claude-task is not on PATH. Run `pipx ensurepath` or `uv tool update-shell`.",),
     "doctor.plugin": ("The plugin forwards limits where no status line runs.",),
     "doctor.plugin_broken": (
-        "No limits arrive under `claude -p` or in the IDE. Update Claude Code, then run `claude-task install`.",
+        "No limits arrive under `claude -p` or in the IDE. Update Claude Code, then install again.",
     ),
     "doctor.reading": ("The last reading is {age} old.",),
     "doctor.old_reading": ("The last reading is {age} old. A prompt in Claude Code refreshes it.",),
@@ -283,7 +283,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "install.nothing": ("Nothing to change.",),
     "install.dry_run": ("Dry run: nothing was changed.",),
     "install.done": (
-        "Installed, with backups in {path}. Restart Claude Code; `claude-task doctor` checks it.",
+        "Installed, with backups in {path}. Restart Claude Code, then run `claude-task doctor`.",
     ),
     "uninstall.done": ("Uninstalled. Your history stays in {path}.",),
     # demo
