@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from claude_task.client.payload import Payload
 from claude_task.client.settings import BOM, project_folders, read_text, settings_in_force, variable
 from claude_task.errors import UserError
-from claude_task.model.prices import family_of
+from claude_task.model.prices import family_of, is_model
 
 MODEL_VARIABLE = "CLAUDE_CODE_SUBAGENT_MODEL"
 FORCE_VARIABLE = "CLAUDE_CODE_SUBAGENT_MODEL_FORCE"
@@ -47,6 +47,15 @@ class Agents:
                     definition = _read_definition(os.path.join(folder, name))
                     found.setdefault(definition.name, definition)
         return found
+
+    def parse(self, spec: str) -> tuple[str, str]:
+        """TYPE[:MODEL]. A plugin's agent has a colon in its type, so the last part is not always a model."""
+        kind, _, model = spec.rpartition(":")
+        if kind and (is_model(model.lower()) or model == "inherit"):
+            return kind, model.lower()
+        if kind and (kind in BUILT_IN or kind in self.definitions):
+            raise UserError("error.model", model=model[:40])
+        return spec, ""
 
     def resolve(self, agent_type: str, named: str, parent: str) -> Resolved:
         model, source = self._choose(agent_type, named, parent)

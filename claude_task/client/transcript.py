@@ -119,7 +119,12 @@ class _Reader:
         )
         read, output = usage.cache_read_input_tokens or 0, usage.output_tokens or 0
         counts = usage.input_tokens or 0, written - for_an_hour, for_an_hour, read, output
-        if row.timestamp is None or min(counts) < 0 or not 0 < max(counts) < 10**12:
+        if (
+            row.timestamp is None
+            or not 2000 < row.timestamp.year < 3000
+            or min(counts) < 0
+            or not 0 < max(counts) < 10**12
+        ):
             return False
         self.scan.folder = self.scan.folder or row.cwd or ""
         session = self.transcript.session or row.session_id or ""

@@ -8,7 +8,7 @@ from claude_task.commands.shared import prepare, print_lines
 from claude_task.errors import UserError
 from claude_task.store.config import load_config
 from claude_task.store.home import Home
-from claude_task.tasks.installing import Changes, apply, plan_install
+from claude_task.tasks.installing import Changes, apply, plan_install, user_files
 from claude_task.view import changes as view
 from claude_task.view.text import say, use_language
 
@@ -30,7 +30,7 @@ def carry_out(home: Home, changes: Changes, yes: bool, dry_run: bool, when_done:
     if not changes.writes:
         print_lines([say("install.nothing")])
         return
-    print_lines(view.as_text(home, changes))
+    print_lines(view.as_text(changes, *user_files(home)))
     if dry_run:
         print_lines([say("install.dry_run")])
         return

@@ -7,7 +7,7 @@ import click
 from claude_task.client.environment import clean, find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option, within
 from claude_task.errors import UserError
-from claude_task.model.prices import family_of
+from claude_task.model.prices import is_model
 from claude_task.model.records import Request
 from claude_task.tasks.estimating import estimate
 from claude_task.tasks.sessions import await_reading
@@ -82,5 +82,5 @@ def _check(request: Request) -> None:
     for spec in request.agent_specs:
         if not all(spec.split(":")) or len(spec) > LONGEST_TEXT:
             raise UserError("error.agent_spec", spec=shorten(spec, 40))
-    if request.model is not None and not (family_of(request.model) or "claude-" in request.model):
+    if request.model is not None and not is_model(request.model):
         raise UserError("error.model", model=shorten(request.model, 40))

@@ -81,7 +81,7 @@ class _Learner(NamedTuple):
         inertia: Inertia,
         seeds: list[float] | None = None,
     ) -> float:
-        """The figure over all tasks, then nudged by those at this effort, in this session, and that began alike."""
+        """The figure over all tasks, then nudged by those that are like the one being estimated."""
         measured = [(task, value) for task in self.history if (value := figure(task))]
         values = [*filter(None, seeds or ()), *(value for _, value in measured)]
         scale = DEFAULT_ALPHA / self.alpha

@@ -1,5 +1,6 @@
 """Soft landing: is a limit only a few turns away?"""
 
+from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from claude_task.model.readings import FULL, Reading
 TRAIL_LENGTH = 6
 WARN_TURNS = 8
 LAST_POINTS = 2  # one large turn can take these at any time
+LONE_JUMP = 5
 QUICKEST_TURN_SECONDS = 4
 
 
@@ -34,12 +36,17 @@ def landing(reading: Reading, trail: list[float], burn: Burn, now: float) -> Lan
         return None
     if reading.used >= FULL:
         return Landing(reading, None)
-    seen = (trail[-1] - trail[0]) / max(len(trail) - 1, 3) if trail else 0
-    per_turn = max(seen, burn.per_turn)
+    per_turn = max(_seen_per_turn(trail), burn.per_turn)
     left = max(0, FULL - reading.used - burn.up_front)
     if left > max(WARN_TURNS * per_turn, LAST_POINTS if reading.window == "five_hour" else 1):
         return None
     turns = max(1, ceil(left / per_turn)) if per_turn > 0 else None
-    if reading.resets_at - now < QUICKEST_TURN_SECONDS * (turns or WARN_TURNS):
+    if reading.resets_at - now < QUICKEST_TURN_SECONDS * max(3, turns or WARN_TURNS):
         return None
     return Landing(reading, turns)
+
+
+def _seen_per_turn(trail: list[float]) -> float:
+    """A lone jump, from another device or a cache rebuild, is not a pace, so it is capped."""
+    *steps, largest = sorted([0, 0, *(after - before for before, after in pairwise(trail))])
+    return (sum(steps) + min(largest, 2 * steps[-1] + LONE_JUMP)) / max(len(trail) - 1, 3)

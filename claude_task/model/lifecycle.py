@@ -65,9 +65,8 @@ def is_complete(task: Task, work: list[Response], ending: Ending, ended_at: floa
 
 def _may_be_new_work(pause: Pause) -> bool:
     waited = (pause.resumed_at or pause.at) - pause.at
-    return pause.by_human and (
-        pause.reason == "stop" or (pause.reason == "question" and waited > IDLE_SECONDS)
-    )
+    is_answer = pause.reason == "agents" or (pause.reason == "question" and waited < IDLE_SECONDS)
+    return pause.by_human and not is_answer
 
 
 def active_minutes(task: Task, work: list[Response]) -> float:

@@ -22,6 +22,7 @@ from claude_task.model.usage import Response, Tariff, between, same_terms, total
 FORMULA_ERROR = dict.fromkeys(FAMILIES, 0.15) | {"output": 0.1, "cache_read": 0.5}
 FIRST_RATE_ERROR = 0.5
 NEW_PLAN_ERROR = 1.0
+CHANGE_ERROR = dict.fromkeys(WINDOW_SECONDS, 0.7) | dict.fromkeys(FAMILIES, 0.25)
 DRIFT_PER_STEP = 0.01
 READING_ERROR = 0.45  # points, from rounding and lag
 STEP_ERROR = 0.08  # share of a step, from requests that no transcript holds
@@ -29,6 +30,7 @@ STEP_ERROR = 0.08  # share of a step, from requests that no transcript holds
 SMALLEST_FIRST_RISE = 2  # points; one point may be rounding alone
 ODD = 3  # standard deviations
 ODD_STEPS_FOR_A_NEW_RATE = 3
+ODD_LEAN, LEAN_MEMORY = 4.5, 0.85
 # Over twice the smallest plan's rate. A steeper rise is most likely use on another device.
 STEEPEST_POINTS_PER_USD = {"five_hour": 25, "seven_day": 5}
 
@@ -39,6 +41,7 @@ class Gauge(Struct, frozen=True):
     anchor: Reading  # the start of the step being measured
     confirmed: bool = False  # the rate rests on more than one step
     bound: float | None = None  # the rate is at most this
+    lean: float = 0  # the latest surprises, added up; it stays near 0 while the rate is right
     odd_rates: list[float] = []  # from the latest steps, if they disagreed with the rate
 
 
@@ -133,11 +136,14 @@ def _refine(meter: Meter, gauge: Gauge, reading: Reading, step: list[Response], 
     surprise = belief.surprise(predict, rise, noise)
     # A first rate may include other devices, so a slower meter overrules it at once.
     if surprise > ODD or (surprise < -ODD and gauge.confirmed):
-        if rise / spent.usd > STEEPEST_POINTS_PER_USD[reading.window]:
+        if (rise - 1) / spent.usd > STEEPEST_POINTS_PER_USD[reading.window]:
             return _restart(meter, gauge, reading)
         return _doubt(meter, gauge, reading, max(rise, 0.5) / spent.load)
+    lean = LEAN_MEMORY * gauge.lean + surprise
+    if abs(lean) > ODD_LEAN:  # no one step is odd, but they keep missing on the same side
+        belief, lean = _unsettled(belief), 0
     belief = belief.observe(predict, rise, noise).move("new_error", f"{reading.window}_error")
-    return _with(meter, belief, Gauge(reading, confirmed=gauge.confirmed or abs(surprise) < 1))
+    return _with(meter, belief, Gauge(reading, gauge.confirmed or abs(surprise) < 1, lean=lean))
 
 
 def _doubt(meter: Meter, gauge: Gauge, reading: Reading, rate: float) -> Meter:
@@ -145,9 +151,15 @@ def _doubt(meter: Meter, gauge: Gauge, reading: Reading, rate: float) -> Meter:
     rates = [*gauge.odd_rates, rate][-ODD_STEPS_FOR_A_NEW_RATE:]
     if len(rates) < ODD_STEPS_FOR_A_NEW_RATE or max(rates) > 1.5 * min(rates):
         return _restart(meter, replace(gauge, odd_rates=rates), reading)
-    for window in meter.rates:  # a plan sets both windows
-        meter = replace(meter, belief=meter.belief.loosen(window, FIRST_RATE_ERROR))
-    return _adopt(meter, reading, median(rates))
+    return _adopt(replace(meter, belief=_unsettled(meter.belief)), reading, median(rates))
+
+
+def _unsettled(belief: Belief) -> Belief:
+    """Something has changed: a plan, which sets both windows, or the weight of a family."""
+    for name, deviation in CHANGE_ERROR.items():
+        if name in belief.mean:
+            belief = belief.loosen(name, deviation)
+    return belief
 
 
 def _adopt(meter: Meter, reading: Reading, rate: float) -> Meter:

@@ -54,6 +54,10 @@ def family_of(model: str) -> str | None:
     return next((family for family in FAMILIES if family in name), None)
 
 
+def is_model(name: str) -> bool:
+    return family_of(name) is not None or "claude-" in name
+
+
 def normalise(model: str) -> str:
     """Drop what context size, release dates, Bedrock and Vertex add to an id."""
     name = model.strip().lower().partition("[")[0].partition("@")[0]

@@ -22,6 +22,8 @@ def load_config(home: Home) -> Config:
         source = (files.read(home.config) or b"").decode("utf-8-sig")
     except UnicodeDecodeError:
         raise UserError("error.not_utf8", path=home.config) from None
+    if "\0" in source:  # UTF-16 with no BOM
+        raise UserError("error.not_utf8", path=home.config)
     if not source:
         return Config()
     cache = os.path.join(home.cache, "config.json")

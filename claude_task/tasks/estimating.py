@@ -40,6 +40,9 @@ class Reply(Struct, frozen=True):
 
 
 def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: bool = False) -> Reply:
+    known = Agents(home.claude, caller.folder)
+    for spec in request.agent_specs:  # bad input is refused before anything is written
+        known.parse(spec)
     with opened(home, now, must_save=False) as workspace:
         caller = caller._replace(session=sessions.find_session(workspace, caller))
         opens = caller.session and not dry_run
@@ -60,7 +63,7 @@ def reply_to(workspace: Workspace, caller: Caller, request: Request) -> Reply:
     forecaster = workspace.forecaster(caller.session, talk)
     assessment = assess(forecaster, situation, plan)
     models = {talk.model, *(agent.model for agent in plan.agents if agent.model)}
-    definitions = [known.definitions.get(spec.split(":")[0]) for spec in request.agent_specs]
+    definitions = [known.definitions.get(agent.type) for agent in plan.agents if agent.type]
     return Reply(
         request=request,
         assessment=assessment,
@@ -105,14 +108,8 @@ def _conversation(workspace: Workspace, caller: Caller, what_if: str | None) -> 
 
 
 def _agents(request: Request, known: Agents, parent: str) -> list[Agent]:
-    agents = []
-    for spec in request.agent_specs:
-        # A plugin's agent has a colon in its type, so the last part is a model only if it looks like one.
-        kind, _, model = spec.rpartition(":")
-        kind, model = (
-            (kind, model.lower()) if kind and (family_of(model.lower()) or model == "inherit") else (spec, "")
-        )
-        agents.append(Agent(kind, known.resolve(kind, model, parent).model))
+    specs = map(known.parse, request.agent_specs)
+    agents = [Agent(kind, known.resolve(kind, model, parent).model) for kind, model in specs]
     unstated = Agent(model=known.resolve("", "", parent).model if known.variable else "")
     return agents + [unstated] * (request.agents - len(agents))
 

@@ -101,9 +101,11 @@ def _own_files(home: Home, language: str) -> dict[str, str | None]:
 def _bare_files(home: Home) -> tuple[str | None, str | None]:
     """settings.json and CLAUDE.md without our entries: the backups, unless the user has edited since."""
     receipt = files.load(os.path.join(home.installed, "receipt.json"), lambda f: msgspec.convert(f, Receipt))
-    receipt = receipt or Receipt(added=wiring.RULE_ADDITIONS)
     settings_path, memory_path = user_files(home)
     settings, memory = read_text(settings_path), read_text(memory_path)
+    if receipt is None:  # if it was lost, the rules beside our hooks are ours; otherwise they are the user's
+        is_wired = wiring.our_hooks(parse_settings(settings, settings_path))
+        receipt = Receipt(added=wiring.RULE_ADDITIONS if is_wired else [])
     if receipt.settings and settings == receipt.settings.wired:
         settings = receipt.settings.bare
     elif (parsed := parse_settings(settings, settings_path)) != (

@@ -39,7 +39,8 @@ def settle(workspace: Workspace, task: Task, ending: Ending, ended_at: float) ->
 def _amended(workspace: Workspace, settled: Settled) -> Settled:
     before = settled.outcome
     after = _measure(workspace, settled.task, before.ending, before.ended_at)
-    if (after.actual.turns or 0) < (before.actual.turns or 0) or after.lesson == before.lesson:
+    turns_before, turns_after = before.actual.turns or 0, after.actual.turns or 0
+    if turns_after < turns_before or (turns_after, after.lesson) == (turns_before, before.lesson):
         return settled
     after = replace(after, actual=replace(after.actual, rise=before.actual.rise))
     workspace.record(after)

@@ -3,14 +3,12 @@
 import os
 import textwrap
 
-from claude_task.store.home import Home
-from claude_task.tasks.installing import Changes, user_files
+from claude_task.tasks.installing import Changes
 from claude_task.view.layout import SCREEN
 from claude_task.view.text import say
 
 
-def as_text(home: Home, changes: Changes) -> list[str]:
-    settings_path, memory_path = user_files(home)
+def as_text(changes: Changes, settings_path: str, memory_path: str) -> list[str]:
     details = (
         {settings_path: _settings(changes), memory_path: [say("install.import")]} if changes.receipt else {}
     )

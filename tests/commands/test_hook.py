@@ -1,0 +1,56 @@
+import json
+
+import pytest
+
+from claude_task.client.payload import LARGEST_PAYLOAD
+from claude_task.store.errorlog import LARGEST_LOG
+from tests.conftest import SAMPLES
+
+
+@pytest.mark.parametrize("sample", sorted((SAMPLES / "hooks").iterdir()), ids=lambda path: path.stem)
+def test_every_captured_event_passes_in_silence(world, sample):
+    assert world.call("hook", stdin=sample.read_bytes()) == (0, "", "")
+    assert not (world.state / "errors.jsonl").exists()
+
+
+@pytest.mark.parametrize("entry", ["hook", "statusline"])
+@pytest.mark.parametrize(
+    "data", [b"", b"{", b"\xff", b"[" * 99_999, b" " * LARGEST_PAYLOAD + b"{}"], ids=range(5)
+)
+def test_a_bad_payload_is_logged_and_disturbs_nothing(world, entry, data):
+    assert world.call(entry, stdin=data) == (0, "", "")
+    assert "Hook errors in the last 7 days" in world.run("doctor").out
+
+
+def test_a_broken_config_or_state_folder_blocks_nothing(world, monkeypatch):
+    world.measured(99)
+    world.configure("confirm_at = ")
+    assert world.launch("t1") is None
+    monkeypatch.setenv("CLAUDE_TASK_HOME", str(world.state / "config.toml" / "below-a-file"))
+    assert (world.launch("t2"), world.prompt(), world.stop()) == (None, None, {})
+    assert "5h 99%" in world.statusline(world.reading())
+
+
+def test_the_error_log_is_capped(world):
+    for _ in range(1_500):
+        world.call("hook", stdin="{")
+    assert sum(path.stat().st_size for path in world.state.glob("errors*")) < 2 * LARGEST_LOG + 2_000
+
+
+@pytest.mark.parametrize(
+    ("command", "denied"),
+    [
+        ('claude-task "Sub work" 5', True),
+        ("cd . && claude-task --done", True),
+        ("claude-task status --json; /opt/bin/claude-task --cancel", True),
+        ("claude-task --approve", True),
+        ("claude-task report 5", True),
+        ("claude-task status", False),
+        ('claude-task "Sub work" 5 --dry-run', False),
+        ("cd claude-task && grep claude-task README.md", False),
+    ],
+)
+def test_a_subagent_cannot_touch_its_parents_task(world, command, denied):
+    call = {"tool_name": "Bash", "tool_input": {"command": command}}
+    assert world.hook("PreToolUse", **call) == {}
+    assert ("deny" in json.dumps(world.hook("PreToolUse", agent_id="a1", **call))) == denied

@@ -1,0 +1,233 @@
+import json
+import os
+import shutil
+import stat
+import subprocess
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.conftest import fake_client
+
+THEIRS = {
+    "model": "opus",
+    "env": {"API_KEY": "s3cret"},
+    "statusLine": {"type": "command", "command": "echo 'their \"line\"'", "padding": 1},
+    "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]},
+    "permissions": {"allow": ["Bash(ls)", "Bash(claude-task *)"]},
+}
+
+
+@pytest.fixture
+def path(world):
+    return world.claude / "settings.json"
+
+
+def install(world):
+    return world.text("install", "--yes")
+
+
+def uninstall(world):
+    return world.text("uninstall", "--yes")
+
+
+def read(path):
+    return json.loads(path.read_bytes())
+
+
+def shell(command, stdin="{}", **variables):
+    return subprocess.run(
+        command, shell=True, input=stdin, text=True, capture_output=True, env=os.environ | variables
+    )
+
+
+def test_a_fresh_install_wires_everything_and_uninstall_leaves_nothing(world, path):
+    install(world)
+    wired = read(path)
+    assert wired["statusLine"]["refreshInterval"] == 5
+    assert wired["env"] == {"CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS": "4"}
+    assert "Bash(claude-task --approve*)" in wired["permissions"]["ask"]
+    assert {"PostToolBatch", "Interrupt", "Stop"} <= set(wired["hooks"])
+    imported = (world.claude / "CLAUDE.md").read_text().strip().removeprefix("@")
+    assert 100 < len((world.claude / imported).read_text().split()) < 250
+    uninstall(world)
+    assert list(world.claude.iterdir()) == []
+
+
+def test_theirs_keeps_working_and_ours_appears_once(world, path):
+    path.write_text(json.dumps(THEIRS, indent=2))
+    assert "s3cret" not in install(world)
+    once = world.files()
+    assert install(world) == "Nothing to change.\n"
+    assert world.files() == once
+    wired = read(path)
+    assert wired["hooks"]["Stop"][0] == THEIRS["hooks"]["Stop"][0]
+    shown = shell(wired["statusLine"]["command"], '{"cwd": "/p"}', PATH="/nowhere").stdout
+    assert shown == 'their "line"\np · no limits yet\n'
+    assert read(world.claude / "claude-task" / "settings.json.backup") == THEIRS
+
+
+def test_installing_from_a_new_path_replaces_the_old_entries(world, path, monkeypatch):
+    path.write_text(original := json.dumps(THEIRS))
+    install(world)
+    path.write_text(path.read_text() + "\n")
+    monkeypatch.setattr("sys.executable", "/new place/python")
+    install(world)
+    wired = read(path)
+    assert wired["statusLine"]["command"].startswith("'/new place/python'")
+    assert wired["statusLine"]["command"].count("--after") == 1
+    assert len(wired["hooks"]["Stop"]) == 2
+    uninstall(world)
+    assert path.read_text() == original + "\n"
+
+
+json_values = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats(allow_nan=False, allow_infinity=False)
+    | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=3),
+    max_leaves=5,
+)
+documents = st.fixed_dictionaries(
+    {}, optional={key: st.sampled_from([value, {}]) for key, value in THEIRS.items()} | {"other": json_values}
+)
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    documents,
+    st.sampled_from([None, 2, 4, "\t"]),
+    st.booleans(),
+    st.booleans(),
+    st.text("a\n\r #é", max_size=9),
+)
+def test_install_then_uninstall_restores_every_byte(world, path, document, indent, crlf, bom, memory):
+    text = json.dumps(document, indent=indent).replace("\n", "\r\n" if crlf else "\n")
+    path.write_bytes(("\ufeff" * bom + text).encode())
+    (world.claude / "CLAUDE.md").write_bytes(("\ufeff" * bom + memory).encode())
+    before = {file: file.read_bytes() for file in world.claude.rglob("*")}
+    install(world)
+    assert read(path).get("other") == document.get("other")
+    assert "Stop" in read(path)["hooks"]
+    uninstall(world)
+    assert {file: file.read_bytes() for file in world.claude.rglob("*")} == before
+
+
+def test_links_modes_order_and_style_are_kept(world, path):
+    text = (
+        '\ufeff{\r\n\t"z": [1, 2.50, "\\u00e9"],\r\n\t"permissions": {\r\n\t\t"allow": ["a"]\r\n\t}\r\n}\r\n'
+    )
+    for link, content in ((path, text), (world.claude / "CLAUDE.md", "\ufeff# Mine\r\n")):
+        (target := world.root / f"dotfiles-{link.name}").write_bytes(content.encode())
+        target.chmod(0o640)
+        link.symlink_to(target)
+    install(world)
+    for link in (path, world.claude / "CLAUDE.md"):
+        assert link.is_symlink()
+        assert stat.S_IMODE(link.stat().st_mode) == 0o640
+        assert b"\n" not in link.read_bytes().replace(b"\r\n", b"")
+    wired = path.read_bytes().decode()
+    assert wired.startswith(
+        text[: text.index('"a"')] + '"a", "Bash(claude-task *)"],\r\n\t\t"ask": [\r\n\t\t\t"'
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("settings.json", b'{\n"a": 1,\n}', "not valid JSON at line"),
+        ("settings.json", b"{\n// mine\n}", "not valid JSON at line 2"),
+        ("settings.json", b"[]", "not of the type"),
+        ("settings.json", b'{"hooks": {"Stop": {}}}', "hooks.Stop is not of the type"),
+        ("settings.json", "{}".encode("utf-16"), "not UTF-8"),
+        ("CLAUDE.md", "café".encode("cp1252"), "not UTF-8"),
+        ("CLAUDE.md", b"read-only", "read-only"),
+    ],
+)
+def test_a_file_that_cannot_be_edited_safely_is_refused(world, name, content, cause):
+    (world.claude / name).write_bytes(content)
+    (world.claude / name).chmod(0o444 if content == b"read-only" else 0o644)
+    before = world.files()
+    result = world.run("install", "--yes")
+    assert (result.code, cause in result.err, name in result.err) == (1, True, True)
+    assert world.files() == before
+
+
+@pytest.mark.parametrize("new_line", [None, {"type": "command", "command": "newer", "refreshInterval": 5}])
+def test_uninstall_keeps_later_edits(world, path, new_line):
+    path.write_text(json.dumps(THEIRS))
+    (world.claude / "CLAUDE.md").write_text("Before\n")
+    install(world)
+    edited = read(path) | {"theme": "dark"} | ({"statusLine": new_line} if new_line else {})
+    edited["hooks"]["SessionEnd"][0]["hooks"].append({"type": "command", "command": "mine"})
+    edited["env"]["CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"] = "2"
+    path.write_text(json.dumps(edited))
+    with (world.claude / "CLAUDE.md").open("a") as memory:
+        memory.write("After\n")
+    uninstall(world)
+    assert read(path) == THEIRS | {
+        "theme": "dark",
+        "statusLine": new_line or THEIRS["statusLine"],
+        "hooks": THEIRS["hooks"] | {"SessionEnd": [{"hooks": [{"type": "command", "command": "mine"}]}]},
+        "env": THEIRS["env"] | {"CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS": "2"},
+    }
+    assert (world.claude / "CLAUDE.md").read_text().split() == ["Before", "After"]
+
+
+def test_uninstall_works_without_its_receipt(world, path):
+    path.write_text(json.dumps(THEIRS))
+    install(world)
+    shutil.rmtree(world.claude / "claude-task")
+    uninstall(world)
+    assert "claude_task" not in path.read_text()
+    assert read(path)["statusLine"]["command"] == THEIRS["statusLine"]["command"]
+
+
+@pytest.mark.parametrize(
+    ("version", "absent"), [("2.1.200", {"Interrupt"}), (None, {"Interrupt", "PostToolBatch", "StopFailure"})]
+)
+def test_an_older_client_gets_only_the_events_it_knows(world, path, version, absent):
+    install(world)
+    fake_client(world.root, version)
+    assert ("No `claude` on PATH" in install(world)) == (version is None)
+    hooks = read(path)["hooks"]
+    assert not absent & set(hooks)
+    assert "PostToolBatch" in hooks or "matcher" not in hooks["PostToolUse"][0]
+    assert not (world.claude / "skills").exists()
+
+
+def test_the_sandbox_may_write_our_state(world, path):
+    path.write_text('{"sandbox": {"enabled": true}}')
+    install(world)
+    assert read(path)["sandbox"]["filesystem"]["allowWrite"] == [str(world.state)]
+
+
+def test_nothing_changes_without_a_yes(world):
+    assert "settings.json" in world.text("install", "--dry-run")
+    assert "--yes" in world.run("install").err
+    assert list(world.claude.iterdir()) == []
+
+
+def test_a_removed_package_does_not_block_claude_code(world, path):
+    install(world)
+    command = read(path)["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    for gone in ("claude_task_hook.py", "python"):
+        result = shell(command.replace(gone, f"gone-{gone}"))
+        assert (result.returncode, result.stdout) == (0, "")
+
+
+def test_hooks_and_commands_share_a_folder_whatever_their_environment(world, monkeypatch):
+    monkeypatch.delenv("CLAUDE_TASK_HOME")
+    install(world)
+    world.turn()
+    monkeypatch.setenv("XDG_STATE_HOME", str(world.root / "elsewhere"))
+    assert world.used_now()["five_hour"] == 1
+
+
+def test_the_instructions_follow_the_language(world):
+    world.configure('language = "ja"')
+    install(world)
+    assert "上限を超える見込み" in (world.claude / "claude-task" / "CLAUDE.md").read_text()

@@ -1,0 +1,99 @@
+import pytest
+
+from claude_task.view.text import width
+from tests.world import DAY, HOUR, SONNET, START, TURN_USD, reply_row
+
+
+@pytest.fixture
+def varied(world):
+    """A session with one turn of each kind."""
+    world.work(3)
+    world.turn(model=SONNET, new=52_000, read=0)
+    world.turn(new=39_000, read=13_000)
+    world.turn(seconds=2 * HOUR, new=52_000, read=0)
+    world.write({"type": "system", "subtype": "compact_boundary"})
+    world.turn(new=10_000, read=10_000)
+    calls = [
+        {"type": "tool_use", "id": f"t{n}", "name": "Agent", "input": given}
+        for n, given in enumerate([{}, {"model": "haiku"}])
+    ]
+    world.write(*(reply_row("calls", world.now + 1, content=[call]) for call in calls))
+    world.agent("a1", 1, "Explore", new=20_000, read=0, output=10_000)
+    world.agent("a2", 1, "Explore", output=100)
+    world.work(3)
+    return world
+
+
+def test_the_cache_audit(varied):
+    audit = varied.json("report")["audit"]
+    after = {
+        cause: (turns["count"], round(turns["median_rewritten"], 2))
+        for cause, turns in audit["after"].items()
+    }
+    assert after == {
+        "switch": (1, 1),
+        "switch_back": (1, 0.75),
+        "idle": (1, 1),
+        "compaction": (1, 0.5),
+        "subagent": (1, 0.04),
+        "ordinary": (5, 0.04),
+    }
+    assert audit["after"]["idle"]["usd"] == pytest.approx(0.43)
+    assert audit["after"]["idle"]["rewriting_usd"] == pytest.approx(52_000 * 7.8e-6)
+    assert audit["switches_to"][SONNET]["count"] == 1
+    assert (audit["subagent_calls"], audit["subagent_calls_without_model"]) == (2, 1)
+    assert audit["subagent_start_ups"]["first"] == {"count": 1, "hits": 0}
+    assert audit["subagent_start_ups"]["under_5m"] == {"count": 1, "hits": 1}
+
+
+def test_every_breakdown_adds_up_to_the_total(varied):
+    report = varied.json("report")
+    for name in ("kind", "project", "model", "day", "role"):
+        for unit in ("usd", "weekly_percent"):
+            assert sum(row[unit] for row in report[f"by_{name}"].values()) == pytest.approx(
+                report["totals"][unit]
+            )
+    assert report["totals"]["weekly_percent"] == pytest.approx(varied.used["seven_day"], rel=0.2)
+
+
+def test_the_return_cost_and_the_savings(varied):
+    report = varied.json("report")
+    assert report["return_cost"]["usd"] == pytest.approx(10_100 * (8 + 2 * 0.2) / 1e6)
+    saved = {saving["change"]: saving["usd"] for saving in report["savings"]}
+    assert list(saved) == ["main_on_sonnet", "delegate", "explore_on_haiku"]
+    assert saved["delegate"] == pytest.approx((52_000 * 3.9 + 39_000 * 7.8) / 1e6)
+
+
+def test_it_reads_well_at_80_columns(varied):
+    varied.write(reply_row("far", varied.now, cwd="/home/" + "深い/" * 30 + "\x1b[2Jend"), session="s2")
+    text = varied.text("report")
+    assert max(map(width, text.splitlines())) <= 80
+    assert all(part in text for part in ("█", "re-reading their reports", r"\x1b[2Jend", "1. Run the main"))
+
+
+def test_the_period(world):
+    assert "No usage" in world.text("report")
+    world.write(*(reply_row(str(age), START - age * DAY) for age in (1, 10, 40)))
+    totals = [world.json("report", *args)["totals"] for args in (["--days", 7], [], ["--all"])]
+    assert [total["usd"] for total in totals] == pytest.approx([TURN_USD, 2 * TURN_USD, 3 * TURN_USD])
+    assert totals[0]["weekly_percent"] is None
+
+
+def test_a_parallel_scan_gives_the_same_report(varied, monkeypatch):
+    alone = varied.json("report")["totals"]["usd"]
+    monkeypatch.setenv("CLAUDE_TASK_HOME", str(varied.root / "fresh"))
+    monkeypatch.setattr("claude_task.tasks.library.PARALLEL_FROM_BYTES", 1)
+    assert varied.json("report")["totals"]["usd"] == alone
+
+
+def test_history_splits_the_error_into_turns_and_price(world):
+    assert "No task" in world.text("history")
+    world.turn()
+    for actual in (2, 5, 40):
+        world.task(5, actual)
+    found = world.json("history")
+    ratios = sorted(task["actual"]["usd"] / task["estimate"]["usd"] for task in found["tasks"])
+    cost, turns, price = (found["accuracy"][part] for part in ("cost", "turns", "price_per_turn"))
+    assert [cost["least"], cost["median"], cost["greatest"]] == pytest.approx(ratios)
+    assert turns["greatest"] > 5 > 1.3 > price["greatest"]
+    assert "The bad case held for 2 of 3 tasks" in world.text("history")

@@ -1,0 +1,116 @@
+import pytest
+
+from tests.world import HAIKU
+
+
+@pytest.fixture
+def busy(world):
+    """At 80%, with room for a few agents."""
+    world.points_per_turn = 0.15
+    world.work(10, output=12_000)
+    return world.measured(80)
+
+
+def fill(world, session="s1"):
+    """Launch until the gate denies. Returns how many passed."""
+    for n in range(20):
+        if world.launch(f"{session}t{n}", session):
+            return n
+        response = {"status": "async_launched", "agentId": f"a{n}"}
+        world.hook("SubagentStart", session, agent_id=f"a{n}", agent_type="general-purpose")
+        world.hook(
+            "PostToolUse", session, tool_name="Agent", tool_use_id=f"{session}t{n}", tool_response=response
+        )
+    raise AssertionError("twenty launches got through")
+
+
+def test_a_denial_says_why_and_what_fits(busy):
+    assert 1 <= fill(busy) < 8
+    reason = busy.launch("again")
+    assert "takes 5h from 80% to 10" in reason
+    assert 'model "sonnet"' in reason
+    assert busy.launch("cheaper", model="sonnet") is None
+
+
+@pytest.mark.parametrize(
+    ("event", "fields"),
+    [
+        ("SubagentStop", {"agent_id": "a0", "agent_type": "general-purpose"}),
+        ("StopFailure", {"agent_id": "a0", "error": "unknown"}),
+        ("PostToolUse", {"tool_name": "TaskStop", "tool_input": {"task_id": "a0"}}),
+        (
+            "PostToolUse",
+            {"tool_name": "Agent", "tool_use_id": "s1t0", "tool_response": {"status": "completed"}},
+        ),
+        ("PostToolUseFailure", {"tool_name": "Agent", "tool_use_id": "s1t0"}),
+        ("Stop", {"background_tasks": [{"id": f"a{n}", "type": "subagent"} for n in range(1, 20)]}),
+    ],
+)
+def test_a_reservation_ends_with_its_agent(busy, event, fields):
+    fill(busy)
+    busy.hook("SubagentStop", agent_id="compaction", agent_type="")
+    assert busy.launch("x")
+    busy.hook(event, **fields)
+    assert busy.launch("y") is None
+    assert busy.launch("z")
+
+
+def test_reservations_hold_across_sessions_until_they_end_or_fall_quiet(busy):
+    fill(busy)
+    fill(busy, "s2")
+    assert busy.launch("x", "s2")
+    busy.hook("SessionEnd", "s1")
+    assert busy.launch("y", "s2") is None
+    busy.now += 601
+    assert busy.estimate(session="s3")["windows"]["five_hour"]["others"] == 0
+
+
+def test_a_declared_agent_is_not_counted_twice(busy):
+    busy.json("work", "--turns", 2, "--agent", "general-purpose:sonnet")
+    busy.json("--approve")
+    before = busy.estimate(session="s2")["windows"]["five_hour"]["others"]
+    assert busy.launch("declared", model="sonnet") is None
+    assert busy.estimate(session="s2")["windows"]["five_hour"]["others"] == before
+    assert busy.launch("extra", model="sonnet") is None
+    assert busy.estimate(session="s2")["windows"]["five_hour"]["others"] > before
+
+
+def test_declaring_agents_does_not_get_a_refused_task_past_the_gate(busy):
+    assert busy.json("work", "--turns", 5, "--agents", 20)["verdict"] == "refuse"
+    assert fill(busy) < 8
+
+
+def test_a_denied_launch_passes_once_after_approval(busy):
+    fill(busy)
+    assert "Approved 1 agent" in busy.text("--approve")
+    assert busy.launch("approved") is None
+    assert busy.launch("one more")
+
+
+def test_only_a_fresh_reading_denies(busy):
+    fill(busy)
+    busy.now += 301
+    assert busy.launch("x") is None
+
+
+def test_a_workflow_counts_as_four_agents_until_the_usual_size_is_known(busy):
+    def share():
+        assert busy.launch("w", tool="Workflow") is None
+        whole = busy.estimate(session="s2")["windows"]["five_hour"]["others"]
+        busy.stop()
+        busy.launch("a")
+        one = busy.estimate(session="s2")["windows"]["five_hour"]["others"]
+        busy.stop()
+        return whole / one
+
+    busy.used["five_hour"] = 10
+    busy.turn()
+    assert share() == pytest.approx(4)
+    busy.json("work", "--turns", 3)
+    for name in ("w1", "w2"):
+        busy.work(2, agent=name, model=HAIKU)
+        folder = busy.transcript(agent=name).parent / "workflows" / "wf_1"
+        folder.mkdir(parents=True, exist_ok=True)
+        busy.transcript(agent=name).rename(folder / f"agent-{name}.jsonl")
+    busy.json("--done")
+    assert share() == pytest.approx(2)

@@ -1,0 +1,64 @@
+import pytest
+
+from tests.world import HOUR
+
+
+def batch(world, agent=None, **how):
+    world.turn(agent=agent, **how)
+    inside = {"agent_id": agent} if agent else {}
+    return world.hook("PostToolBatch", tool_calls=[], **inside).get("additionalContext")
+
+
+@pytest.mark.parametrize("agent", [None, "a1"])
+@pytest.mark.parametrize("points", [0.3, 1, 5])
+def test_one_notice_in_time_even_with_no_rate_or_estimate(world, agent, points):
+    world.used["five_hour"], world.points_per_turn, told = 40, points, []
+    while world.used["five_hour"] < 100:
+        if notice := batch(world, agent):
+            told.append(((100 - world.used["five_hour"]) / points, notice))
+    [(turns_left, notice)] = told
+    assert 3 <= turns_left <= 12
+    assert notice.startswith("claude-task: the 5h usage limit is at ")
+    assert "\n" not in notice
+
+
+def test_it_is_told_again_on_a_human_prompt_only(world):
+    world.measured(96).stop()
+    assert "fills in about" in world.prompt()
+    assert batch(world) is None
+    assert world.prompt("<task-notification>x</task-notification>") is None
+    assert world.prompt()
+
+
+def test_a_cold_cache_brings_the_notice_forward(world):
+    world.measured(60).turn(read=200_000)
+    world.stop()
+    assert world.prompt() is None
+    world.now += HOUR + 1
+    assert world.prompt()
+
+
+def test_silence_when_the_reset_comes_first_or_has_passed(world):
+    world.measured(94).stop()
+    for seconds in (-10, 10):
+        world.now = world.resets["five_hour"] + seconds
+        assert world.prompt() is None
+
+
+def test_a_jump_from_another_device_is_no_reason_for_a_notice(world):
+    world.points_per_turn = 0.2
+    world.measured(20).stop()
+    notices = [batch(world) for _ in range(3)]
+    world.burn(35)
+    assert not any(notices + [batch(world) for _ in range(3)])
+
+
+def test_the_week_is_watched_too(world):
+    world.measured(seven=99.2).stop()
+    assert "the 7d usage limit is at 99%" in world.prompt()
+
+
+def test_extra_usage_is_named_once(world):
+    world.measured(100)
+    assert "paid extra usage" in world.prompt()
+    assert (batch(world), world.prompt()) == (None, None)

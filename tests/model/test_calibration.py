@@ -1,0 +1,120 @@
+import shutil
+from random import Random
+
+import pytest
+
+from tests.world import HAIKU, TURN_USD
+
+
+@pytest.fixture(autouse=True)
+def roomy_plan(world):
+    world.points_per_turn = 0.02
+    world.turn()
+
+
+def test_a_steady_user_gets_exact_forecasts_and_a_tight_bad_case(world):
+    for _ in range(40):
+        world.task(8, 8)
+    usd = world.estimate(8)["usd"]
+    assert usd["expected"] == pytest.approx(8 * TURN_USD, rel=0.07)
+    assert 1 <= usd["high"] / usd["expected"] < 1.5
+
+
+def test_a_declarer_who_guesses_high_is_corrected(world):
+    for _ in range(45):
+        world.task(10, 4)
+    assert world.estimate(10)["turns"]["expected"] == pytest.approx(4, rel=0.15)
+
+
+def test_minutes_are_learned_as_turns_per_declared_minute(world):
+    for _ in range(10):
+        world.json("work", 40)
+        world.work(10)
+        world.json("--done")
+    assert world.learned()["turns_per_min"] == pytest.approx(0.25, rel=0.15)
+
+
+def test_a_larger_alpha_learns_faster(world):
+    for _ in range(3):
+        world.task(10, 4)
+    slow = world.estimate(10)["turns"]["expected"]
+    world.configure("alpha = 0.3")
+    assert world.estimate(10)["turns"]["expected"] < 0.8 * slow
+
+
+def test_the_bad_case_holds_nine_times_in_ten(world):
+    dice = Random(3)
+    for _ in range(120):
+        world.task(5, max(1, round(dice.lognormvariate(1.6, 0.6))), shown=False)
+    accuracy = world.json("history")["accuracy"]
+    assert 0.85 <= accuracy["bad_case_held"] / accuracy["tasks"] <= 0.96
+
+
+def test_a_task_without_agents_leaves_the_agent_price_alone(world):
+    before = world.learned()
+    world.task(5, 5, output=3_000)
+    world.turn()
+    after = world.learned()
+    assert after["per_agent_usd"] == before["per_agent_usd"]
+    assert after["per_turn_usd"] > before["per_turn_usd"]
+
+
+def test_agent_spend_never_moves_the_turn_price(world):
+    def after_an_agent_of(size):
+        shutil.rmtree(world.state / "history", ignore_errors=True)
+        world.json("work", "--turns", 4, "--agents", 1)
+        world.work(2)
+        world.agent(f"a{size}", output=size)
+        world.turn(new=2_000 + size)  # it carries the report
+        world.work(2)
+        world.json("--done")
+        world.now += 600
+        return world.learned()
+
+    small, large = after_an_agent_of(100), after_an_agent_of(20_000)
+    assert large["per_turn_usd"] == small["per_turn_usd"]
+    assert large["per_agent_usd"] > 2 * small["per_agent_usd"]
+
+
+def test_big_subagents_are_learned_by_type(world):
+    for n in range(6):
+        world.json("work", "--turns", 3, "--agent", "researcher", "--agent", "Explore:haiku")
+        world.agent(
+            f"big{n}", 20, "researcher", new=30_000, read=400_000, output=4_000, shown=False
+        )  # $6.20 with a 5-minute cache
+        world.agent(f"small{n}", 3, "Explore", model=HAIKU, shown=False)
+        world.work(3)
+        world.json("--done")
+    big, small = world.estimate(3, "--agent", "researcher", "--agent", "Explore:haiku")["agents"]
+    assert big["usd"] == pytest.approx(6.2, rel=0.1)
+    assert small["usd"] < 0.1
+
+
+def test_existing_transcripts_seed_the_first_estimate(world):
+    plain = world.estimate(10)["usd"]["expected"]
+    shutil.rmtree(world.state)
+    for n in range(5):
+        world.work(10, session=f"old{n}", output=5_000, shown=False)
+    world.turn()
+    assert world.estimate(10)["usd"]["expected"] > 1.5 * plain
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_calibration_rebuilt_from_history_equals_the_live_one(world, seed):
+    dice = Random(seed)
+    world.points_per_turn = 0.7
+    world.json("status")
+    for n in range(15):
+        world.json("work", dice.randint(5, 60), "--turns", dice.randint(3, 20), "--agents", n % 2)
+        if n % 2:
+            world.agent(f"a{n}", dice.randint(1, 5))
+        world.work(dice.randint(2, 12), new=dice.randint(200, 5_000), output=dice.randint(100, 1_500))
+        world.json("--done")
+        world.now += dice.choice([60, 1_000, 9_000])
+    live = world.learned()
+    for name in ("meter.json", "summary.json", "board.json"):
+        (world.state / name).write_text('{"format": 1, "bro')
+    shutil.rmtree(world.state / "cache")
+    assert world.learned() == live
+    assert live["calibrated"] == 15
+    assert live["pct5h_per_usd"] > 0

@@ -1,0 +1,84 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from claude_task.model.alternatives import alternatives
+from claude_task.model.assessment import assess
+from claude_task.model.forecast import Agent, Conversation, Forecaster, Plan
+from claude_task.model.habits import Habits
+from claude_task.model.readings import Reading
+from claude_task.model.standing import Standing
+from claude_task.model.usage import Tariff
+from claude_task.model.verdict import MILDEST_FIRST, Situation
+from claude_task.store.prices import load_prices
+
+models = st.sampled_from(["haiku", "sonnet", "opus", "fable"])
+conversations = st.builds(
+    Conversation,
+    models,
+    st.integers(1_000, 900_000),
+    st.sampled_from([200_000, 1_000_000]),
+    cold=st.booleans(),
+)
+plans = st.builds(
+    Plan,
+    conversations,
+    st.integers(1, 1_000),
+    agents=st.lists(st.builds(Agent, st.sampled_from(["", "fork"]), models), max_size=6),
+)
+habits = st.builds(
+    Habits,
+    turns_per_guess=st.floats(0.2, 3),
+    new_tokens=st.floats(100, 20_000),
+    hi_factor=st.floats(1, 8),
+    usual_load=st.none() | st.floats(0.01, 10),
+)
+forecasters = st.builds(Forecaster, habits, st.just(Tariff(load_prices({}))))
+
+
+@st.composite
+def situations(draw):
+    standings = {}
+    for name in draw(st.sampled_from([["five_hour", "seven_day"], ["seven_day"]])):
+        used, resets_at = draw(st.floats(0, 100)), draw(st.integers(1, 18_000))
+        rate, bound = draw(st.none() | st.floats(0.01, 30)), draw(st.none() | st.floats(0.01, 30))
+        standings[name] = Standing(Reading(name, used, resets_at, 0), used, resets_at, rate, bound)
+    return Situation(0, standings, others=draw(st.floats(0, 2)))
+
+
+def severity(forecaster, situation, plan):
+    return MILDEST_FIRST.index(assess(forecaster, situation, plan).judgement.verdict)
+
+
+@given(forecasters, situations(), plans, st.integers(1, 200))
+def test_more_turns_never_give_a_milder_verdict(forecaster, situation, plan, more):
+    longer = replace(plan, turns=plan.turns + more)
+    assert severity(forecaster, situation, longer) >= severity(forecaster, situation, plan)
+    assert forecaster.forecast(longer).high.usd >= forecaster.forecast(plan).high.usd
+
+
+@given(forecasters, situations(), plans, st.floats(0, 50))
+def test_more_use_never_gives_a_milder_verdict(forecaster, situation, plan, more):
+    fuller = {name: replace(old, used=min(100, old.used + more)) for name, old in situation.standings.items()}
+    assert severity(forecaster, replace(situation, standings=fuller), plan) >= severity(
+        forecaster, situation, plan
+    )
+
+
+@given(forecasters, situations(), plans)
+def test_the_bad_case_is_never_under_the_expected(forecaster, situation, plan):
+    assessment = assess(forecaster, situation, plan)
+    assert assessment.forecast.high.usd >= assessment.forecast.expected.usd > 0
+    for window in assessment.judgement.windows.values():
+        assert window.points is None or window.points.high >= window.points.expected
+        assert window.after is None or window.after.high >= window.after.expected
+
+
+@given(forecasters, situations(), plans)
+def test_every_alternative_is_milder_than_what_was_asked(forecaster, situation, plan):
+    found = alternatives(forecaster, situation, assess(forecaster, situation, plan))
+    assert len(found) <= 3
+    for alternative in found:
+        assert MILDEST_FIRST.index(alternative.assessment.judgement.verdict) < severity(
+            forecaster, situation, plan
+        )

@@ -1,0 +1,148 @@
+import pytest
+
+from claude_task.model.assessment import Assessment
+from claude_task.model.config import Config
+from claude_task.model.forecast import Conversation, Forecast, Plan
+from claude_task.model.load import Cost
+from claude_task.model.readings import Reading
+from claude_task.model.records import Approval, Request
+from claude_task.model.standing import Standing
+from claude_task.model.verdict import Demand, Range, Situation, judge
+from claude_task.tasks.estimating import Reply
+from claude_task.view import estimate as view
+from claude_task.view.text import use_language
+
+NOW, FAR = 79_200, 10_800  # 22:00, and three hours
+
+
+def window(name, used, resets_in=FAR, rate=1.0, bound=None):
+    return {name: Standing(Reading(name, used, NOW + resets_in, NOW), used, NOW + resets_in, rate, bound)}
+
+
+def five(*args, **more):
+    return window("five_hour", *args, **more)
+
+
+def seven(used, resets_in=300_000, **more):
+    return window("seven_day", used, resets_in, **more)
+
+
+def judged(standings, high=5, reach=None, agents=0, **situation):
+    return judge(Situation(NOW, standings, **situation), Demand(Range(high / 2, high), reach or {}, agents))
+
+
+def test_the_worked_example():
+    expected, high = 2.79, 2.79 * 1.24
+    situation = Situation(NOW, five(71, rate=1.107) | seven(86, rate=0.127))
+    judgement = judge(situation, Demand(Range(expected, high)))
+    forecast = Forecast(22, Cost(expected, expected), Cost(high, high))
+    assessment = Assessment(Plan(Conversation("opus"), 22, 40), forecast, judgement)
+    reply = Reply(Request("Write the report", 40, 22), assessment, [], NOW, Config(), session="s")
+    use_language("en")
+    assert [view.click.unstyle(line) for line in view.as_text(reply)] == [
+        "task    Write the report (40 min, 22 turns, 0 agents)",
+        "expect  $2.79 → 5h +3% / 7d +0.4%",
+        "bad     $3.46 → 5h +4% / 7d +0.4%   (P90, ×1.24; the verdict uses this)",
+        "now     5h 71% (resets 01:00) / 7d 86%",
+        "after   5h 74% (bad 75%) / 7d 86.4%",
+        "CONFIRM 7d ends above 85%. Show these figures and ask before starting.",
+    ]
+    said = view.as_json(reply)
+    assert (said["verdict"], said["proceed"], said["override"], said["retry_at"]) == (
+        "confirm",
+        False,
+        None,
+        None,
+    )
+    assert said["windows"]["five_hour"]["points"] == pytest.approx(
+        {"expected": 3.09, "high": 3.83}, abs=0.005
+    )
+    assert said["windows"]["five_hour"]["after"] == pytest.approx(
+        {"expected": 74.09, "high": 74.83}, abs=0.005
+    )
+
+
+@pytest.mark.parametrize("make", [five, seven])
+@pytest.mark.parametrize(
+    ("used", "verdict"),
+    [(0, "ok"), (79.99, "ok"), (80, "confirm"), (94.99, "confirm"), (95, "refuse"), (100, "refuse")],
+)
+def test_edges_of_the_table(make, used, verdict):
+    judgement = judged(make(used))
+    assert (judgement.verdict, judgement.proceed) == (verdict, verdict == "ok")
+
+
+@pytest.mark.parametrize(
+    ("standings", "verdict"),
+    [
+        (five(10) | seven(82), "confirm"),
+        (five(96) | seven(82), "refuse"),
+        (five(10) | seven(10, rate=None), "unknown"),
+        (five(82) | seven(10, rate=None), "confirm"),
+        ({}, "unknown"),
+        (five(84.9, rate=None), "unknown"),
+        (five(85, rate=None), "confirm"),
+        (five(100, rate=None), "refuse"),
+        (seven(30, rate=None, bound=0.1), "ok"),
+        (seven(84.6, rate=None, bound=0.1), "unknown"),
+    ],
+)
+def test_the_worst_window_decides_and_no_rate_is_invented(standings, verdict):
+    judgement = judged(standings)
+    assert judgement.verdict == verdict
+    assert all(
+        (found.points is None) == (found.standing.rate is None) for found in judgement.windows.values()
+    )
+
+
+@pytest.mark.parametrize("make", [five, seven])
+@pytest.mark.parametrize(
+    ("used", "resets_in", "override", "retries"),
+    [
+        (89.9, 600, "reset_soon", False),
+        (89.9, 601, None, False),
+        (90, 600, None, True),
+        (96, 600, None, True),
+        (96, 601, None, False),
+    ],
+)
+def test_edges_of_the_reset_override(make, used, resets_in, override, retries):
+    judgement = judged(make(used, resets_in))
+    assert (judgement.override, judgement.proceed) == (override, override is not None)
+    assert judgement.retry_at == (NOW + resets_in if retries else None)
+
+
+def test_a_five_hour_reset_never_excuses_the_week():
+    judgement = judged(five(86, 60) | seven(86))
+    assert (judgement.verdict, judgement.proceed, judgement.retry_at) == ("confirm", False, None)
+
+
+def test_a_reset_never_excuses_a_refusal():
+    judgement = judged(five(80, 60), high=30)
+    assert (judgement.verdict, judgement.proceed, judgement.retry_at) == ("refuse", False, NOW + 60)
+
+
+def test_each_side_of_a_reset_is_judged():
+    assert judged(five(70, 1200), high=60, reach={"five_hour": 10}).verdict == "ok"
+    assert judged(five(70, 1200), high=60, reach={"five_hour": 20}).verdict == "confirm"
+    too_big = judged(five(70, 300), high=100, reach={"five_hour": 10})
+    assert (too_big.verdict, too_big.proceed, too_big.retry_at) == ("confirm", False, None)
+
+
+def test_more_than_four_agents_is_at_least_confirm():
+    assert judged(five(0), agents=4).verdict == "ok"
+    assert judged({}, agents=5).verdict == "confirm"
+    assert not judged(five(86, 60), agents=5).proceed
+
+
+def test_unattended_confirm_goes_ahead_and_refuse_stands():
+    assert judged(five(82), attended=False).override == "unattended"
+    assert not judged(five(96), attended=False).proceed
+
+
+def test_an_approval_holds_for_five_points_of_its_own_window():
+    approvals = {"seven_day": Approval(NOW + 300_001, up_to=92)}
+    assert judged(seven(86.9), approvals=approvals).override == "approved"
+    assert not judged(seven(87), approvals=approvals).proceed
+    assert not judged(seven(86, resets_in=500_000), approvals=approvals).proceed
+    assert not judged(seven(86) | five(86), approvals=approvals).proceed

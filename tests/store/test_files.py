@@ -1,0 +1,78 @@
+import json
+import shutil
+import stat
+
+import pytest
+
+from tests.conftest import SAMPLES
+from tests.world import DAY, START
+
+
+def test_version_1_opens_whole(world):
+    shutil.copytree(SAMPLES / "state-v1", world.state)
+    world.now = START + 2_000
+    status = world.json("status")
+    assert [task["description"] for task in world.history()] == ["Fix the parser", "報告書を書く"]
+    assert [task["description"] for task in status["tasks"]] == ["Still open"]
+    assert status["windows"]["seven_day"]["reading"] == 86
+    assert status["model"]["pct5h_per_usd"] > 0
+    assert world.estimate(1, session="s2")["override"] == "approved"
+    assert "▶ Still open" in world.statusline()
+    assert not [*world.state.rglob("*.damaged"), *world.state.glob("errors*")]
+
+
+def test_every_file_is_versioned_and_owner_only(world):
+    world.measured().task(5, 5)
+    world.prompt()
+    world.hook("SessionEnd")
+    for path in [world.state, *world.state.rglob("*")]:
+        assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
+        if path.suffix in (".json", ".jsonl"):
+            assert all(json.loads(line)["format"] == 1 for line in path.read_text().splitlines())
+
+
+@pytest.mark.parametrize("damage", [b"", b"\0\0\0", b"[]", b'{"format": 1, "tasks": 5, "x": []'])
+def test_damaged_files_are_set_aside_and_history_survives(world, damage):
+    world.measured().task(5, 5)
+    for path in [*world.state.glob("*.json"), *world.state.glob("*/*.json"), *world.state.glob("cache/*/*")]:
+        path.write_bytes(damage)
+    world.turn()
+    assert world.estimate()["windows"]["five_hour"]["points"]
+    assert world.learned()["calibrated"] == 1
+    assert (world.state / "board.json.damaged").read_bytes() == damage
+
+
+def test_a_damaged_history_line_is_kept_and_costs_only_itself(world):
+    world.task(5, 5)
+    [month] = (world.state / "history").iterdir()
+    month.write_bytes(month.read_bytes() + b'{"format":1,"id":"to')
+    world.task(5, 5)
+    assert len(world.history()) == 2
+    assert b'"id":"to\n' in month.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["board.json", "limits.json", "meter.json", "history/2027-01.jsonl"])
+def test_a_file_from_a_newer_version_is_refused_and_left_alone(world, name):
+    world.measured().task(5, 5)
+    (world.state / name).write_text(newer := '{"format": 2, "future": true}\n')
+    world.turn()
+    world.stop()
+    result = world.run("work", 5)
+    assert (result.code, "Upgrade claude-task" in result.err) == (1, True)
+    assert (world.state / name).read_text() == newer
+
+
+def test_the_state_folder_stays_bounded_over_a_year_and_history_is_kept(world):
+    counts = []
+    for day in range(0, 365, 3):
+        world.now, session = START + day * DAY, f"day{day}"
+        world.prompt(session=session)
+        world.json("work", "--turns", 2, session=session)
+        world.work(2, session=session)
+        world.hook("SessionEnd", session)
+        world.transcript(f"day{day - 30}").unlink(missing_ok=True)
+        kept = [path for path in world.state.rglob("*") if path.is_file() and "history" not in path.parts]
+        counts.append((len(kept), sum(path.stat().st_size for path in kept)))
+    assert counts[-1][0] <= counts[20][0]
+    assert counts[-1][1] < 1.2 * counts[20][1]
+    assert len(world.history()) == len(counts)

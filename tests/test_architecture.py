@@ -1,0 +1,71 @@
+import ast
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+from claude_task.view.catalogue import MESSAGES
+
+PACKAGE = Path(__file__).parents[1] / "claude_task"
+BELOW = {"model", "client", "store"}
+MAY_IMPORT = {
+    "commands": {"view", "guard", "tasks", *BELOW},
+    "view": {"guard", "tasks", "model"},
+    "guard": {"tasks", *BELOW},
+    "tasks": BELOW,
+    "client": {"model"},
+    "store": {"model"},
+    "model": set(),
+}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{name.name}" for name in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (name.name for name in node.names)
+
+
+@pytest.mark.parametrize("layer", MAY_IMPORT)
+def test_imports_point_one_way(layer):
+    for path in (PACKAGE / layer).glob("*.py"):
+        used = {name.split(".")[1] for name in imports(path) if name.startswith("claude_task.")}
+        assert used <= MAY_IMPORT[layer] | {layer, "errors"}, path
+
+
+def test_the_model_has_no_files_and_no_clock():
+    used = {name.split(".")[0] for path in (PACKAGE / "model").glob("*.py") for name in imports(path)}
+    assert not used & {"os", "pathlib", "time", "datetime", "subprocess"}
+
+
+@pytest.mark.parametrize("event", [None, "PostToolBatch", "UserPromptSubmit", "SessionEnd"])
+def test_the_per_turn_paths_use_only_the_standard_library(world, monkeypatch, event):
+    monkeypatch.delenv("CLAUDE_TASK_HOME")
+    world.text("install", "--yes")
+    world.measured()
+    script = (
+        "import sys; before = set(sys.modules);"
+        f"from claude_task.commands.{'hook' if event else 'statusline'} import main; main();"
+        "print(*{name.split('.')[0] for name in set(sys.modules) - before}, file=sys.stderr)"
+    )
+    payload = json.dumps(world.payload(hook_event_name=event))
+    ran = subprocess.run(
+        [sys.executable, "-c", script], input=payload, text=True, capture_output=True, check=True
+    )
+    assert set(ran.stderr.split()) - sys.stdlib_module_names == {"claude_task"}
+
+
+def test_every_message_that_the_code_names_is_in_the_catalogue():
+    source = "".join(path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py"))
+    assert set(re.findall(r'(?:say|UserError)\(\s*"([\w.]+)"', source)) <= set(MESSAGES)
+
+
+def test_translations_have_the_same_fields():
+    for key, texts in MESSAGES.items():
+        fields = [{name for _, name, _, _ in Formatter().parse(text) if name} for text in texts]
+        assert fields[0] == fields[-1], key
