@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from math import exp, log
+from math import exp, inf, log
 from statistics import median
 from typing import NamedTuple
 
@@ -15,19 +15,22 @@ REMEMBERED_TASKS = 300
 DEFAULT_ALPHA = 0.04
 ALIKE_CONTEXT = 1_000  # tokens. Tasks that start this alike are often the same command or routine.
 USUAL_MISS = 0.72  # the mean size of log(actual / expected) that goes with the prior hi_factor
-USUAL_MISS_TRUST, HI_FACTOR_TRUST = 15, 60
+USUAL_MISS_TRUST, HI_FACTOR_TRUST = 15, 120
 
 
 class Inertia(NamedTuple):
     """How many tasks it takes to move a figure, at the default alpha."""
 
     overall: float
-    nearby: float  # among the tasks that are like the one being estimated
+    same_effort: float
+    same_session: float
+    same_start: float
     largest_step: float
 
 
 # Turn counts are far noisier than turn sizes, so they move more slowly.
-COUNTS, SIZES = Inertia(12, 8, 2), Inertia(1, 3, 3)
+COUNTS = Inertia(overall=10, same_effort=12, same_session=12, same_start=4, largest_step=2)
+SIZES = Inertia(overall=1, same_effort=3, same_session=3, same_start=inf, largest_step=3)
 
 
 class Occasion(NamedTuple):
@@ -86,22 +89,19 @@ class _Learner(NamedTuple):
         values = [*filter(None, seeds or ()), *(value for _, value in measured)]
         scale = DEFAULT_ALPHA / self.alpha
         level = follow(prior, values, self.alpha, inertia.overall * scale, inertia.largest_step)
-        for is_like in (self._same_effort, self._same_session, self._same_start):
-            nearby = [value for task, value in measured if is_like(task)]
-            if len(nearby) < len(values):  # else they have all been counted already
-                level = follow(
-                    level, nearby, min(1, 2 * self.alpha), inertia.nearby * scale, inertia.largest_step
-                )
+        session, effort, context = self.occasion
+        alike = [(task, value) for task, value in measured if task.estimate.effort == effort]
+        for trust, nearby in (
+            (inertia.same_effort, [value for _, value in alike]),
+            (inertia.same_session, [value for task, value in alike if task.session == session]),
+            (
+                inertia.same_start,
+                [v for task, v in alike if abs(task.estimate.context - context) < ALIKE_CONTEXT],
+            ),
+        ):
+            if len(nearby) < len(values) and trust < inf:  # else they have all been counted already
+                level = follow(level, nearby, min(1, 2 * self.alpha), trust * scale, inertia.largest_step)
         return level
-
-    def _same_effort(self, task: Outcome) -> bool:
-        return task.estimate.effort == self.occasion.effort
-
-    def _same_session(self, task: Outcome) -> bool:
-        return task.session == self.occasion.session and self._same_effort(task)
-
-    def _same_start(self, task: Outcome) -> bool:
-        return abs(task.estimate.context - self.occasion.context) < ALIKE_CONTEXT and self._same_effort(task)
 
 
 def _turns_per_guess(task: Outcome) -> float | None:

@@ -13,7 +13,7 @@ FRESH_CONTEXT = 25_000  # the system prompt, tools and instructions
 SUMMARY_TOKENS = 5_000
 COMPACTED_CONTEXT = FRESH_CONTEXT + SUMMARY_TOKENS
 COMPACTS_AT = 0.85  # of the context limit
-OVERRUN_CORRELATION = 0.3  # between the parts of one task
+OVERRUN_CORRELATION = 0.6  # between the parts of one task
 FAST_PACE = 1.6  # times the usual
 
 

@@ -1,0 +1,150 @@
+"""A scripted stand-in for the Messages API, on 127.0.0.1.
+
+A prompt that contains `@@name` selects `scripts[name]`, and each assistant turn since that prompt moves
+one step along it. A subagent gets its own script through a marker in its own prompt.
+"""
+
+import itertools
+import json
+import re
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+from tests.world import usage
+
+TURN_USD = 0.02  # a default step, on Sonnet
+
+
+class Step(NamedTuple):
+    content: list
+    delay: float = 0
+    billed: bool = True
+
+
+def say(words, delay=0):
+    return Step([{"type": "text", "text": words}], delay)
+
+
+def tool(name, **arguments):
+    return {"type": "tool_use", "name": name, "input": arguments}
+
+
+def bash(command, delay=0):
+    return Step([tool("Bash", command=command, description="run")], delay)
+
+
+def launch(*prompts, kind="general-purpose"):
+    return Step(
+        [tool("Agent", description="sub task", prompt=prompt, subagent_type=kind) for prompt in prompts]
+    )
+
+
+def blocks(message):
+    content = message["content"]
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+
+
+class Mock:
+    """Every scripted response moves the 5-hour meter by `points`, and the weekly one by a ninth of that."""
+
+    def __init__(self, scripts):
+        self.scripts, self.requests, self.ids = scripts, [], itertools.count(1)
+        self.used, self.points = {"5h": 0, "7d": 0}, 0.4
+        self.resets = {"5h": int(time.time()) + 9_000, "7d": int(time.time()) + 300_000}
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.server.mock = self
+        self.server.handle_error = lambda *_: None  # the client hangs up when it is interrupted
+        self.url = f"http://127.0.0.1:{self.server.server_port}"
+        threading.Thread(target=self.server.serve_forever, daemon=True).start()
+
+    def choose(self, body):
+        """The step for a request, and its label, such as `go[2]`."""
+        if not body.get("tools") or "[SUGGESTION MODE" in json.dumps(body["messages"][-2:]):
+            return "side", say('{"title": "Mock title"}')._replace(billed=False)
+        turns = 0
+        for message in reversed(body["messages"]):
+            if message["role"] == "assistant":
+                turns += 1
+            elif names := re.findall(
+                r"@@(\w+)", " ".join(block.get("text", "") for block in blocks(message))
+            ):
+                steps = self.scripts[names[-1]]
+                return f"{names[-1]}[{turns}]", steps[turns] if turns < len(steps) else say("ok")
+        return "default", say("ok")
+
+    def limit_headers(self):
+        headers = {"status": "allowed", "representative-claim": "five_hour", "reset": self.resets["5h"]}
+        for name, used in self.used.items():
+            headers |= {
+                f"{name}-status": "allowed",
+                f"{name}-utilization": used / 100,
+                f"{name}-reset": self.resets[name],
+            }
+        return {f"anthropic-ratelimit-unified-{name}": value for name, value in headers.items()}
+
+    def sent(self, label):
+        """What the model was sent after its own last turn, in the latest request with this label."""
+        messages = [body for name, body in self.requests if name == label][-1]["messages"]
+        newest = itertools.takewhile(lambda message: message["role"] != "assistant", reversed(messages))
+        return json.dumps([blocks(message) for message in newest], ensure_ascii=False)
+
+
+class Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def begin(self, content_type, headers):
+        self.send_response(200)
+        for name, value in {"content-type": content_type, **headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+
+    def event(self, kind, **data):
+        self.wfile.write(f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n".encode())
+
+    def do_POST(self):
+        mock, body = self.server.mock, json.loads(self.rfile.read(int(self.headers["content-length"])))
+        if "count_tokens" in self.path or not self.path.startswith("/v1/messages"):
+            return self.send_error(404)
+        (label, step), n = mock.choose(body), next(mock.ids)
+        mock.requests.append((label, body))
+        time.sleep(step.delay)
+        mock.used["5h"] += mock.points * step.billed
+        mock.used["7d"] += mock.points * step.billed / 9
+        content = [
+            block | {"id": f"toolu_{n}_{i}"} if "name" in block else block
+            for i, block in enumerate(step.content)
+        ]
+        message = {
+            "id": f"msg_{n}",
+            "type": "message",
+            "role": "assistant",
+            "model": body["model"],
+            "content": content,
+        }
+        message |= {"stop_reason": "tool_use" if "name" in content[-1] else "end_turn"}
+        message |= {"usage": usage() if step.billed else usage(0, 0, 0)}
+        headers = mock.limit_headers() | {"request-id": f"req_{n}"}
+        if body.get("stream"):
+            self.begin("text/event-stream", headers)
+            return self.stream(message)
+        self.begin("application/json", headers)
+        return self.wfile.write(json.dumps(message).encode())
+
+    def stream(self, message):
+        self.event("message_start", message=message | {"content": [], "stop_reason": None})
+        for index, block in enumerate(message["content"]):
+            if "name" in block:
+                start, delta = (
+                    {"input": {}},
+                    {"type": "input_json_delta", "partial_json": json.dumps(block["input"])},
+                )
+            else:
+                start, delta = {"text": ""}, {"type": "text_delta", "text": block["text"]}
+            self.event("content_block_start", index=index, content_block=block | start)
+            self.event("content_block_delta", index=index, delta=delta)
+            self.event("content_block_stop", index=index)
+        self.event("message_delta", delta={"stop_reason": message["stop_reason"]}, usage=message["usage"])
+        self.event("message_stop")
