@@ -23,7 +23,7 @@ lint: .venv/ready
 e2e: .venv/ready .tools/client/ready
 	tests/e2e/isolate.sh $(CURDIR)/$(BIN)/python -m pytest -q -o addopts= -n 2 tests/e2e $(ARGS)
 
-# Needs Linux, root and npm.
+# Needs Linux, root, npm and GNU time.
 bench: .venv/ready .tools/peers/ready
 	unshare --net $(BIN)/python -m benchmarks.speed --peers .tools/peers $(ARGS)
 

@@ -20,8 +20,11 @@ RULES = {
     "ask": [
         "Bash(claude-task --approve*)",
         "Bash(claude-task * --approve*)",
-        "Bash(claude-task install *)",
-        "Bash(claude-task uninstall *)",
+        # Not `install *`: the client drops quotes, so that would also match the task "install deps".
+        "Bash(claude-task install)",
+        "Bash(claude-task install -*)",
+        "Bash(claude-task uninstall)",
+        "Bash(claude-task uninstall -*)",
     ],
 }
 

@@ -100,7 +100,7 @@ def _refusal(
     }
     judgement = judge(
         replace(situation, standings=fresh),
-        Demand(Range(sum(loads), forecaster.agents_bad_case(loads)), reach),
+        Demand(Range(sum(loads), forecaster.bad_case(loads)), reach),
     )
     return next((window for window in judgement.windows.values() if window.verdict == "refuse"), None)
 

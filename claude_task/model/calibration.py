@@ -29,7 +29,7 @@ class Inertia(NamedTuple):
 
 
 # Turn counts are far noisier than turn sizes, so they move more slowly.
-COUNTS = Inertia(overall=10, same_effort=12, same_session=12, same_start=4, largest_step=2)
+COUNTS = Inertia(overall=10, same_effort=12, same_session=12, same_start=5, largest_step=1.7)
 SIZES = Inertia(overall=1, same_effort=3, same_session=3, same_start=inf, largest_step=3)
 
 
@@ -50,7 +50,6 @@ def calibrate(seeds: list[Lesson], history: list[Outcome], alpha: float, occasio
     runs = [run for lesson in lessons for run in lesson.agents]
     agent = _usual_run(PRIOR.agent, runs, alpha)
     workflows = [size for lesson in lessons for size in lesson.workflow_sizes]
-    loads = [task.estimate.load for task in history if task.lesson.complete and task.estimate.load]
     return Habits(
         turns_per_guess=learn(PRIOR.turns_per_guess, _turns_per_guess, COUNTS),
         turns_per_min=learn(PRIOR.turns_per_min, _turns_per_min, SIZES),
@@ -67,7 +66,6 @@ def calibrate(seeds: list[Lesson], history: list[Outcome], alpha: float, occasio
         agent_models=_model_shares(runs, alpha),
         workflow_agents=round(median(workflows)) if workflows else PRIOR.workflow_agents,
         hi_factor=_hi_factor(history),
-        usual_load=median(loads[-40:]) if len(loads) >= 5 else None,
         calibrated=sum(bool(task.lesson.turn or task.lesson.agents) for task in history),
     )
 

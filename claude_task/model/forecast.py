@@ -58,12 +58,11 @@ class Forecaster(Struct, frozen=True):
         parts = [self.turns(plan.conversation, turns), *agents]
         usd, load = [part.usd for part in parts], [part.load for part in parts]
         setup = self._setup(plan)  # known in advance, so it has no bad case
-        overrun = Cost(_combined(usd), _combined(load)).times(self.habits.hi_factor_at(sum(load)) - 1)
-        expected = setup.plus(added(parts))
-        return Forecast(turns, expected, expected.plus(overrun), agents, _combined(usd) / expected.usd)
+        expected, high = setup.plus(added(parts)), setup.plus(Cost(self.bad_case(usd), self.bad_case(load)))
+        return Forecast(turns, expected, high, agents, _combined(usd) / expected.usd)
 
-    def agents_bad_case(self, loads: list[float]) -> float:
-        return sum(loads) + (self.habits.hi_factor_at(sum(loads)) - 1) * _combined(loads)
+    def bad_case(self, parts: list[float]) -> float:
+        return sum(parts) + (self.habits.hi_factor - 1) * _combined(parts)
 
     def expected_turns(self, plan: Plan) -> float:
         if plan.turns is None:

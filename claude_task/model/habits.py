@@ -1,7 +1,5 @@
 """How this user works. The defaults are the priors, from recorded work on eight accounts."""
 
-from math import log
-
 from msgspec import Struct
 
 from claude_task.model.records import AgentRun
@@ -10,7 +8,6 @@ TYPICAL_TURNS = 12
 BIG_GUESS, BIG_GUESS_FALLOFF, LARGEST_DISCOUNT = 20, 0.35, 0.5
 EXTRA_TURNS_WITH_AGENTS = 1.4
 TYPICAL_CONTEXT, NEW_TOKENS_FALLOFF = 70_000, 0.45
-SPREAD_FALLOFF = 0.12
 
 
 class Habits(Struct, frozen=True):
@@ -24,16 +21,10 @@ class Habits(Struct, frozen=True):
     agent_models: dict[str, float] = {}  # shares; the key "" is the main conversation's model
     workflow_agents: int = 4
     hi_factor: float = 3
-    usual_load: float | None = None  # of a task's forecast
     calibrated: int = 0
 
     def new_tokens_at(self, context: float) -> float:
         return self.new_tokens * novelty(context)
-
-    def hi_factor_at(self, load: float) -> float:
-        """An unusually large forecast is partly an overestimate already, so it overruns less."""
-        unusual = log(load / self.usual_load) if load and self.usual_load else 0
-        return float(self.hi_factor ** (1 - SPREAD_FALLOFF * max(-2, min(2, unusual))))
 
 
 def discounted(declared: float, with_agents: bool) -> float:

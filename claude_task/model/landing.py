@@ -7,7 +7,7 @@ from typing import NamedTuple
 from claude_task.model.readings import FULL, Reading
 
 TRAIL_LENGTH = 6
-WARN_TURNS = 8
+WARN_TURNS = 10
 LAST_POINTS = 2  # one large turn can take these at any time
 LONE_JUMP = 5
 QUICKEST_TURN_SECONDS = 4

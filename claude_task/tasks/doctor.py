@@ -50,7 +50,7 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(home: Home, caller: Caller, now: float) -> Diagnosis:
-    checks: list[Check] = []
+    checks = [Check("ok", "doctor.folders", {"state": home.state, "config": home.config})]
     parent, agents = "", {}
     try:
         checks += _wiring(home, caller.folder)

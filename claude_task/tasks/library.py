@@ -48,6 +48,11 @@ class Library:
             transcripts = session_transcripts(snapshot.transcript, session)
         return count_once(r for r in self._responses(transcripts) if r.session == session)
 
+    def latest_sessions(self, most: int, since: float) -> list[str]:
+        """Oldest first."""
+        mains = [t for t in self.transcripts(since) if t.session and not t.agent]
+        return list(dict.fromkeys(t.session for t in sorted(mains, key=lambda t: t.modified)))[-most:]
+
     def index_new_files(self, since: float, progress: Progress) -> None:
         """Spread a first, long scan over several cores."""
         new = [t for t in self.transcripts(since) if not index.has_entry(self._home, t.path)]

@@ -74,9 +74,18 @@ def conversation(workspace: Workspace, caller: Caller) -> Conversation:
     model = live.load_watch(workspace.home, caller.session).model or default_model(
         workspace.home.claude, caller.folder
     )
-    model = model or (workspace.history[-1].estimate.model if workspace.history else DEFAULT_FAMILY)
+    model = model or _latest_model(workspace)
     context = snapshot.context if snapshot and snapshot.context else FRESH_CONTEXT
     return Conversation(model, context, cold=not caller.is_claude)
+
+
+def _latest_model(workspace: Workspace) -> str:
+    """What this user last worked with."""
+    for session in reversed(workspace.library.latest_sessions(1, since := workspace.now - 7 * 86400)):
+        for response in reversed(workspace.session(session, since)):
+            if response.is_main_turn:
+                return response.model
+    return DEFAULT_FAMILY
 
 
 def _from_snapshot(snapshot: Snapshot, paid: bool, now: float) -> Conversation:

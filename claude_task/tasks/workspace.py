@@ -61,11 +61,9 @@ class Workspace:
         if self._stored_seeds:
             return self._stored_seeds
         since = self.now - SEED_DAYS * 86400
-        mains = sorted(
-            (t for t in self.library.transcripts(since) if t.session and not t.agent),
-            key=lambda t: t.modified,
-        )
-        sessions = [self.library.session(main.session, since) for main in mains[-SEED_SESSIONS:]]
+        sessions = [
+            self.session(session, since) for session in self.library.latest_sessions(SEED_SESSIONS, since)
+        ]
         return Seeds([lesson_from(work, self.prices) for work in sessions if len(work) >= SEED_TURNS])
 
     def habits(self, occasion: Occasion) -> Habits:

@@ -170,3 +170,16 @@ def test_doctor_knows_which_models_ignore_effort(installed):
     requests, found = dict(client.mock.requests), json.dumps(client.ask("doctor")["checks"])
     ignored = {kind for kind in models if "effort" not in requests[f"{kind}[0]"].get("output_config", {})}
     assert ignored == {kind for kind in models if f"{kind} sets `effort`" in found} != set()
+
+
+def test_only_the_real_install_command_asks(installed):
+    commands = [
+        'claude-task "install deps" 5',
+        'claude-task "uninstall it" 5',
+        "claude-task uninstall --dry-run",
+    ]
+    client = installed(go=[*map(bash, commands), say("OVER")])
+    client.start()
+    client.send("@@go")
+    client.wait_for("Do you want to proceed?")
+    assert "Rule Bash(claude-task uninstall -*)" in client.screen()

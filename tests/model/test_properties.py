@@ -31,7 +31,6 @@ habits = st.builds(
     turns_per_guess=st.floats(0.2, 3),
     new_tokens=st.floats(100, 20_000),
     hi_factor=st.floats(1, 8),
-    usual_load=st.none() | st.floats(0.01, 10),
 )
 forecasters = st.builds(Forecaster, habits, st.just(Tariff(load_prices({}))))
 
