@@ -2,7 +2,8 @@
 
 import json
 import os
-from threading import Thread
+from _thread import allocate_lock, start_new_thread  # `threading` takes a millisecond longer to import
+from contextlib import suppress
 from typing import Any
 
 from claude_task.client.environment import clean
@@ -14,15 +15,17 @@ PATIENCE_SECONDS = 1
 
 def read_stdin() -> bytes:
     """Whatever arrives in time. The pipe is not always closed, so we cannot simply read to its end."""
-    data = bytearray()
+    data, reading = bytearray(), allocate_lock()
 
     def drain() -> None:
-        while len(data) <= LARGEST_PAYLOAD and (chunk := os.read(0, 1 << 20)):
-            data.extend(chunk)
+        with suppress(OSError):
+            while len(data) <= LARGEST_PAYLOAD and (chunk := os.read(0, 1 << 16)):
+                data.extend(chunk)
+        reading.release()
 
-    reader = Thread(target=drain, daemon=True)
-    reader.start()
-    reader.join(PATIENCE_SECONDS)
+    reading.acquire()
+    start_new_thread(drain, ())
+    reading.acquire(timeout=PATIENCE_SECONDS)
     if len(data) > LARGEST_PAYLOAD:
         raise UserError("error.payload_size", megabytes=LARGEST_PAYLOAD // 1_000_000)
     return bytes(data)
@@ -36,7 +39,7 @@ class Payload:
 
     @classmethod
     def parse(cls, data: bytes) -> "Payload":
-        return cls(json.loads(data.decode("utf-8-sig", "replace")))
+        return cls(json.loads(data.decode(errors="replace")))
 
     def __getitem__(self, key: str) -> "Payload":
         return Payload(self.value.get(key) if isinstance(self.value, dict) else None)

@@ -2,24 +2,27 @@
 
 import json
 from datetime import datetime
+from typing import Annotated
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
+
+Count = Annotated[int, Meta(ge=0, le=10**12)]
 
 
 class CacheWrites(Struct, gc=False):
-    ephemeral_1h_input_tokens: int | None = None
+    ephemeral_1h_input_tokens: Count | None = None
 
 
 class ServerTools(Struct, gc=False):
-    web_search_requests: int | None = None
+    web_search_requests: Count | None = None
 
 
 class Usage(Struct, gc=False):
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    cache_creation_input_tokens: int | None = None
-    cache_read_input_tokens: int | None = None
+    input_tokens: Count | None = None
+    output_tokens: Count | None = None
+    cache_creation_input_tokens: Count | None = None
+    cache_read_input_tokens: Count | None = None
     cache_creation: CacheWrites | None = None
     server_tool_use: ServerTools | None = None
     speed: str | None = None
@@ -85,7 +88,7 @@ _decoder = msgspec.json.Decoder(Row)
 def decode_row(line: bytes) -> Row | None:
     """None for a row that is damaged, or that cannot hold usage."""
     # Tool results are most of a transcript's bytes, and their first few give them away.
-    if line.find(b'"type":"user"', 0, 600) >= 0 and line.find(b'"assistant"', 0, 600) < 0:
+    if line.find(b'"assistant"', 0, 600) < 0 and line.find(b'"type":"user"', 0, 600) >= 0:
         return None
     try:
         return _decoder.decode(line)
@@ -102,6 +105,17 @@ def _decode_leniently(line: bytes) -> Row | None:
         return _decoder.decode(mended.encode(errors="replace"))
     except (ValueError, msgspec.DecodeError, RecursionError):
         return None
+
+
+def joined(rows: list[Row]) -> Message | None:
+    """The message that one reply's rows make up. Early rows may hold a placeholder output count."""
+    whole, blocks, most = rows[0].message, [], 0
+    for row in rows:
+        if message := row.message:
+            blocks += message.content if isinstance(message.content, list) else []
+            if message.usage and (output := message.usage.output_tokens or 0) >= most:
+                whole, most = message, output
+    return whole and Message(whole.id, whole.model, whole.stop_reason, blocks, whole.usage)
 
 
 def names_a_model(call: Block) -> bool:

@@ -2,16 +2,18 @@
 
 import zlib
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from itertools import groupby
+from typing import BinaryIO
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from claude_task.client.projects import Transcript, agent_type
-from claude_task.client.rows import Attachment, Row, Usage, decode_row, names_a_model
+from claude_task.client.rows import Row, Usage, decode_row, joined, names_a_model
 from claude_task.model.usage import Response
 
 LONGEST_LINE = 16_000_000
+NEWLINE = ord("\n")
 SEAM = 256  # bytes before the offset, which show that the file has only been added to
 
 
@@ -35,15 +37,11 @@ def scan(transcript: Transcript, earlier: Scan | None = None) -> Scan:
     with open(transcript.path, "rb", buffering=1 << 18) as file:
         if earlier is None or _seam(file, earlier.offset) != earlier.seam:
             earlier = Scan()
-        reader = _Reader(transcript, replace(earlier, size=transcript.size, modified=transcript.modified))
-        file.seek(earlier.offset)
-        for line, end in _lines(file, earlier.offset):
-            if row := decode_row(line):
-                reader.take(row)
-            reader.scan.offset = end
-        return replace(
-            reader.scan, seam=_seam(file, reader.scan.offset), responses=list(reader.responses.values())
-        )
+        found = replace(earlier, size=transcript.size, modified=transcript.modified)
+        reader = _Reader(transcript, found)
+        for _, rows in groupby(filter(None, map(decode_row, _lines(file, found))), _reply_of):
+            reader.take(list(rows))
+        return replace(found, seam=_seam(file, found.offset), responses=list(reader.responses.values()))
 
 
 def _seam(file: BinaryIO, offset: int) -> int:
@@ -51,19 +49,25 @@ def _seam(file: BinaryIO, offset: int) -> int:
     return zlib.crc32(file.read(min(offset, SEAM)))
 
 
-def _lines(file: BinaryIO, offset: int) -> Iterator[tuple[bytes, int]]:
-    """Each line, and the offset to resume from. A last line with no newline is read again next time."""
+def _lines(file: BinaryIO, scan: Scan) -> Iterator[bytes]:
+    """The lines from the scan's offset on, which it moves past each whole line."""
+    file.seek(scan.offset)
     while line := file.readline(LONGEST_LINE):
-        if line.endswith(b"\n"):
-            offset += len(line)
-        elif len(line) == LONGEST_LINE:
-            while line and not line.endswith(b"\n"):
-                line = file.readline(1 << 20)
-            offset, line = file.tell() if line else offset, b""
+        if line[-1] == NEWLINE:
+            scan.offset += len(line)
+            yield line
+        elif len(line) < LONGEST_LINE:
+            yield line  # it may be half written, so it is read again next time
+            return
         else:
-            yield line, offset
-            return  # the writer may finish this line at any moment
-        yield line, offset
+            while line and line[-1] != NEWLINE:
+                line = file.readline(1 << 20)
+            scan.offset = file.tell() if line else scan.offset
+
+
+def _reply_of(row: Row) -> object:
+    """A reply has a row for each content block. Taking them together halves the work."""
+    return (row.request_id, row.message.id, row.agent_id) if row.request_id and row.message else object()
 
 
 class _Reader:
@@ -72,72 +76,75 @@ class _Reader:
         self.agent_type = agent_type(transcript)
         self.responses = {_key(response): response for response in scan.responses}
 
-    def take(self, row: Row) -> None:
+    def take(self, rows: list[Row]) -> None:
+        row = rows[0]
         if row.type == "assistant":
-            self._take_reply(row)
+            self._take_reply(rows)
         elif row.type == "progress" and row.data and isinstance(inner := row.data.message, Row):
             self.take(
-                replace(inner, session_id=row.session_id, is_sidechain=True, agent_id=row.data.agent_id)
+                [replace(inner, session_id=row.session_id, is_sidechain=True, agent_id=row.data.agent_id)]
             )
         elif row.subtype == "compact_boundary" and not row.is_sidechain:
             self.scan.just_compacted = True
-        elif row.attachment:
-            self._take_side_call(row, row.attachment)
+        elif row.attachment and row.attachment.sent:
+            self.scan.compacting_model = row.attachment.sent.model or ""
+        elif row.attachment and (came := row.attachment.came) and came.usage:
+            row = replace(row, request_id=came.request_id, is_sidechain=False)
+            if response := self._response(row, row.uuid or "", self.scan.compacting_model, came.usage):
+                self._add(replace(response, kind="compaction"))
 
-    def _take_reply(self, row: Row) -> None:
-        message = row.message
+    def _take_reply(self, rows: list[Row]) -> None:
+        row, message = rows[0], joined(rows)
         if not message or not message.usage or message.model == "<synthetic>":
             return
-        blocks = message.content if isinstance(message.content, list) else []
-        agent = self.transcript.agent or ((row.agent_id or "inline") if row.is_sidechain else "")
         model = row.requested_model or message.model or ""  # the client bills what it asked for
         message_id = message.id or row.request_id or row.uuid or ""
-        where = {"agent": agent, "agent_type": self.agent_type, "workflow": self.transcript.workflow}
-        added = self._add(
-            row, message_id, model, message.usage, **where,
-            calls_tool=message.stop_reason == "tool_use" or any(block.name for block in blocks),
-            after_compaction=self.scan.just_compacted and not agent,
-            launches=tuple((b.id or "", names_a_model(b)) for b in blocks if b.name in ("Agent", "Task")),
-        )  # fmt: skip
-        if added and not agent:
-            self.scan.just_compacted = False
+        if response := self._response(row, message_id, model, message.usage):
+            calls = (
+                [block for block in message.content if block.name]
+                if isinstance(message.content, list)
+                else []
+            )
+            launches = [
+                (call.id or "", names_a_model(call)) for call in calls if call.name in ("Agent", "Task")
+            ]
+            calls_tool = bool(calls) or message.stop_reason == "tool_use"
+            self._add(replace(response, calls_tool=calls_tool, launches=tuple(launches)))
         for n, part in enumerate(message.usage.iterations or ()):
-            if part.type == "advisor_message":  # billed on top of the reply, at its own model
-                self._add(row, f"{message_id}/{n}", part.model or model, part, kind="advisor", **where)
+            # Advice is billed on top of the reply, at its own model.
+            if part.type == "advisor_message" and (
+                advice := self._response(row, f"{message_id}/{n}", part.model or model, part)
+            ):
+                self._add(replace(advice, kind="advisor"))
 
-    def _take_side_call(self, row: Row, attachment: Attachment) -> None:
-        if attachment.sent and attachment.sent.model:
-            self.scan.compacting_model = attachment.sent.model
-        if (came := attachment.came) and came.usage:
-            row = replace(row, request_id=came.request_id)
-            self._add(row, row.uuid or "", self.scan.compacting_model, came.usage, kind="compaction")
-
-    def _add(self, row: Row, message_id: str, model: str, usage: Usage, **details: Any) -> bool:
-        written = usage.cache_creation_input_tokens or 0
+    def _response(self, row: Row, message_id: str, model: str, usage: Usage) -> Response | None:
+        """None for a row with no usage, such as a fork's emptied copy, or with no believable time."""
+        uncached, written = usage.input_tokens or 0, usage.cache_creation_input_tokens or 0
+        read, output = usage.cache_read_input_tokens or 0, usage.output_tokens or 0
+        context, when, transcript = uncached + written + read, row.timestamp, self.transcript
+        if not (context or output) or when is None or not 2000 < when.year < 3000:
+            return None
         for_an_hour = (
             min(written, usage.cache_creation.ephemeral_1h_input_tokens or 0) if usage.cache_creation else 0
         )
-        read, output = usage.cache_read_input_tokens or 0, usage.output_tokens or 0
-        counts = usage.input_tokens or 0, written - for_an_hour, for_an_hour, read, output
-        if (
-            row.timestamp is None
-            or not 2000 < row.timestamp.year < 3000
-            or min(counts) < 0
-            or not 0 < max(counts) < 10**12
-        ):
-            return False
         self.scan.folder = self.scan.folder or row.cwd or ""
-        session = self.transcript.session or row.session_id or ""
-        response = Response(
-            message_id, row.request_id or "", row.timestamp.timestamp(), session, model, *counts,
+        return Response(
+            message_id, row.request_id or "", when.timestamp(), transcript.session or row.session_id or "",
+            model, uncached, written - for_an_hour, for_an_hour, read, output, context,
+            agent=transcript.agent or ((row.agent_id or "inline") if row.is_sidechain else ""),
+            agent_type=self.agent_type,
+            workflow=transcript.workflow,
             fast=usage.speed == "fast",
             us_only=usage.inference_geo == "us",
             searches=(usage.server_tool_use and usage.server_tool_use.web_search_requests) or 0,
-            **details,
         )  # fmt: skip
-        earlier = self.responses.get(key := _key(response))
-        self.responses[key] = _merged(earlier, response) if earlier else response
-        return earlier is None
+
+    def _add(self, response: Response) -> None:
+        if earlier := self.responses.get(key := _key(response)):
+            response = _merged(earlier, response)
+        elif self.scan.just_compacted and response.is_main_turn:
+            response, self.scan.just_compacted = replace(response, after_compaction=True), False
+        self.responses[key] = response
 
 
 def _key(response: Response) -> tuple[str, str | int]:
@@ -146,7 +153,7 @@ def _key(response: Response) -> tuple[str, str | int]:
 
 
 def _merged(first: Response, later: Response) -> Response:
-    """A response has a row for each content block, and early rows may hold a placeholder output count."""
+    """One response, whose rows came apart or in two reads."""
     return replace(
         later if later.output >= first.output else first,
         at=first.at,

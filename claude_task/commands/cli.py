@@ -1,5 +1,6 @@
 """`claude-task`: picks the command, and turns every failure into one line."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -40,6 +41,8 @@ def cli() -> None:
 
 def main() -> int:
     use_utf8()
+    # The process is brief and makes no cycles, so it pays to collect only rarely.
+    gc.set_threshold(200_000)
     try:
         code = cli.main(
             _routed(sys.argv[1:]), "claude-task", standalone_mode=False, windows_expand_args=False

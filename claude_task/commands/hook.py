@@ -18,7 +18,7 @@ from claude_task.view.text import say
 
 def main() -> None:
     if answer := attempt("hook", lambda: _answer(parse_event(Payload.parse(read_stdin()))), ""):
-        print(answer)
+        print(answer, flush=True)
 
 
 def _answer(event: Event) -> str:

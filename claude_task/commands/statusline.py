@@ -32,9 +32,9 @@ def main() -> None:
         from claude_task.client.shell import run_chained
 
         if theirs := attempt(SOURCE, lambda: run_chained(sys.argv[2], data), b"").rstrip():
-            print(theirs.decode(errors="replace"))
+            print(theirs.decode(errors="replace"), flush=True)
     if line:
-        print(line)
+        print(line, flush=True)
 
 
 def _capture_and_draw(payload: Payload) -> str:

@@ -1,6 +1,7 @@
 """Where the allowance went."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterator
 from operator import attrgetter
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from claude_task.model.load import Cost, added
 from claude_task.model.prices import Tokens
 from claude_task.model.usage import Response, Tariff, grouped, same_terms, search_fees, total_tokens
 
+DIMENSIONS = ("kind", "project", "model", "day", "role")
 KINDS = {
     "input": ["input"],
     "cache_write": ["write_5m", "write_1h"],
@@ -21,39 +23,38 @@ class Breakdown(Struct, frozen=True):
     responses: int
     tokens: dict[str, int]  # by kind
     total: Cost
-    by: dict[str, dict[str, Cost]]  # "kind", "project", "model", "day" and "role", each to its rows
+    by: dict[str, dict[str, Cost]]  # each dimension's rows
 
 
 def break_down(days: dict[str, list[Response]], folders: dict[str, str], tariff: Tariff) -> Breakdown:
     """`folders` has each session's project."""
-    by: dict[str, dict[str, Cost]] = {
-        name: defaultdict(Cost) for name in ("kind", "project", "model", "day", "role")
-    }
-    everything: list[Response] = []
+    costs: dict[str, dict[str, list[Cost]]] = {name: defaultdict(list) for name in DIMENSIONS}
+    counts, responses = dict.fromkeys(KINDS, 0), 0
+    for day, project, role, batch in _batches(days, folders):
+        tokens, model = total_tokens(batch), tariff.prices[batch[0].model].model
+        parts = {kind: Tokens(**{field: getattr(tokens, field) for field in KINDS[kind]}) for kind in KINDS}
+        by_kind = {kind: tariff.charge(batch[0], part) for kind, part in parts.items()}
+        if (fees := search_fees(batch)).usd:
+            by_kind["web_search"] = fees
+        for kind, cost in by_kind.items():
+            costs["kind"][kind].append(cost)
+        for name, row in (("project", project), ("model", model), ("day", day), ("role", role)):
+            costs[name][row] += by_kind.values()
+        counts = {kind: counts[kind] + int(sum(parts[kind])) for kind in KINDS}
+        responses += len(
+            [response for response in batch if response.kind != "advisor"]
+        )  # advice is part of a reply
+    by = {name: {row: added(found) for row, found in rows.items()} for name, rows in costs.items()}
+    return Breakdown(responses, counts, added(by["day"].values()), by)
+
+
+def _batches(
+    days: dict[str, list[Response]], folders: dict[str, str]
+) -> Iterator[tuple[str, str, str, list[Response]]]:
+    """Responses that share a day, a project, a role and a price."""
     for day, responses in days.items():
-        everything += responses
+        cells: dict[tuple[str, str], list[Response]] = defaultdict(list)
         for (session, agent), thread in grouped(responses, attrgetter("session", "agent")).items():
-            for model, cost in _by_model(thread, tariff):
-                role = "subagents" if agent else "main"
-                for name, row in (
-                    ("project", folders[session]),
-                    ("model", model),
-                    ("day", day),
-                    ("role", role),
-                ):
-                    by[name][row] = by[name][row].plus(cost)
-    counts: Counter[str] = Counter(dict.fromkeys(KINDS, 0))
-    for batch in same_terms(everything):
-        tokens = total_tokens(batch)
-        for kind, fields in KINDS.items():
-            part = Tokens(**{field: getattr(tokens, field) for field in fields})
-            counts[kind] += int(sum(part))
-            by["kind"][kind] = by["kind"][kind].plus(tariff.charge(batch[0], part))
-    if (fees := search_fees(everything)).usd:
-        by["kind"]["web_search"] = fees
-    responses_in_all = sum(response.kind != "advisor" for response in everything)  # advice is part of a reply
-    return Breakdown(responses_in_all, dict(counts), added(by["day"].values()), by)
-
-
-def _by_model(responses: list[Response], tariff: Tariff) -> list[tuple[str, Cost]]:
-    return [(tariff.prices[batch[0].model].model, tariff.batch(batch)) for batch in same_terms(responses)]
+            cells[folders[session], "subagents" if agent else "main"] += thread
+        for (project, role), cell in cells.items():
+            yield from ((day, project, role, batch) for batch in same_terms(cell))

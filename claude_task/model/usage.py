@@ -1,8 +1,9 @@
 """API responses as the transcripts record them, and what they cost."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import groupby
 from operator import attrgetter
 from typing import Literal, TypeVar
 
@@ -29,6 +30,7 @@ class Response(Struct, frozen=True, array_like=True, gc=False):
     write_1h: int
     cache_read: int
     output: int
+    context: int  # all but the output; stored, because a report reads it many times over
     kind: Literal["turn", "advisor", "compaction"] = "turn"
     agent: str = ""  # empty in the main conversation
     agent_type: str = ""
@@ -46,11 +48,7 @@ class Response(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def uncached(self) -> int:
-        return self.input + self.write_5m + self.write_1h
-
-    @property
-    def context(self) -> int:
-        return self.input + self.write_5m + self.write_1h + self.cache_read
+        return self.context - self.cache_read
 
     @property
     def is_main_turn(self) -> bool:
@@ -84,23 +82,33 @@ class Tariff(Struct, frozen=True):
 
 
 def search_fees(responses: list[Response]) -> Cost:
-    return Cost(usd=WEB_SEARCH_USD * sum(map(attrgetter("searches"), responses)))
+    return Cost(usd=WEB_SEARCH_USD * sum([response.searches for response in responses]))
 
 
 def grouped(responses: Iterable[Response], key: Callable[[Response], Key]) -> dict[Key, list[Response]]:
-    groups = defaultdict(list)
-    for response in responses:
-        groups[key(response)].append(response)
+    groups: dict[Key, list[Response]] = defaultdict(list)
+    for shared, neighbours in groupby(responses, key):  # neighbours mostly agree, and this loops in C
+        groups[shared] += neighbours
     return groups
 
 
-def same_terms(responses: Iterable[Response]) -> Iterable[list[Response]]:
+def same_terms(responses: Iterable[Response]) -> Iterator[list[Response]]:
     """Batches that can each be priced in one go, which is far quicker than pricing every response."""
-    return grouped(responses, lambda r: (r.model, r.fast, r.us_only, r.context > LONG_PROMPT)).values()
+    for batch in grouped(responses, attrgetter("model", "fast", "us_only")).values():
+        long = [response for response in batch if response.context > LONG_PROMPT]
+        short = [response for response in batch if response.context <= LONG_PROMPT] if long else batch
+        yield from filter(None, (short, long))
 
 
 def total_tokens(responses: list[Response]) -> Tokens:
-    return Tokens(*(sum(map(attrgetter(kind), responses)) for kind in Tokens._fields))
+    uncached = write_5m = write_1h = cache_read = output = 0
+    for response in responses:  # one plain loop is twice as quick as five sums
+        uncached += response.input
+        write_5m += response.write_5m
+        write_1h += response.write_1h
+        cache_read += response.cache_read
+        output += response.output
+    return Tokens(uncached, write_5m, write_1h, cache_read, output)
 
 
 def between(responses: list[Response], start: float, end: float) -> list[Response]:
@@ -114,21 +122,22 @@ def agent_runs(responses: Iterable[Response]) -> list[list[Response]]:
     return list(grouped(in_agents, attrgetter("session", "agent")).values())
 
 
-def count_once(responses: Iterable[Response]) -> list[Response]:
+def count_once(responses: list[Response]) -> list[Response]:
     """Drop the copies that forks, progress rows and side questions make, and sort by time."""
-    kept: dict[Hashable, Response] = {}
-    for response in responses:
-        # A gateway may reuse one id and send no request id; a copy also keeps its size and its time.
-        key = response.id, response.request or (response.context, response.at)
-        if key not in kept or kept[key].output < response.output:
-            kept[key] = response
-    return sorted(_without_replays(list(kept.values())), key=when)
+    repeated = {message for message, uses in Counter(map(attrgetter("id"), responses)).items() if uses > 1}
+    if not repeated:
+        return sorted(responses, key=when)
+    kept = [response for response in responses if response.id not in repeated]
+    for rows in grouped([r for r in responses if r.id in repeated], attrgetter("id")).values():
+        kept += _distinct_calls(rows)
+    return sorted(kept, key=when)
 
 
-def _without_replays(responses: list[Response]) -> list[Response]:
-    """A side question repeats a main message under a new request id."""
-    in_agents = {response.id for response in responses if response.agent}
-    in_both = grouped((r for r in responses if r.id in in_agents and not r.agent), attrgetter("id"))
-    # An id that the main conversation uses more than once is a gateway's, and proves nothing.
-    replayed = {message for message, uses in in_both.items() if len(uses) == 1}
-    return [r for r in responses if not (r.agent and r.id in replayed)]
+def _distinct_calls(rows: list[Response]) -> list[Response]:
+    """The calls behind rows that share one message id, as a gateway's all may."""
+    # With no request id, a copy is told by its size and its time.
+    copies = grouped(rows, lambda row: row.request or (row.context, row.at))
+    calls = [max(same, key=attrgetter("output")) for same in copies.values()]
+    main = [call for call in calls if not call.agent]
+    # A side question replays one main message, as an agent's, under a new request id.
+    return main if len(main) == 1 else calls

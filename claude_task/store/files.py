@@ -29,7 +29,7 @@ def decode(data: bytes, path: str) -> Fields:
 
 def read(path: str) -> bytes | None:
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None

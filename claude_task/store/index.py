@@ -12,6 +12,7 @@ from claude_task.store import files
 from claude_task.store.home import Home
 
 Entry = TypeVar("Entry")
+FOLDER = "transcripts"
 SUFFIX = ".v1"  # change it whenever the scanner would read a transcript differently
 
 
@@ -27,18 +28,18 @@ def save_entry(home: Home, transcript: str, entry: object) -> None:
         files.replace(_path(home, transcript), msgspec.msgpack.encode(entry))
 
 
-def has_entry(home: Home, transcript: str) -> bool:
-    return os.path.exists(_path(home, transcript))
+def entries(home: Home) -> set[str]:
+    return set(files.names_in(os.path.join(home.cache, FOLDER)))
 
 
 def keep_only(home: Home, transcripts: Iterable[str]) -> None:
-    folder = os.path.join(home.cache, "transcripts")
-    for path in {os.path.join(folder, name) for name in files.names_in(folder)} - {
-        _path(home, t) for t in transcripts
-    }:
-        files.remove(path)
+    for name in entries(home) - set(map(entry_name, transcripts)):
+        files.remove(os.path.join(home.cache, FOLDER, name))
+
+
+def entry_name(transcript: str) -> str:
+    return f"{os.path.basename(transcript)[:64]}.{zlib.crc32(os.fsencode(transcript)):08x}{SUFFIX}"
 
 
 def _path(home: Home, transcript: str) -> str:
-    name = f"{os.path.basename(transcript)[:64]}.{zlib.crc32(os.fsencode(transcript)):08x}{SUFFIX}"
-    return os.path.join(home.cache, "transcripts", name)
+    return os.path.join(home.cache, FOLDER, entry_name(transcript))

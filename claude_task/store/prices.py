@@ -7,7 +7,7 @@ from claude_task.model.prices import DEFAULT_FAMILY, Price, PriceList, family_of
 
 
 def load_prices(overrides: dict[str, dict[str, Any]]) -> PriceList:
-    with open(os.path.join(os.path.dirname(__file__), "prices.csv"), encoding="ascii") as table:
+    with open(os.path.join(os.path.dirname(__file__), "prices.csv"), encoding="utf-8") as table:
         rows = [line.split(",") for line in table.read().split()[1:]]
     listed = [
         Price._make([model, *map(float, rest), family_of(model) or DEFAULT_FAMILY, False])

@@ -39,14 +39,14 @@ class Library:
 
     def since(self, start: float) -> list[Response]:
         """The responses of all sessions, each once, in time order."""
-        return count_once(r for r in self._responses(self.transcripts(start)) if r.at >= start)
+        return count_once([r for r in self._responses(self.transcripts(start)) if r.at >= start])
 
     def session(self, session: str, since: float) -> list[Response]:
         """One session's responses: those after `since`, and the earlier ones in the same files."""
         transcripts = [t for t in self.transcripts(since) if t.session in (session, "")]
         if not transcripts and (snapshot := live.load_snapshot(self._home, session)):
             transcripts = session_transcripts(snapshot.transcript, session)
-        return count_once(r for r in self._responses(transcripts) if r.session == session)
+        return count_once([r for r in self._responses(transcripts) if r.session == session])
 
     def latest_sessions(self, most: int, since: float) -> list[str]:
         """Oldest first."""
@@ -55,7 +55,8 @@ class Library:
 
     def index_new_files(self, since: float, progress: Progress) -> None:
         """Spread a first, long scan over several cores."""
-        new = [t for t in self.transcripts(since) if not index.has_entry(self._home, t.path)]
+        known = index.entries(self._home)
+        new = [t for t in self.transcripts(since) if index.entry_name(t.path) not in known]
         total = sum(transcript.size for transcript in new)
         if total < PARALLEL_FROM_BYTES:
             return

@@ -65,7 +65,6 @@ def _unwritten(home: Home, limits: Limits, usage: list[Response], now: float) ->
         or any(r.session == seen.session and r.context == seen.context for r in usage[-200:])
     ):
         return None
-    written, read = int(seen.context - seen.last_read), int(seen.last_read)
-    return Response(
-        "", "", seen.at, seen.session, seen.model, 0, 0, written, read, int(seen.last_output), fast=seen.fast
-    )
+    context, read = int(seen.context), int(seen.last_read)
+    counts = 0, 0, context - read, read, int(seen.last_output), context
+    return Response("", "", seen.at, seen.session, seen.model, *counts, fast=seen.fast)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from claude_task.errors import UserError
+from claude_task.model.config import Config
 from claude_task.store import housekeeping, index, records
 from claude_task.store.config import load_config
 from claude_task.store.home import Home
@@ -24,13 +25,27 @@ def opened(
             stack.enter_context(records.locked(home))
         except OSError as unwritable:
             error = unwritable
-        workspace = Workspace(home, config, now, library or Library(home))
-        settling.catch_up(workspace)
-        running.drop_lapsed(workspace)
+        workspace = _caught_up(home, config, now, library or Library(home))
         yield workspace
         workspace.save_error = error or _save(workspace)
     if workspace.save_error and must_save:
         raise UserError("error.not_saved", path=home.state, problem=workspace.save_error.strerror)
+
+
+def viewed(home: Home, now: float, library: Library | None = None) -> Workspace:
+    """For use cases that only read. They take the lock only if catching up left something to save."""
+    workspace = _caught_up(home, load_config(home), now, library or Library(home))
+    if workspace.writes():
+        with opened(home, now, must_save=False, library=workspace.library) as workspace:
+            pass
+    return workspace
+
+
+def _caught_up(home: Home, config: Config, now: float, library: Library) -> Workspace:
+    workspace = Workspace(home, config, now, library)
+    settling.catch_up(workspace)
+    running.drop_lapsed(workspace)
+    return workspace
 
 
 def _save(workspace: Workspace) -> OSError | None:
@@ -40,7 +55,8 @@ def _save(workspace: Workspace) -> OSError | None:
         is_due = abs(now - workspace.board.tidied_at) > 86400
         if is_due:
             workspace.board.tidied_at = now
-        workspace.save()
+        for write in workspace.writes():
+            write()
         if is_due:
             housekeeping.prune(home, now)
             index.keep_only(home, (transcript.path for transcript in workspace.library.transcripts(0)))

@@ -13,7 +13,7 @@ from claude_task.model.usage import Response, when
 from claude_task.store import records
 from claude_task.store.home import Home
 from claude_task.tasks.library import Library, Progress
-from claude_task.tasks.opening import opened
+from claude_task.tasks.opening import viewed
 
 
 class Report(Struct, frozen=True):
@@ -27,10 +27,10 @@ class Report(Struct, frozen=True):
 
 def report(home: Home, days: int | None, now: float, progress: Progress) -> Report:
     since, library = now - days * 86400 if days else 0, Library(home)
-    library.index_new_files(since, progress)  # before taking the lock, which hooks wait for
+    library.index_new_files(since, progress)
     responses = library.since(since)
-    with opened(home, now, must_save=False, library=library) as workspace:
-        tariff, weekly_rate = workspace.tariff, workspace.rates.get("seven_day")
+    workspace = viewed(home, now, library)
+    tariff, weekly_rate = workspace.tariff, workspace.rates.get("seven_day")
     breakdown = break_down(_by_day(responses), _folders(library, since), tariff)
     found = audit(responses, tariff)
     guessed = sorted(model for model in breakdown.by["model"] if tariff.prices[model].guessed)
@@ -38,8 +38,7 @@ def report(home: Home, days: int | None, now: float, progress: Progress) -> Repo
 
 
 def history(home: Home, now: float) -> list[Outcome]:
-    with opened(home, now, must_save=False):
-        pass  # opening settles the tasks that nobody closed
+    viewed(home, now)  # settles the tasks that nobody closed
     return records.load_history(home)
 
 

@@ -10,7 +10,7 @@ from claude_task.model.load import Cost
 from claude_task.model.records import Task
 from claude_task.model.standing import Standing
 from claude_task.store.home import Home
-from claude_task.tasks.opening import opened
+from claude_task.tasks.opening import viewed
 from claude_task.tasks.sessions import conversation
 
 
@@ -30,15 +30,15 @@ class Status(Struct, frozen=True):
 
 
 def status(home: Home, caller: Caller, now: float) -> Status:
-    with opened(home, now, must_save=False) as workspace:
-        talk = replace(conversation(workspace, caller), fast=False)
-        forecaster = workspace.forecaster(caller.session, talk)
-        return Status(
-            now=now,
-            standings=workspace.metered.standings,
-            tasks=list(workspace.board.tasks.values()),
-            habits=forecaster.habits,
-            conversation=talk,
-            turn=forecaster.turns(talk, 1),
-            agent=forecaster.agent(talk, Agent(), TYPICAL_TURNS),
-        )
+    workspace = viewed(home, now)
+    talk = replace(conversation(workspace, caller), fast=False)
+    forecaster = workspace.forecaster(caller.session, talk)
+    return Status(
+        now=now,
+        standings=workspace.metered.standings,
+        tasks=list(workspace.board.tasks.values()),
+        habits=forecaster.habits,
+        conversation=talk,
+        turn=forecaster.turns(talk, 1),
+        agent=forecaster.agent(talk, Agent(), TYPICAL_TURNS),
+    )

@@ -1,6 +1,7 @@
 """Everything that a use case reads, loaded once, and what it has changed."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import msgspec
 
@@ -24,7 +25,7 @@ SEED_SESSIONS, SEED_DAYS, SEED_TURNS = 10, 30, 5
 
 
 class Workspace:
-    """Get one from `opened`, which holds the lock and saves it afterwards."""
+    """Get one from `opening.py`, which locks and saves."""
 
     def __init__(self, home: Home, config: Config, now: float, library: Library) -> None:
         self.home, self.config, self.now = home, config, now
@@ -39,7 +40,7 @@ class Workspace:
         self._stored_seeds = records.load(home, Seeds)
         self._stored_summary = live.load_summary(home)
         self._recorded: dict[str, Outcome] = {}
-        self._sessions: dict[tuple[str, float], list[Response]] = {}
+        self._sessions: dict[str, tuple[float, list[Response]]] = {}
 
     @cached_property
     def metered(self) -> metering.Metered:
@@ -73,9 +74,10 @@ class Workspace:
         return Forecaster(self.habits(Occasion(session, talk.effort, talk.context)), self.tariff)
 
     def session(self, session: str, since: float) -> list[Response]:
-        if (session, since) not in self._sessions:
-            self._sessions[session, since] = self.library.session(session, since)
-        return self._sessions[session, since]
+        """At least the session's responses after `since`, and the earlier ones in the same files."""
+        if session not in self._sessions or since < self._sessions[session][0]:
+            self._sessions[session] = since, self.library.session(session, since)
+        return self._sessions[session][1]
 
     def work(self, task: Task, until: float | None = None) -> list[Response]:
         """A task's responses. An agent that was already running belongs to the work before it."""
@@ -88,18 +90,19 @@ class Workspace:
         self.history[place : place + 1] = [outcome]
         self._recorded[outcome.id] = outcome
 
-    def save(self) -> None:
-        # History first: after a kill at any point, the task settles again onto the same line.
-        for outcome in self._recorded.values():
-            records.record(self.home, outcome)
+    def writes(self) -> list[Callable[[], None]]:
+        """What has to be saved. History comes first: after a kill, a task settles again onto its line."""
+        home, summary = self.home, self._summary()
+        writes = [partial(records.record, home, outcome) for outcome in self._recorded.values()]
         if self.metered.lasting != self._stored_meter:
-            records.save(self.home, self.metered.lasting)
+            writes.append(partial(records.save, home, self.metered.lasting))
         if not self._stored_seeds:
-            records.save(self.home, self.seeds)
-        if (summary := self._summary()) != self._stored_summary:
-            live.save_summary(self.home, summary)
+            writes.append(partial(records.save, home, self.seeds))
+        if summary != self._stored_summary:
+            writes.append(partial(live.save_summary, home, summary))
         if msgspec.to_builtins(self.board) != self._stored_board:
-            records.save(self.home, self.board)
+            writes.append(partial(records.save, home, self.board))
+        return list(writes)
 
     def _summary(self) -> Summary:
         summary = self._stored_summary

@@ -252,7 +252,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "doctor.reading": ("The last reading is {age} old.",),
     "doctor.old_reading": ("The last reading is {age} old. A prompt in Claude Code refreshes it.",),
     "doctor.no_reading": ("No reading yet. Send a prompt in Claude Code; API keys have no limits to read.",),
-    "doctor.folders": ("State is in {state}; settings go in {config}.",),
+    "doctor.folders": ("State: {state} Config: {config}",),
     "doctor.no_errors": ("No hook errors in the last 7 days.",),
     "doctor.errors": ("Hook errors in the last 7 days: {count}, in {path}. The latest: {last}",),
     "doctor.variable": ("{name} puts subagents that name no model on {model}.",),

@@ -29,7 +29,7 @@ def test_the_example_agents_leave_nothing_to_flag(installed):
     assert findings(installed) == set()
     agents = installed.json("doctor")["agents"]
     assert (agents["Explore"]["model"], agents["Plan"]["model"]) == (HAIKU, OPUS)
-    assert max(map(len, installed.text("doctor").splitlines())) <= 80
+    assert max(len(line) for line in installed.text("doctor").splitlines() if "/state" not in line) <= 80
 
 
 def test_nothing_installed(world):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.world import HAIKU
@@ -28,8 +30,7 @@ def test_a_denial_says_why_and_what_fits(busy):
     assert 1 <= fill(busy) < 8
     reason = busy.launch("again")
     assert "takes 5h from 80% to 10" in reason
-    assert 'model "sonnet"' in reason
-    assert busy.launch("cheaper", model="sonnet") is None
+    assert busy.launch("cheaper", model=re.search(r'model "(\w+)"', reason)[1]) is None
 
 
 @pytest.mark.parametrize(

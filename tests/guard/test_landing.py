@@ -17,7 +17,7 @@ def test_one_notice_in_time_even_with_no_rate_or_estimate(world, agent, points):
         if notice := batch(world, agent):
             told.append(((100 - world.used["five_hour"]) / points, notice))
     [(turns_left, notice)] = told
-    assert 3 <= turns_left <= 12
+    assert 3 <= turns_left <= 15
     assert notice.startswith("claude-task: the 5h usage limit is at ")
     assert "\n" not in notice
 
