@@ -10,6 +10,7 @@ from claude_task.client.payload import Payload
 from claude_task.errors import UserError
 
 BOM = "\ufeff"
+PLUGIN = os.path.join("skills", "task-limits")  # the client loads a plugin from here with no setting
 Settings = dict[str, Any]
 
 

@@ -1,6 +1,8 @@
 """`install`."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 
 import click
 
@@ -22,11 +24,12 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Only show the cha
 def command(yes: bool, dry_run: bool) -> None:
     """Wire claude-task into Claude Code."""
     home = prepare()
-    changes = plan_install(home, use_language(load_config(home).language))
-    carry_out(home, changes, yes, dry_run, say("install.done", path=home.installed))
+    plan = partial(plan_install, home, use_language(load_config(home).language))
+    carry_out(home, plan, yes, dry_run, say("install.done", path=home.installed))
 
 
-def carry_out(home: Home, changes: Changes, yes: bool, dry_run: bool, when_done: str) -> None:
+def carry_out(home: Home, plan: Callable[[], Changes], yes: bool, dry_run: bool, when_done: str) -> None:
+    changes = plan()
     if not changes.writes:
         print_lines([say("install.nothing")])
         return
@@ -36,5 +39,5 @@ def carry_out(home: Home, changes: Changes, yes: bool, dry_run: bool, when_done:
         return
     if not (yes or (sys.stdin.isatty() and click.confirm(say("install.ask")))):
         raise UserError("error.needs_yes")
-    apply(home, changes)
+    apply(home, changes if yes else plan())  # the files may have been edited while we waited
     print_lines([when_done])

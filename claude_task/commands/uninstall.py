@@ -15,4 +15,4 @@ from claude_task.view.text import say
 def command(yes: bool, dry_run: bool) -> None:
     """Remove what install added. History is kept."""
     home = find_home(claude_folder())  # not `prepare`: a broken config must not keep anyone from leaving
-    carry_out(home, plan_uninstall(home), yes, dry_run, say("uninstall.done", path=home.state))
+    carry_out(home, lambda: plan_uninstall(home), yes, dry_run, say("uninstall.done", path=home.state))

@@ -34,6 +34,6 @@ def capture(home: Home, payload: Payload, now: float) -> Limits:
 
 def _is_news(reading: Reading, known: Snapshot | None, limits: Limits) -> bool:
     """An idle session repeats its last reading on every refresh, and says nothing of its age."""
-    if known and reading.window in known.sent:
+    if known and reading.window in known.sent and limits:
         return [reading.used, reading.resets_at] != known.sent[reading.window]
     return not is_behind(reading, limits.get(reading.window))

@@ -49,4 +49,6 @@ def landing(reading: Reading, trail: list[float], burn: Burn, now: float) -> Lan
 def _seen_per_turn(trail: list[float]) -> float:
     """A lone jump, from another device or a cache rebuild, is not a pace, so it is capped."""
     *steps, largest = sorted([0, 0, *(after - before for before, after in pairwise(trail))])
+    if sum(steps) + largest <= 1:  # may be rounding alone
+        return 0
     return (sum(steps) + min(largest, 2 * steps[-1] + LONE_JUMP)) / max(len(trail) - 1, 3)

@@ -29,6 +29,13 @@ def logged_readings(home: Home, after: float) -> list[Reading]:
     return sorted((reading for reading in logged if reading.at > after), key=lambda reading: reading.at)
 
 
+def limits_from_log(home: Home, now: float) -> Limits:
+    """For when limits.json is lost."""
+    return dict(
+        sorted({reading.window: reading for reading in logged_readings(home, now - 7 * 86400)}.items())
+    )
+
+
 def log_name(at: float) -> str:
     return time.strftime("%Y-%m-%d.jsonl", time.gmtime(at))
 

@@ -15,7 +15,7 @@ from claude_task.model.records import Board, Lesson, Outcome
 from claude_task.store import files
 from claude_task.store.home import Home
 
-LOCK_SECONDS = 20
+LOCK_SECONDS = 10
 Record = TypeVar("Record")
 
 

@@ -12,13 +12,18 @@ from claude_task.client import shipped, wiring
 from claude_task.client.agents import BUILT_IN, MODEL_VARIABLE, Agents, Resolved
 from claude_task.client.environment import Caller
 from claude_task.client.payload import Payload
-from claude_task.client.settings import parse_settings, read_text, settings_in_force, user_settings_path
+from claude_task.client.settings import (
+    PLUGIN,
+    parse_settings,
+    read_text,
+    settings_in_force,
+    user_settings_path,
+)
 from claude_task.client.shell import shell_command
 from claude_task.errors import UserError
 from claude_task.model.prices import PriceList
 from claude_task.store import errorlog
 from claude_task.store.home import Home
-from claude_task.tasks.installing import PLUGIN
 from claude_task.tasks.opening import opened
 from claude_task.tasks.sessions import conversation
 

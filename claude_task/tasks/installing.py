@@ -9,12 +9,10 @@ import msgspec
 
 from claude_task.client import jsonedit, shipped, wiring
 from claude_task.client.payload import Payload
-from claude_task.client.settings import BOM, Settings, parse_settings, read_text, user_settings_path
+from claude_task.client.settings import BOM, PLUGIN, Settings, parse_settings, read_text, user_settings_path
 from claude_task.errors import UserError
 from claude_task.store import files
 from claude_task.store.home import Home, pin_home, pin_path
-
-PLUGIN = os.path.join("skills", "task-limits")  # the client loads a plugin from here with no setting
 
 
 class Edit(msgspec.Struct, frozen=True):

@@ -4,7 +4,7 @@ import os
 import time
 
 from claude_task.client.environment import Caller
-from claude_task.client.settings import default_model
+from claude_task.client.settings import PLUGIN, default_model
 from claude_task.errors import UserError
 from claude_task.model.forecast import COMPACTED_CONTEXT, FRESH_CONTEXT, Conversation
 from claude_task.model.live import IDLE_SECONDS, Snapshot, cache_seconds
@@ -52,7 +52,8 @@ def _is_live(workspace: Workspace, snapshot: Snapshot) -> bool:
 
 def await_reading(home: Home, caller: Caller) -> None:
     """After a prompt, Claude's command can start before the status line has delivered that turn's reading."""
-    prompt_at = live.load_watch(home, caller.session).prompt_at if caller.is_claude else 0
+    has_source = live.load_snapshot(home, caller.session) or os.path.isdir(os.path.join(home.claude, PLUGIN))
+    prompt_at = live.load_watch(home, caller.session).prompt_at if caller.is_claude and has_source else 0
     deadline = time.monotonic() + READING_WAIT_SECONDS
     while time.time() - prompt_at < 600 and time.monotonic() < deadline:
         snapshot = live.load_snapshot(home, caller.session)

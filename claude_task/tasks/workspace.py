@@ -31,7 +31,7 @@ class Workspace:
         self.home, self.config, self.now = home, config, now
         self.library = library
         self.prices = load_prices(config.prices)
-        self.limits = live.load_limits(home)
+        self.limits = live.load_limits(home) or live.limits_from_log(home, now)
         self.board = records.load(home, Board) or Board()
         self.history = records.load_history(home, REMEMBERED_TASKS)
         self.save_error: OSError | None = None

@@ -129,6 +129,13 @@ def test_a_verdict_with_percentages_under_dash_p(installed):
     assert re.search(r"5h \+\d% / 7d \+0\.\d%.*now     5h 2\d%.*OK It fits", client.mock.sent("go[1]"))
 
 
+def test_the_first_turn_under_dash_p_gets_a_reading(installed):
+    client = installed(go=[bash('claude-task "Nightly job" --turns 12'), say("OVER")])
+    client.mock.used["7d"] = 88
+    client.headless("@@go")
+    assert "CONFIRM 7d ends above 85%. Nobody is attending: go ahead." in client.mock.sent("go[1]")
+
+
 def test_the_example_agents_load_and_run_on_the_models_that_we_price(installed):
     models = {
         "architect": "fable",

@@ -58,6 +58,12 @@ def test_the_week_is_watched_too(world):
     assert "the 7d usage limit is at 99%" in world.prompt()
 
 
+def test_one_tick_of_the_slow_weekly_meter_is_not_a_burn(world):
+    world.points_per_turn = 0.2
+    world.measured(seven=96.95).stop()
+    assert not any(batch(world) for _ in range(9))
+
+
 def test_extra_usage_is_named_once(world):
     world.measured(100)
     assert "paid extra usage" in world.prompt()

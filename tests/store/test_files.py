@@ -36,9 +36,9 @@ def test_damaged_files_are_set_aside_and_history_survives(world, damage):
     world.measured().task(5, 5)
     for path in [*world.state.glob("*.json"), *world.state.glob("*/*.json"), *world.state.glob("cache/*/*")]:
         path.write_bytes(damage)
-    world.turn()
     assert world.estimate()["windows"]["five_hour"]["points"]
     assert world.learned()["calibrated"] == 1
+    assert "5h 33%" in world.statusline(world.reading())
     assert (world.state / "board.json.damaged").read_bytes() == damage
 
 
