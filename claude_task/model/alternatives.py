@@ -33,7 +33,9 @@ def alternatives(forecaster: Forecaster, situation: Situation, asked: Assessment
     best: dict[Kind, Alternative] = {}
     search = _Search(forecaster, situation, asked)
     milder = [found for found in search.candidates() if _severity(found.assessment) < _severity(asked)]
-    for found in milder or search.last_resort():
+    if asked.plan.agents and all(_severity(found.assessment) for found in milder):
+        milder += search.last_resort()
+    for found in milder:
         if found.kind not in best or _severity(found.assessment) < _severity(best[found.kind].assessment):
             best[found.kind] = found
     return sorted(best.values(), key=lambda found: _severity(found.assessment))[:MOST_SHOWN]
@@ -74,7 +76,7 @@ class _Search(Struct):
             )
 
     def last_resort(self) -> Iterator[Alternative]:
-        """When no one change is enough: fewer turns, and no subagents either."""
+        """When no one change gives `ok`: fewer turns, and no subagents either."""
         alone = replace(self.asked.plan, agents=[])
         turns = alone.turns or ceil(self.asked.forecast.turns)
         yield from self._most("turns_alone", 1, turns, lambda n: replace(alone, turns=n))
