@@ -2,19 +2,29 @@
 
 import zlib
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import BinaryIO
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from claude_task.client.projects import Transcript, agent_type
 from claude_task.client.rows import Row, Usage, decode_row, joined, names_a_model
-from claude_task.model.usage import Response
+from claude_task.model.usage import Response, when
 
 LONGEST_LINE = 16_000_000
 NEWLINE = ord("\n")
 SEAM = 256  # bytes before the offset, which show that the file has only been added to
+PACK_SIZE = 300
+
+_unpack = msgpack.Decoder(list[Response]).decode
+
+
+class Packed(Struct, array_like=True):
+    """A long session's older responses, left encoded until someone looks back that far."""
+
+    until: float
+    responses: bytes
 
 
 class Scan(Struct):
@@ -25,9 +35,15 @@ class Scan(Struct):
     offset: int = 0
     seam: int = 0
     folder: str = ""  # the project's
+    older: list[Packed] = []
     responses: list[Response] = []
     just_compacted: bool = False
     compacting_model: str = ""
+
+    def since(self, start: float) -> list[Response]:
+        """The responses after `start`, and usually some before."""
+        packs = (_unpack(pack.responses) for pack in self.older if pack.until >= start)
+        return [*chain.from_iterable(packs), *self.responses]
 
     def is_current(self, transcript: Transcript) -> bool:
         return (self.size, self.modified) == (transcript.size, transcript.modified)
@@ -41,7 +57,15 @@ def scan(transcript: Transcript, earlier: Scan | None = None) -> Scan:
         reader = _Reader(transcript, found)
         for _, rows in groupby(filter(None, map(decode_row, _lines(file, found))), _reply_of):
             reader.take(list(rows))
-        return replace(found, seam=_seam(file, found.offset), responses=list(reader.responses.values()))
+        seam = _seam(file, found.offset)
+    return _packed(replace(found, seam=seam, responses=list(reader.responses.values())))
+
+
+def _packed(scan: Scan) -> Scan:
+    cut = max(0, len(scan.responses) // PACK_SIZE - 1) * PACK_SIZE
+    packs = [scan.responses[start : start + PACK_SIZE] for start in range(0, cut, PACK_SIZE)]
+    older = [Packed(max(map(when, pack)), msgpack.encode(pack)) for pack in packs]
+    return replace(scan, older=scan.older + older, responses=scan.responses[cut:])
 
 
 def _seam(file: BinaryIO, offset: int) -> int:
@@ -121,15 +145,15 @@ class _Reader:
         """None for a row with no usage, such as a fork's emptied copy, or with no believable time."""
         uncached, written = usage.input_tokens or 0, usage.cache_creation_input_tokens or 0
         read, output = usage.cache_read_input_tokens or 0, usage.output_tokens or 0
-        context, when, transcript = uncached + written + read, row.timestamp, self.transcript
-        if not (context or output) or when is None or not 2000 < when.year < 3000:
+        context, stamp, transcript = uncached + written + read, row.timestamp, self.transcript
+        if not (context or output) or stamp is None or not 2000 < stamp.year < 3000:
             return None
         for_an_hour = (
             min(written, usage.cache_creation.ephemeral_1h_input_tokens or 0) if usage.cache_creation else 0
         )
         self.scan.folder = self.scan.folder or row.cwd or ""
         return Response(
-            message_id, row.request_id or "", when.timestamp(), transcript.session or row.session_id or "",
+            message_id, row.request_id or "", stamp.timestamp(), transcript.session or row.session_id or "",
             model, uncached, written - for_an_hour, for_an_hour, read, output, context,
             agent=transcript.agent or ((row.agent_id or "inline") if row.is_sidechain else ""),
             agent_type=self.agent_type,

@@ -67,6 +67,8 @@ def _routed(args: list[str]) -> list[str]:
         raise UserError("error.one_action")
     if actions:
         return ["--", actions[0], *(arg for arg in args if arg != actions[0])]
+    if len(args) == 2 and args[0] == "--json":
+        args = args[::-1]
     return args if args[0] in COMMANDS else ["start", *args]
 
 

@@ -16,7 +16,7 @@ def capture(home: Home, payload: Payload, now: float) -> Limits:
         if status.is_measure(payload)
         else status.from_statusline(payload, now)
     )
-    responded = known is not None and (seen.api_ms, seen.usd) != (known.api_ms, known.usd)
+    responded = _has_responded(home, seen, known)
     limits = live.load_limits(home)
     if fresh := [
         reading for reading in status.readings_in(seen) if responded or _is_news(reading, known, limits)
@@ -30,6 +30,13 @@ def capture(home: Home, payload: Payload, now: float) -> Limits:
     if seen != known:
         live.save_snapshot(home, seen)
     return limits
+
+
+def _has_responded(home: Home, seen: Snapshot, known: Snapshot | None) -> bool:
+    if known:
+        return (seen.api_ms, seen.usd) != (known.api_ms, known.usd)
+    # Under `-p` nothing is drawn at startup, so the first that we hear of a session follows its prompt.
+    return seen.usd > 0 and live.load_watch(home, seen.session).prompt_at > 0
 
 
 def _is_news(reading: Reading, known: Snapshot | None, limits: Limits) -> bool:

@@ -55,6 +55,6 @@ def _batches(
     for day, responses in days.items():
         cells: dict[tuple[str, str], list[Response]] = defaultdict(list)
         for (session, agent), thread in grouped(responses, attrgetter("session", "agent")).items():
-            cells[folders[session], "subagents" if agent else "main"] += thread
+            cells[folders.get(session, ""), "subagents" if agent else "main"] += thread
         for (project, role), cell in cells.items():
             yield from ((day, project, role, batch) for batch in same_terms(cell))

@@ -29,7 +29,8 @@ class Library:
 
     def transcripts(self, since: float) -> list[Transcript]:
         if since < self._found_since:
-            self._found, self._found_since = find_transcripts(self._home.claude, since), since
+            self._found_since = since - 86400  # a day more saves most second walks
+            self._found = find_transcripts(self._home.claude, self._found_since)
         return [transcript for transcript in self._found if transcript.modified >= since]
 
     def read(self, transcript: Transcript) -> Scan:
@@ -39,14 +40,14 @@ class Library:
 
     def since(self, start: float) -> list[Response]:
         """The responses of all sessions, each once, in time order."""
-        return count_once([r for r in self._responses(self.transcripts(start)) if r.at >= start])
+        return count_once([r for r in self._responses(self.transcripts(start), start) if r.at >= start])
 
     def session(self, session: str, since: float) -> list[Response]:
-        """One session's responses: those after `since`, and the earlier ones in the same files."""
+        """One session's responses: those after `since`, and some hundreds before."""
         transcripts = [t for t in self.transcripts(since) if t.session in (session, "")]
         if not transcripts and (snapshot := live.load_snapshot(self._home, session)):
             transcripts = session_transcripts(snapshot.transcript, session)
-        return count_once([r for r in self._responses(transcripts) if r.session == session])
+        return count_once([r for r in self._responses(transcripts, since) if r.session == session])
 
     def latest_sessions(self, most: int, since: float) -> list[str]:
         """Oldest first."""
@@ -67,10 +68,10 @@ class Library:
             for size in pool.imap_unordered(partial(_index, self._home), new, chunksize=8):
                 progress(done := done + size, total)
 
-    def _responses(self, transcripts: list[Transcript]) -> Iterator[Response]:
+    def _responses(self, transcripts: list[Transcript], since: float) -> Iterator[Response]:
         # Oldest file first, so that a response stays with its own session and not with a later fork.
         ordered = sorted(transcripts, key=lambda transcript: (not transcript.agent, transcript.modified))
-        return chain.from_iterable(self.read(transcript).responses for transcript in ordered)
+        return chain.from_iterable(self.read(transcript).since(since) for transcript in ordered)
 
 
 def _read(home: Home, transcript: Transcript) -> Scan:

@@ -45,7 +45,7 @@ def history(home: Home, now: float) -> list[Outcome]:
 def _folders(library: Library, since: float) -> dict[str, str]:
     """Each session's project. An agent may work elsewhere, so the main transcript has the last word."""
     scans = map(library.read, sorted(library.transcripts(since), key=lambda transcript: not transcript.agent))
-    return {response.session: scan.folder for scan in scans for response in scan.responses}
+    return {response.session: scan.folder for scan in scans for response in scan.responses[-1:]}
 
 
 def _by_day(responses: list[Response]) -> dict[str, list[Response]]:

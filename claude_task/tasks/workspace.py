@@ -74,7 +74,7 @@ class Workspace:
         return Forecaster(self.habits(Occasion(session, talk.effort, talk.context)), self.tariff)
 
     def session(self, session: str, since: float) -> list[Response]:
-        """At least the session's responses after `since`, and the earlier ones in the same files."""
+        """At least the session's responses after `since`, and usually some before."""
         if session not in self._sessions or since < self._sessions[session][0]:
             self._sessions[session] = since, self.library.session(session, since)
         return self._sessions[session][1]

@@ -77,7 +77,12 @@ def _rows(report: Report, name: str) -> list[tuple[str, Cost]]:
     ranked = sorted(rows.items(), key=lambda row: -row[1].usd)
     millions = {kind: f"{tokens / 1e6:,.1f}" for kind, tokens in report.breakdown.tokens.items()}
     named = [
-        (say(f"report.row.{row}", millions=millions.get(row)) if name in ("kind", "role") else _tail(plain(row)), cost)
+        (
+            say(f"report.row.{row}", millions=millions.get(row))
+            if name in ("kind", "role")
+            else _tail(plain(row)),
+            cost,
+        )
         for row, cost in ranked
     ]
     return _folded(named, MOST_ROWS)

@@ -139,6 +139,15 @@ def test_a_huge_line_is_skipped_in_bounded_memory(world):
     assert peak < 3 * LONGEST_LINE
 
 
+def test_a_long_session_is_whole_in_a_report_and_in_a_long_task(world):
+    world.json("work", "--turns", 900)
+    for _ in range(4):
+        world.work(400, shown=False, seconds=1)
+        world.write(reply_row("msg_1", START + 1))  # a late copy of the first
+        world.json("status")
+    assert responses(world) == world.json("--done")["actual"]["turns"] == 1_600
+
+
 def test_a_file_that_shrinks_or_is_rewritten_is_read_again(world):
     world.write(reply_row("a"), reply_row("b"))
     assert responses(world) == 2

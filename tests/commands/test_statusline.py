@@ -61,6 +61,12 @@ def test_an_idle_session_cannot_overwrite_a_newer_reading(world, seen_before):
     assert world.used_now() == {"five_hour": 62}
 
 
+def test_a_new_sessions_first_response_counts_as_new(world):
+    respond(world, limits(62))
+    world.prompt(session="headless")
+    assert "5h 15%" in respond(world, limits(15), "headless")
+
+
 def test_repeating_a_reading_does_not_make_it_fresh(world):
     respond(world, limits(62))
     world.now += HOUR

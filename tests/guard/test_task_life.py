@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from tests.world import HOUR, TURN_USD
@@ -139,3 +141,28 @@ def test_a_task_that_never_began_teaches_nothing(world):
 def test_work_that_follows_a_refusal_is_measured_anyway(world):
     world.measured(95)
     assert world.task(10, 4)["complete"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_order_of_events_counts_no_turn_twice_and_raises_no_error(world, seed):
+    dice, turns = Random(seed), []
+    actions = [
+        lambda s: world.text("work", dice.randint(1, 90), "--agents", dice.randint(0, 5), session=s),
+        lambda s: turns.append(world.turn(s, last=dice.random() < 0.3, shown=dice.random() < 0.8)),
+        lambda s: turns.append(world.turn(s, output=dice.randint(1, 9_000), speed=dice.choice(["fast", ""]))),
+        lambda s: world.turn(s, agent=f"a{dice.randrange(4)}", last=dice.random() < 0.5),
+        lambda s: world.run(dice.choice(["--done", "--done", "--cancel", "--approve"]), session=s),
+        lambda s: world.text(dice.choice(["status", "history", "report"]), session=s),
+        lambda s: world.stop(dice.choice(["Done.", "Why?"]), dice.choice([[], ["a1"]]), s),
+        lambda s: world.prompt(session=s),
+        lambda s: world.launch(str(dice.random()), s),
+        lambda s: world.hook(dice.choice(["Interrupt", "SessionEnd", "PostToolBatch", "SubagentStart"]), s),
+        lambda s: setattr(world, "now", world.now + dice.choice([5, 100, 2_000, NIGHT])),
+        lambda s: world.burn(dice.choice([0, 3, 40])),
+    ]
+    for _ in range(200):
+        dice.choice(actions)(dice.choice(["s1", "s2"]))
+    tasks = world.history()
+    assert sum(task["actual"]["turns"] or 0 for task in tasks) <= len(turns)
+    assert all((task["actual"]["usd"] or 0) >= 0 <= task["actual"]["minutes"] for task in tasks)
+    assert not (world.state / "errors.jsonl").exists(), (world.state / "errors.jsonl").read_text()

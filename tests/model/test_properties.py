@@ -6,9 +6,10 @@ from claude_task.model.alternatives import alternatives
 from claude_task.model.assessment import assess
 from claude_task.model.forecast import Agent, Conversation, Forecaster, Plan
 from claude_task.model.habits import Habits
+from claude_task.model.meter import Meter, learn
 from claude_task.model.readings import Reading
 from claude_task.model.standing import Standing
-from claude_task.model.usage import Tariff
+from claude_task.model.usage import Response, Tariff
 from claude_task.model.verdict import MILDEST_FIRST, Situation
 from claude_task.store.prices import load_prices
 
@@ -81,3 +82,25 @@ def test_every_alternative_is_milder_than_what_was_asked(forecaster, situation, 
         assert MILDEST_FIRST.index(alternative.assessment.judgement.verdict) < severity(
             forecaster, situation, plan
         )
+
+
+steps = st.tuples(
+    st.sampled_from([0, 0, 0.1, 1, 1, 2, 5, 30, -1, -50]),  # the meter's rise
+    st.sampled_from([0, 1, 300, 20_000, 5_000_000]),  # output tokens spent meanwhile
+    models,
+    st.sampled_from([0] * 8 + [3_000, 20_000]),  # the reset time's move
+)
+
+
+@given(st.lists(st.tuples(steps, st.integers(1, 6)), max_size=25))
+def test_no_run_of_readings_breaks_the_meter(runs):
+    meter, usage, used, resets_at, prices = Meter(), [], 0, 18_000, load_prices({})
+    for now, (rise, output, model, moved) in enumerate(
+        (step for step, times in runs for _ in range(times)), 1
+    ):
+        if output:
+            usage.append(Response(str(now), "", now, "s", model, 0, 0, 0, 20 * output, output, 20 * output))
+        used, resets_at = min(100, max(0, used + rise)), resets_at + moved
+        meter = learn(meter, Reading("five_hour", used, resets_at, now), usage, prices)
+        assert all(1e-9 < rate < 1e9 for rate in meter.rates.values())
+        assert all(1e-3 < factor < 1e3 for factor in meter.corrections.values())
