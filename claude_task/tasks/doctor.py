@@ -35,7 +35,10 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(home: Home, caller: Caller, now: float) -> Diagnosis:
-    checks = [Check("ok", "doctor.folders", {"state": home.state, "config": home.config})]
+    checks = [
+        Check("ok", "doctor.state", {"path": home.state}),
+        Check("ok", "doctor.config", {"path": home.config}),
+    ]
     parent, agents = "", {}
     try:
         checks += check_wiring(home, caller.folder)
