@@ -36,14 +36,7 @@ def admit(workspace: Workspace, event: Event) -> Denial | None:
     refusal = _refusal(workspace, forecaster, event.session, loads)
     if refusal and not (task and task.approved == "refuse") and not _use_pass(board, launch):
         board.denied = [*board.denied, launch][-MOST_DENIALS:]
-        cheaper = (
-            (model, _loads(workspace, forecaster, talk, event._replace(launch_model=model)))
-            for model in FAMILIES[::-1]
-        )
-        fitting = next(
-            (model for model, less in cheaper if not _refusal(workspace, forecaster, event.session, less)),
-            None,
-        )
+        fitting = _fitting_model(workspace, forecaster, talk, event)
         return Denial(refusal, len(running.reserved(workspace, event.session)), fitting)
     board.launches.append(launch)
     if task:
@@ -52,8 +45,10 @@ def admit(workspace: Workspace, event: Event) -> Denial | None:
 
 
 def bind(board: Board, event: Event) -> None:
-    """Learn which agent a reservation is for. The start of an agent names no call, so that is a guess, which
-    the call's own result corrects, whichever comes first."""
+    """Learn which agent a reservation is for.
+
+    An agent's start names no call, so it gives only a guess. The call's result, before or after, settles it.
+    """
     own = {n: launch for n, launch in enumerate(board.launches) if launch.session == event.session}
     holder = next((n for n, launch in own.items() if launch.agent == event.agent), None)
     if event.kind == "launched":
@@ -103,6 +98,17 @@ def _refusal(
         Demand(Range(sum(loads), forecaster.bad_case(loads)), reach),
     )
     return next((window for window in judgement.windows.values() if window.verdict == "refuse"), None)
+
+
+def _fitting_model(
+    workspace: Workspace, forecaster: Forecaster, talk: Conversation, event: Event
+) -> str | None:
+    """The most capable family on which the launch would pass."""
+    for family in reversed(FAMILIES):
+        loads = _loads(workspace, forecaster, talk, event._replace(launch_model=family))
+        if not _refusal(workspace, forecaster, event.session, loads):
+            return family
+    return None
 
 
 def _use_pass(board: Board, launch: Launch) -> bool:

@@ -27,5 +27,5 @@ def _reason(workspace: Workspace, task: Task, event: Event) -> PauseReason:
         return event.kind
     if event.running:
         return "agents"
-    held_back = not (task.estimate.proceed or task.approved or has_begun(task, workspace.work(task)))
+    held_back = not (task.may_start or has_begun(task, workspace.work(task)))
     return "question" if event.asks or held_back else "stop"

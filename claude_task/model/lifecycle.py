@@ -60,7 +60,8 @@ def is_complete(task: Task, work: list[Response], ending: Ending, ended_at: floa
     if ending == "done":
         return True
     finished = not work[-1].calls_tool and (last is None or last.reason != "agents")
-    return finished and not any(_may_be_new_work(pause) for pause in followed)
+    # After a stop that nobody approved, what followed may well have been something smaller.
+    return finished and task.may_start and not any(_may_be_new_work(pause) for pause in followed)
 
 
 def _may_be_new_work(pause: Pause) -> bool:

@@ -62,6 +62,10 @@ class Task(Struct, frozen=True):
     pauses: list[Pause] = []
 
     @property
+    def may_start(self) -> bool:
+        return self.estimate.proceed or self.approved is not None
+
+    @property
     def pause(self) -> Pause | None:
         return self.pauses[-1] if self.pauses and self.pauses[-1].resumed_at is None else None
 

@@ -3,6 +3,7 @@
 from bisect import insort
 from typing import NamedTuple
 
+from claude_task.model.live import cache_seconds
 from claude_task.model.meter import Meter, learn, needs_usage_since
 from claude_task.model.prices import PriceList
 from claude_task.model.readings import Limits, Reading
@@ -44,9 +45,8 @@ def measure(
         insort(usage, unwritten, key=when)
     current = _learn_all(lasting, recent, usage, prices)
     tariff = Tariff(prices, current.corrections)
-    return Metered(
-        lasting, current, {name: standing(limits[name], current, usage, tariff, now) for name in limits}
-    )
+    standings = {name: standing(reading, current, usage, tariff, now) for name, reading in limits.items()}
+    return Metered(lasting, current, standings)
 
 
 def _learn_all(meter: Meter, readings: list[Reading], usage: list[Response], prices: PriceList) -> Meter:
@@ -59,11 +59,12 @@ def _unwritten(home: Home, limits: Limits, usage: list[Response], now: float) ->
     """The response behind the newest reading, if it is not on disk yet. Often it is the one calling us."""
     newest = max(limits.values(), key=when, default=None)
     seen = live.load_snapshot(home, newest.session) if newest and now - newest.at < 60 else None
-    if (
-        not seen
-        or not seen.last_output
-        or any(r.session == seen.session and r.context == seen.context for r in usage[-200:])
-    ):
+    if not seen or not seen.last_output:
+        return None
+    responded_at = seen.cache_expires_at - cache_seconds(seen.cache_lasts_an_hour)
+    if seen.cache_expires_at and now - responded_at > LATE_ROWS_SECONDS:  # the reading came from a subagent
+        return None
+    if any((r.session, r.context) == (seen.session, seen.context) for r in usage):
         return None
     context, read = int(seen.context), int(seen.last_read)
     counts = 0, 0, context - read, read, int(seen.last_output), context

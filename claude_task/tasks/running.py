@@ -57,7 +57,7 @@ def _task_left(workspace: Workspace, task: Task) -> float:
     resumed_at = max([task.started_at, *(pause.resumed_at or 0 for pause in task.pauses)])
     if paused or not _is_active(resumed_at, work, workspace.now):
         return 0
-    if not (task.estimate.proceed or task.approved or has_begun(task, work)):
+    if not (task.may_start or has_begun(task, work)):
         return 0
     return max(0, task.estimate.load - workspace.tariff.total(work).load)
 

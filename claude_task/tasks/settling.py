@@ -49,8 +49,7 @@ def _amended(workspace: Workspace, settled: Settled) -> Settled:
 
 def _measure(workspace: Workspace, task: Task, ending: Ending, ended_at: float) -> Outcome:
     work, lesson = workspace.work(task, ended_at), Lesson()
-    wanted = task.estimate.proceed or task.approved
-    if work and (wanted or lifecycle.has_begun(task, work)):
+    if work and (task.may_start or lifecycle.has_begun(task, work)):
         complete = lifecycle.is_complete(task, work, ending, ended_at)
         lesson = lesson_from(work, workspace.prices, complete, workspace.prices[task.estimate.model].model)
     actual = _actual(workspace, task, work, ended_at)

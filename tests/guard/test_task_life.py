@@ -138,6 +138,17 @@ def test_a_task_that_never_began_teaches_nothing(world):
     assert world.history() == []
 
 
+def test_smaller_work_after_a_declined_task_teaches_no_turn_count(world):
+    world.measured(95)
+    world.json("too big", "--turns", 40)
+    world.work(1)
+    world.stop("It would not fit. What now?")
+    world.prompt("just fix the typo")
+    world.work(3)
+    world.hook("SessionEnd")
+    assert settled(world) == [(4, "session_end", False)]
+
+
 def test_work_that_follows_a_refusal_is_measured_anyway(world):
     world.measured(95)
     assert world.task(10, 4)["complete"]
