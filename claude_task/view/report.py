@@ -75,10 +75,9 @@ def _rows(report: Report, name: str) -> list[tuple[str, Cost]]:
     if name == "role" and (returns := return_cost(report.audit)).usd:
         rows |= {"main": rows["main"].minus(returns), "returns": returns}
     ranked = sorted(rows.items(), key=lambda row: -row[1].usd)
-    millions = {kind: f"{tokens / 1e6:,.1f}" for kind, tokens in report.breakdown.tokens.items()}
     named = [
         (
-            say(f"report.row.{row}", millions=millions.get(row))
+            say(f"report.row.{row}", tokens=report.breakdown.tokens.get(row))
             if name in ("kind", "role")
             else _tail(plain(row)),
             cost,
