@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from claude_task.client.agents import Agents
 from claude_task.client.environment import Caller
 from claude_task.client.events import WORKFLOW, Event
-from claude_task.model.forecast import Agent, Conversation, Forecaster
+from claude_task.model.forecast import Agent
 from claude_task.model.habits import TYPICAL_TURNS
 from claude_task.model.prices import FAMILIES
 from claude_task.model.records import Board, Launch
@@ -28,16 +28,14 @@ class Denial(NamedTuple):
 def admit(workspace: Workspace, event: Event) -> Denial | None:
     board, task = workspace.board, workspace.board.tasks.get(event.session)
     release(board, event)  # the same call may be delivered twice
-    talk = conversation(workspace, Caller(event.folder, event.session, is_claude=True))
-    forecaster = workspace.forecaster(event.session, talk)
-    loads = _loads(workspace, forecaster, talk, event)
+    scales = _Scales(workspace, event)
+    loads = scales.loads(event.launch_model)
     declared = task is not None and task.launched + len(loads) <= task.request.agents
     launch = Launch(event.call, event.session, workspace.now, event.agent_type, loads, declared)
-    refusal = _refusal(workspace, forecaster, event.session, loads)
+    refusal = scales.refusal(loads)
     if refusal and not (task and task.approved == "refuse") and not _use_pass(board, launch):
         board.denied = [*board.denied, launch][-MOST_DENIALS:]
-        fitting = _fitting_model(workspace, forecaster, talk, event)
-        return Denial(refusal, len(running.reserved(workspace, event.session)), fitting)
+        return Denial(refusal, len(scales.reserved), scales.fitting_model())
     board.launches.append(launch)
     if task:
         board.tasks[event.session] = replace(task, launched=task.launched + len(loads))
@@ -75,40 +73,37 @@ def release(board: Board, event: Event) -> None:
     ]
 
 
-def _loads(workspace: Workspace, forecaster: Forecaster, talk: Conversation, event: Event) -> list[float]:
-    known, parent = Agents(workspace.home.claude, event.folder), event.model or talk.model
-    is_workflow = event.agent_type == WORKFLOW
-    model = known.resolve(event.agent_type, "" if is_workflow else event.launch_model, parent).model
-    load = forecaster.agent(talk, Agent(event.agent_type, model), TYPICAL_TURNS).load
-    return [load] * (forecaster.habits.workflow_agents if is_workflow else 1)
+class _Scales:
+    """Weighs one launch, on any model, against what is already running."""
 
+    def __init__(self, workspace: Workspace, event: Event) -> None:
+        self.reserved = running.reserved(workspace, event.session)
+        self._event, self._known = event, Agents(workspace.home.claude, event.folder)
+        self._talk = conversation(workspace, Caller(event.folder, event.session, is_claude=True))
+        self._forecaster = workspace.forecaster(event.session, self._talk)
+        situation = running.situation(workspace, running.elsewhere(workspace, event.session))
+        # Only a fresh reading can deny: an old one would stay, since only a request refreshes it.
+        fresh = {name: found for name, found in situation.standings.items() if found.is_fresh(workspace.now)}
+        self._situation = replace(situation, standings=fresh)
 
-def _refusal(
-    workspace: Workspace, forecaster: Forecaster, session: str, loads: list[float]
-) -> WindowVerdict | None:
-    """Only a fresh reading can deny: an old one would stay, since only a request refreshes it."""
-    now, loads = workspace.now, loads + running.reserved(workspace, session)
-    situation = running.situation(workspace, running.elsewhere(workspace, session))
-    fresh = {name: standing for name, standing in situation.standings.items() if standing.is_fresh(now)}
-    reach = {
-        name: forecaster.agent_reach(loads, standing.resets_at - now) for name, standing in fresh.items()
-    }
-    judgement = judge(
-        replace(situation, standings=fresh),
-        Demand(Range(sum(loads), forecaster.bad_case(loads)), reach),
-    )
-    return next((window for window in judgement.windows.values() if window.verdict == "refuse"), None)
+    def loads(self, named_model: str) -> list[float]:
+        kind, parent = self._event.agent_type, self._event.model or self._talk.model
+        model = self._known.resolve(kind, "" if kind == WORKFLOW else named_model, parent).model
+        load = self._forecaster.agent(self._talk, Agent(kind, model), TYPICAL_TURNS).load
+        return [load] * (self._forecaster.habits.workflow_agents if kind == WORKFLOW else 1)
 
+    def refusal(self, loads: list[float]) -> WindowVerdict | None:
+        loads, situation = loads + self.reserved, self._situation
+        reach = {
+            name: self._forecaster.agent_reach(loads, standing.resets_at - situation.now)
+            for name, standing in situation.standings.items()
+        }
+        judgement = judge(situation, Demand(Range(sum(loads), self._forecaster.bad_case(loads)), reach))
+        return next((window for window in judgement.windows.values() if window.verdict == "refuse"), None)
 
-def _fitting_model(
-    workspace: Workspace, forecaster: Forecaster, talk: Conversation, event: Event
-) -> str | None:
-    """The most capable family on which the launch would pass."""
-    for family in reversed(FAMILIES):
-        loads = _loads(workspace, forecaster, talk, event._replace(launch_model=family))
-        if not _refusal(workspace, forecaster, event.session, loads):
-            return family
-    return None
+    def fitting_model(self) -> str | None:
+        """The most capable family on which the launch would pass."""
+        return next((family for family in reversed(FAMILIES) if not self.refusal(self.loads(family))), None)
 
 
 def _use_pass(board: Board, launch: Launch) -> bool:

@@ -18,9 +18,11 @@ def watch_turn(home: Home, event: Event, summary: Summary, now: float) -> Landin
     if event.kind == "prompt":
         watch = watch._replace(prompt_at=now, trail={}, told_until=0 if event.by_human else watch.told_until)
     trail = {name: extended(watch.trail.get(name, []), reading.used) for name, reading in limits.items()}
+    turn, rebuild = _loads(event, snapshot, summary, now)
     found = None
     for name, reading in limits.items():
-        near = landing(reading, trail[name], _burn(name, event, snapshot, summary, now), now)
+        rate = summary.rates.get(name, 0)
+        near = landing(reading, trail[name], Burn(rate * turn, rate * rebuild), now)
         if near and not found and not _was_told(watch, near, now):
             found = near
     if found and found.reading.used >= FULL:
@@ -36,16 +38,12 @@ def _was_told(watch: Watch, near: Landing, now: float) -> bool:
     return now < watch.told_until or (near.reading.used >= FULL and now < watch.told_full_until)
 
 
-def _burn(window: str, event: Event, snapshot: Snapshot | None, summary: Summary, now: float) -> Burn:
-    """A usual turn at this conversation's size. Subagents' sizes are unknown, so it stands in for theirs."""
-    if not snapshot or snapshot.fast or window not in summary.rates:
-        return Burn()
+def _loads(event: Event, snapshot: Snapshot | None, summary: Summary, now: float) -> tuple[float, float]:
+    """Of a usual turn, and of a cold cache. Subagents' sizes are unknown, so the conversation's stands in."""
+    if not snapshot or snapshot.fast or not summary.rates:
+        return 0, 0
     price = load_prices(summary.prices)[event.model or snapshot.model]
     turn = Tokens(write_1h=summary.turn_new, cache_read=snapshot.context, output=summary.turn_output)
     rebuild = Tokens(write_1h=snapshot.context if event.kind == "prompt" and snapshot.is_cold(now) else 0)
-    return Burn(
-        *(
-            summary.rates[window] * corrected_load(price, tokens, summary.corrections)
-            for tokens in (turn, rebuild)
-        )
-    )
+    corrections = summary.corrections
+    return corrected_load(price, turn, corrections), corrected_load(price, rebuild, corrections)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from claude_task.client.agents import Agents
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
 from claude_task.model.lifecycle import has_begun
@@ -43,7 +44,8 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
 def _approve_task(workspace: Workspace, caller: Caller, task: Task) -> Reply:
     work = workspace.work(task)
     begun = has_begun(task, work)
-    reply = reply_to(workspace, caller, _what_is_left(task, work) if begun else task.request)
+    request = _what_is_left(task, work) if begun else task.request
+    reply = reply_to(workspace, caller, request, Agents(workspace.home.claude, caller.folder))
     judgement = reply.assessment.judgement
     if not begun:  # the turns spent on asking are not part of the work
         task = open_task(workspace, caller, reply)

@@ -48,15 +48,14 @@ def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: 
         opens = caller.session and not dry_run
         if opens and (earlier := workspace.board.tasks.get(caller.session)):
             settle(workspace, earlier, "replaced", replaced_at(earlier, workspace.work(earlier), now))
-        reply = reply_to(workspace, caller, request)
+        reply = reply_to(workspace, caller, request, known)
         if opens:
             open_task(workspace, caller, reply)
     return replace(reply, unsaved_in=home.state) if opens and workspace.save_error else reply
 
 
-def reply_to(workspace: Workspace, caller: Caller, request: Request) -> Reply:
+def reply_to(workspace: Workspace, caller: Caller, request: Request, known: Agents) -> Reply:
     talk = _conversation(workspace, caller, request.model)
-    known = Agents(workspace.home.claude, caller.folder)
     plan = Plan(talk, request.turns, request.minutes, _agents(request, known, talk.model))
     others = running.elsewhere(workspace, caller.session) + sum(running.reserved(workspace, caller.session))
     situation = running.situation(workspace, others, caller.attended)
