@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from claude_task.client.events import Event
-from claude_task.model.lifecycle import has_begun
+from claude_task.model.lifecycle import is_under_way
 from claude_task.model.records import Pause, PauseReason, Task
 from claude_task.tasks.workspace import Workspace
 
@@ -27,5 +27,5 @@ def _reason(workspace: Workspace, task: Task, event: Event) -> PauseReason:
         return event.kind
     if event.running:
         return "agents"
-    held_back = not (task.may_start or has_begun(task, workspace.work(task)))
+    held_back = not is_under_way(task, workspace.work(task))
     return "question" if event.asks or held_back else "stop"

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from claude_task.model.live import IDLE_SECONDS
 from claude_task.model.records import Ending, Pause, Task
-from claude_task.model.usage import Response
+from claude_task.model.usage import Response, main_turns
 
 # Nothing waits longer than a weekly reset; a tool call that is silent for a day died with its client.
 LONGEST_WAIT = {"question": 3 * 86400, "limit": 8 * 86400, "agents": 86400}
@@ -47,7 +47,12 @@ def replaced_at(task: Task, work: list[Response], now: float) -> float:
 def has_begun(task: Task, work: list[Response]) -> bool:
     """Whether anything was done beyond relaying the verdict."""
     relaying = 1 if task.estimate.proceed else TURNS_TO_ASK
-    return any(r.agent for r in work) or sum(r.is_main_turn for r in work) > relaying
+    return any(r.agent for r in work) or main_turns(work) > relaying
+
+
+def is_under_way(task: Task, work: list[Response]) -> bool:
+    """Whether it was let through, or went ahead regardless."""
+    return task.may_start or has_begun(task, work)
 
 
 def is_complete(task: Task, work: list[Response], ending: Ending, ended_at: float) -> bool:

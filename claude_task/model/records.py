@@ -66,6 +66,11 @@ class Task(Struct, frozen=True):
         return self.estimate.proceed or self.approved is not None
 
     @property
+    def is_paused(self) -> bool:
+        """While its agents run, a task is still spending."""
+        return self.pause is not None and self.pause.reason != "agents"
+
+    @property
     def pause(self) -> Pause | None:
         return self.pauses[-1] if self.pauses and self.pauses[-1].resumed_at is None else None
 

@@ -116,6 +116,10 @@ def between(responses: list[Response], start: float, end: float) -> list[Respons
     return responses[bisect_right(responses, start, key=when) : bisect_right(responses, end, key=when)]
 
 
+def main_turns(responses: Iterable[Response]) -> int:
+    return sum(response.is_main_turn for response in responses)
+
+
 def agent_runs(responses: Iterable[Response]) -> list[list[Response]]:
     """The responses of each subagent."""
     in_agents = (response for response in responses if response.agent and response.kind != "compaction")

@@ -10,7 +10,7 @@ from claude_task.errors import UserError
 from claude_task.model.lifecycle import has_begun
 from claude_task.model.readings import FULL
 from claude_task.model.records import Request, Task
-from claude_task.model.usage import Response, agent_runs
+from claude_task.model.usage import Response, agent_runs, main_turns
 from claude_task.model.verdict import approvals_for
 from claude_task.store.home import Home
 from claude_task.tasks.closing import require_tasks
@@ -58,7 +58,7 @@ def _approve_task(workspace: Workspace, caller: Caller, task: Task) -> Reply:
 
 def _what_is_left(task: Task, work: list[Response]) -> Request:
     request = task.request
-    share = max(0.1, 1 - sum(response.is_main_turn for response in work) / task.estimate.turns)
+    share = max(0.1, 1 - main_turns(work) / task.estimate.turns)
     started = len(agent_runs(work))
     return replace(
         request,

@@ -66,7 +66,7 @@ def plan_uninstall(home: Home) -> Changes:
 
 
 def apply(home: Home, changes: Changes) -> None:
-    receipt = os.path.join(home.installed, "receipt.json")
+    receipt = _receipt_path(home)
     if changes.receipt:
         _back_up(home, changes.receipt)
         files.save(receipt, msgspec.to_builtins(changes.receipt), durable=True)
@@ -74,13 +74,21 @@ def apply(home: Home, changes: Changes) -> None:
     for path, text in changes.writes.items():
         _write(path, text)
     if not changes.receipt:
-        for path in (receipt, pin_path(home.claude), *(backup_path(home, path) for path in user_files(home))):
+        for path in (
+            receipt,
+            pin_path(home.claude),
+            *(_backup_path(home, path) for path in user_files(home)),
+        ):
             files.remove(path)
     for path in _own_files(home, "en"):
         _remove_empty_folders(os.path.dirname(path), home.claude)
 
 
-def backup_path(home: Home, path: str) -> str:
+def _receipt_path(home: Home) -> str:
+    return os.path.join(home.installed, "receipt.json")
+
+
+def _backup_path(home: Home, path: str) -> str:
     return os.path.join(home.installed, os.path.basename(path) + ".backup")
 
 
@@ -98,7 +106,7 @@ def _own_files(home: Home, language: str) -> dict[str, str | None]:
 
 def _bare_files(home: Home) -> tuple[str | None, str | None]:
     """settings.json and CLAUDE.md without our entries: the backups, unless the user has edited since."""
-    receipt = files.load(os.path.join(home.installed, "receipt.json"), lambda f: msgspec.convert(f, Receipt))
+    receipt = files.load(_receipt_path(home), lambda f: msgspec.convert(f, Receipt))
     settings_path, memory_path = user_files(home)
     settings, memory = read_text(settings_path), read_text(memory_path)
     if receipt is None:  # if it was lost, the rules beside our hooks are ours; otherwise they are the user's
@@ -132,7 +140,7 @@ def _real_changes(writes: dict[str, str | None]) -> dict[str, str | None]:
 def _back_up(home: Home, receipt: Receipt) -> None:
     for path, edit in zip(user_files(home), (receipt.settings, receipt.memory), strict=True):
         if edit and edit.bare is not None:
-            files.replace(backup_path(home, path), edit.bare.encode(), durable=True)
+            files.replace(_backup_path(home, path), edit.bare.encode(), durable=True)
 
 
 def _write(path: str, text: str | None) -> None:

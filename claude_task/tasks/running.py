@@ -1,6 +1,7 @@
 """What work in progress still expects to spend."""
 
-from claude_task.model.lifecycle import has_begun
+from claude_task.client.events import WORKFLOW
+from claude_task.model.lifecycle import is_under_way
 from claude_task.model.records import Launch, Task
 from claude_task.model.usage import Response
 from claude_task.model.verdict import Situation
@@ -53,11 +54,8 @@ def drop_lapsed(workspace: Workspace) -> None:
 
 def _task_left(workspace: Workspace, task: Task) -> float:
     work = workspace.work(task)
-    paused = task.pause is not None and task.pause.reason != "agents"
     resumed_at = max([task.started_at, *(pause.resumed_at or 0 for pause in task.pauses)])
-    if paused or not _is_active(resumed_at, work, workspace.now):
-        return 0
-    if not (task.may_start or has_begun(task, work)):
+    if task.is_paused or not _is_active(resumed_at, work, workspace.now) or not is_under_way(task, work):
         return 0
     return max(0, task.estimate.load - workspace.tariff.total(work).load)
 
@@ -70,4 +68,4 @@ def _responses(workspace: Workspace, launch: Launch) -> list[Response]:
     if not launch.agent:
         return []
     recent = [r for r in workspace.session(launch.session, launch.at - QUIET_SECONDS) if r.at >= launch.at]
-    return [r for r in recent if r.agent == launch.agent or (r.workflow and launch.type == "workflow")]
+    return [r for r in recent if r.agent == launch.agent or (r.workflow and launch.type == WORKFLOW)]

@@ -6,7 +6,7 @@ from claude_task.model import lifecycle
 from claude_task.model.lessons import lesson_from
 from claude_task.model.readings import rise
 from claude_task.model.records import Actual, Ending, Lesson, Outcome, Settled, Task
-from claude_task.model.usage import Response, agent_runs, between
+from claude_task.model.usage import Response, agent_runs, between, main_turns
 from claude_task.store import live
 from claude_task.tasks.workspace import Workspace
 
@@ -49,7 +49,7 @@ def _amended(workspace: Workspace, settled: Settled) -> Settled:
 
 def _measure(workspace: Workspace, task: Task, ending: Ending, ended_at: float) -> Outcome:
     work, lesson = workspace.work(task, ended_at), Lesson()
-    if work and (task.may_start or lifecycle.has_begun(task, work)):
+    if work and lifecycle.is_under_way(task, work):
         complete = lifecycle.is_complete(task, work, ending, ended_at)
         lesson = lesson_from(work, workspace.prices, complete, workspace.prices[task.estimate.model].model)
     actual = _actual(workspace, task, work, ended_at)
@@ -76,7 +76,7 @@ def _actual(workspace: Workspace, task: Task, work: list[Response], ended_at: fl
     if not work and not workspace.session(task.session, task.started_at):
         return Actual(None, None, (ended_at - task.started_at) / 60, usd or None, rise=moved)
     return Actual(
-        turns=sum(response.is_main_turn for response in work),
+        turns=main_turns(work),
         agents=len(agent_runs(work)),
         minutes=lifecycle.active_minutes(task, work),
         usd=usd,

@@ -17,21 +17,15 @@ def as_text(closed: Closed, now: float) -> list[str]:
     spent = say("not_measured") if actual.usd is None else dollars(actual.usd)
     work = size(actual.turns, round(actual.minutes), actual.agents or None)
     declared = size(request.turns, request.minutes, request.agents or None)
-    rows = [
-        (
-            "label.task",
-            say("done.already", description=request.description, time=clock(outcome.ended_at, now))
-            * closed.already_settled,
-        ),
-        ("label.actual", f"{' / '.join([spent, *rises(actual.points | actual.rise)])}   {work}"),
-        (
-            "label.own",
-            f"{' / '.join(rises(actual.points))}   {say('done.shared')}" * _shared_the_meter(outcome),
-        ),
-        ("label.estimate", f"{' / '.join([dollars(said.usd), *rises(said.points)])}   {declared}"),
-        ("label.ratio", _ratios(outcome)),
-    ]
-    return labelled([(key, text) for key, text in rows if text])
+    rows = []
+    if closed.already_settled:
+        time = clock(outcome.ended_at, now)
+        rows.append(("label.task", say("done.already", description=request.description, time=time)))
+    rows.append(("label.actual", f"{' / '.join([spent, *rises(actual.points | actual.rise)])}   {work}"))
+    if _shared_the_meter(outcome):
+        rows.append(("label.own", f"{' / '.join(rises(actual.points))}   {say('done.shared')}"))
+    rows.append(("label.estimate", f"{' / '.join([dollars(said.usd), *rises(said.points)])}   {declared}"))
+    return labelled([*rows, ("label.ratio", _ratios(outcome))])
 
 
 def as_json(outcome: Outcome) -> dict[str, Any]:

@@ -74,7 +74,7 @@ def as_json(status: Status) -> dict[str, Any]:
 
 
 def _task(task: Task, now: float) -> str:
-    state = say("status.paused" if task.pause and task.pause.reason != "agents" else "status.running")
+    state = say("status.paused" if task.is_paused else "status.running")
     return say(
         "status.task", description=task.request.description, time=clock(task.started_at, now), state=state
     )
