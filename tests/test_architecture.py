@@ -8,15 +8,18 @@ from string import Formatter
 
 import pytest
 
-from claude_task.view.catalogue import MESSAGES
+from claude_task.view.catalogue import SUBJECTS, messages_on
 
+MESSAGES = {key: texts for subject in SUBJECTS for key, texts in messages_on(subject).items()}
 PACKAGE = Path(__file__).parents[1] / "claude_task"
 BELOW = {"model", "client", "store"}
 MAY_IMPORT = {
-    "commands": {"view", "guard", "tasks", *BELOW},
-    "view": {"guard", "tasks", "model"},
-    "guard": {"tasks", *BELOW},
+    "commands": {"view", "live", "tasks", "reports", "setup", *BELOW},
+    "view": {"live", "tasks", "reports", "setup", "model"},
+    "reports": {"tasks", *BELOW},
+    "setup": {"tasks", *BELOW},
     "tasks": BELOW,
+    "live": BELOW,
     "client": {"model"},
     "store": {"model"},
     "model": set(),
@@ -33,13 +36,13 @@ def imports(path):
 
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_imports_point_one_way(layer):
-    for path in (PACKAGE / layer).glob("*.py"):
+    for path in (PACKAGE / layer).rglob("*.py"):
         used = {name.split(".")[1] for name in imports(path) if name.startswith("claude_task.")}
         assert used <= MAY_IMPORT[layer] | {layer, "errors"}, path
 
 
 def test_the_model_has_no_files_and_no_clock():
-    used = {name.split(".")[0] for path in (PACKAGE / "model").glob("*.py") for name in imports(path)}
+    used = {name.split(".")[0] for path in (PACKAGE / "model").rglob("*.py") for name in imports(path)}
     assert not used & {"os", "pathlib", "time", "datetime", "subprocess"}
 
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from claude_task.client.payload import Payload
 from claude_task.client.settings import BOM, project_folders, read_text, settings_in_force, variable
 from claude_task.errors import UserError
-from claude_task.model.prices import family_of, is_model
+from claude_task.model.cost.prices import family_of, is_model
 
 MODEL_VARIABLE = "CLAUDE_CODE_SUBAGENT_MODEL"
 FORCE_VARIABLE = "CLAUDE_CODE_SUBAGENT_MODEL_FORCE"

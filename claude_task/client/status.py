@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from claude_task.client.payload import Payload
+from claude_task.model.limits.readings import FULL, WINDOW_SECONDS, Reading
 from claude_task.model.live import Snapshot
-from claude_task.model.readings import FULL, WINDOW_SECONDS, Reading
 
 CHAIN_OPTION = "--after"  # in the stored command, before the status line that was there first
 CLOCK_SLACK_SECONDS = 86400

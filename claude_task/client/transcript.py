@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from claude_task.client.projects import Transcript, agent_type
 from claude_task.client.rows import Row, Usage, decode_row, joined, names_a_model
-from claude_task.model.usage import Response, when
+from claude_task.model.cost.responses import Response, when
 
 LONGEST_LINE = 16_000_000
 NEWLINE = ord("\n")

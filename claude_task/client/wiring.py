@@ -11,7 +11,7 @@ from claude_task.client.payload import Payload
 from claude_task.client.settings import BOM, Settings
 from claude_task.client.status import CHAIN_OPTION
 from claude_task.errors import UserError
-from claude_task.model.verdict import MOST_AGENTS
+from claude_task.model.decision.verdict import MOST_AGENTS
 
 AGENT_CAP = "CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"
 INSTRUCTIONS_PATH = "claude-task/CLAUDE.md"

@@ -8,8 +8,8 @@ from claude_task.client.environment import Caller
 from claude_task.client.payload import Payload
 from claude_task.client.sample import SampleSession
 from claude_task.commands.shared import print_lines
-from claude_task.guard.capture import capture
-from claude_task.model.records import Request
+from claude_task.live.capture import capture
+from claude_task.model.task.records import Request
 from claude_task.store.home import home_in
 from claude_task.tasks.closing import finish
 from claude_task.tasks.estimating import estimate

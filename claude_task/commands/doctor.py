@@ -8,8 +8,8 @@ import click
 from claude_task.client.environment import claude_folder, find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines
 from claude_task.errors import UserError
+from claude_task.setup.doctor import diagnose
 from claude_task.store.home import find_home
-from claude_task.tasks.doctor import diagnose
 from claude_task.view import doctor as view
 
 

@@ -5,8 +5,8 @@ import time
 import click
 
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, within
-from claude_task.model.accuracy import accuracy
-from claude_task.tasks.reporting import history
+from claude_task.reports.accuracy import accuracy
+from claude_task.reports.usage import history
 from claude_task.view import history as view
 
 

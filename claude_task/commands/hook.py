@@ -9,7 +9,7 @@ from claude_task.client.environment import claude_folder
 from claude_task.client.events import Event, changes_a_task, deny, parse_event, tell
 from claude_task.client.payload import Payload, read_stdin
 from claude_task.commands.failing_open import attempt
-from claude_task.guard.landing import watch_turn
+from claude_task.live.landing import watch_turn
 from claude_task.store import live
 from claude_task.store.home import Home, find_home
 from claude_task.view.notice import denial_notice, landing_notice
@@ -41,8 +41,8 @@ def _answer(event: Event) -> str:
 
 
 def _track(home: Home, event: Event, now: float) -> str:
-    from claude_task.guard.gate import Denial
-    from claude_task.guard.tracking import track
+    from claude_task.tasks.gate import Denial
+    from claude_task.tasks.tracking import track
 
     result = track(home, event, now)
     if isinstance(result, Denial):

@@ -8,9 +8,9 @@ import click
 
 from claude_task.commands.shared import prepare, print_lines
 from claude_task.errors import UserError
+from claude_task.setup.installing import Changes, apply, plan_install, user_files
 from claude_task.store.config import load_config
 from claude_task.store.home import Home
-from claude_task.tasks.installing import Changes, apply, plan_install, user_files
 from claude_task.view import changes as view
 from claude_task.view.text import say, use_language
 

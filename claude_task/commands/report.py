@@ -8,7 +8,7 @@ import click
 
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, within
 from claude_task.errors import UserError
-from claude_task.tasks.reporting import report
+from claude_task.reports.usage import report
 from claude_task.view import report as view
 from claude_task.view.layout import bar, pad
 from claude_task.view.text import say

@@ -7,8 +7,8 @@ import click
 from claude_task.client.environment import clean, find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option, within
 from claude_task.errors import UserError
-from claude_task.model.prices import is_model
-from claude_task.model.records import Request
+from claude_task.model.cost.prices import is_model
+from claude_task.model.task.records import Request
 from claude_task.tasks.estimating import estimate
 from claude_task.tasks.sessions import await_reading
 from claude_task.view import estimate as view
@@ -66,7 +66,7 @@ def command(
     else:
         print_lines(view.as_text(reply))
     # Claude takes any code but 0 for a failure, so only scripts that ask get one.
-    return EXIT_CODES[reply.assessment.judgement.verdict] if exit_code else 0
+    return EXIT_CODES[reply.judged.decision.verdict] if exit_code else 0
 
 
 def _check(request: Request) -> None:

@@ -6,7 +6,7 @@ import click
 
 from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
-from claude_task.tasks.status import status
+from claude_task.reports.status import status
 from claude_task.view import status as view
 
 

@@ -9,10 +9,10 @@ from claude_task.client.payload import Payload, read_stdin
 from claude_task.client.status import CHAIN_OPTION, from_statusline, is_measure, readings_in
 from claude_task.commands.failing_open import attempt
 from claude_task.commands.streams import use_utf8
-from claude_task.guard.capture import capture
+from claude_task.live.capture import capture
+from claude_task.model.cost.prices import Tokens
+from claude_task.model.limits.readings import Limits
 from claude_task.model.live import Summary
-from claude_task.model.prices import Tokens
-from claude_task.model.readings import Limits
 from claude_task.store import live
 from claude_task.store.home import find_home
 from claude_task.store.prices import load_prices

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from claude_task.model.calibration import DEFAULT_ALPHA
+from claude_task.model.forecast.calibration import DEFAULT_ALPHA
 
 
 class Config(Struct, frozen=True):

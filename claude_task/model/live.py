@@ -5,7 +5,7 @@ They are flat named tuples, so that this path can store them with `json` alone.
 
 from typing import NamedTuple
 
-from claude_task.model.load import Corrections
+from claude_task.model.cost.load import Corrections
 
 IDLE_SECONDS = 30 * 60
 

@@ -2,8 +2,8 @@
 
 import time
 
+from claude_task.model.limits.readings import Limits, Reading
 from claude_task.model.live import Banner, Snapshot, Summary, Watch
-from claude_task.model.readings import Limits, Reading
 from claude_task.store import files
 from claude_task.store.files import Fields
 from claude_task.store.home import Home

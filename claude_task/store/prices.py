@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from claude_task.model.prices import DEFAULT_FAMILY, Price, PriceList, family_of
+from claude_task.model.cost.prices import DEFAULT_FAMILY, Price, PriceList, family_of
 
 
 def load_prices(overrides: dict[str, dict[str, Any]]) -> PriceList:

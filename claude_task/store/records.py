@@ -10,8 +10,8 @@ from typing import TypeVar
 import msgspec
 
 from claude_task.errors import UserError
-from claude_task.model.meter import Meter
-from claude_task.model.records import Board, Lesson, Outcome
+from claude_task.model.limits.meter import Meter
+from claude_task.model.task.records import Board, Lesson, Outcome
 from claude_task.store import files
 from claude_task.store.home import Home
 

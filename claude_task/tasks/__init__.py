@@ -1,1 +1,1 @@
-"""The use cases behind the commands."""
+"""A task's life: estimate, approve, pause, settle, and the gate for its subagents."""

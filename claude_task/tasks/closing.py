@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
-from claude_task.model.records import Outcome, Task
+from claude_task.model.task.records import Outcome, Task
 from claude_task.store import records
 from claude_task.store.home import Home
 from claude_task.tasks.opening import opened

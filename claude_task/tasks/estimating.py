@@ -9,16 +9,16 @@ from msgspec.structs import replace
 from claude_task.client.agents import Agents
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
-from claude_task.model.alternatives import Alternative, alternatives
-from claude_task.model.assessment import Assessment, assess
 from claude_task.model.config import Config
-from claude_task.model.forecast import Agent, Conversation, Plan
-from claude_task.model.lifecycle import replaced_at
-from claude_task.model.prices import family_of
-from claude_task.model.records import Request, Task
+from claude_task.model.cost.prices import family_of
+from claude_task.model.decision.alternatives import Alternative, alternatives
+from claude_task.model.decision.judged_plan import JudgedPlan, judge_plan
+from claude_task.model.forecast.forecaster import Agent, Conversation, Plan
+from claude_task.model.task.lifecycle import replaced_at
+from claude_task.model.task.records import Request, Task
 from claude_task.store import live
 from claude_task.store.home import Home
-from claude_task.tasks import running, sessions
+from claude_task.tasks import reservations, sessions
 from claude_task.tasks.opening import opened
 from claude_task.tasks.settling import settle
 from claude_task.tasks.workspace import Workspace
@@ -26,9 +26,9 @@ from claude_task.tasks.workspace import Workspace
 NoReading = Literal["no_plan_limits", "no_status_line"]
 
 
-class Reply(Struct, frozen=True):
+class Estimate(Struct, frozen=True):
     request: Request
-    assessment: Assessment
+    judged: JudgedPlan
     alternatives: list[Alternative]
     now: float
     config: Config
@@ -39,7 +39,7 @@ class Reply(Struct, frozen=True):
     unsaved_in: str = ""  # the folder that could not be written
 
 
-def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: bool = False) -> Reply:
+def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: bool = False) -> Estimate:
     known = Agents(home.claude, caller.folder)
     for spec in request.agent_specs:  # bad input is refused before anything is written
         known.parse(spec)
@@ -54,19 +54,21 @@ def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: 
     return replace(reply, unsaved_in=home.state) if opens and workspace.save_error else reply
 
 
-def reply_to(workspace: Workspace, caller: Caller, request: Request, known: Agents) -> Reply:
-    talk = _conversation(workspace, caller, request.model)
-    plan = Plan(talk, request.turns, request.minutes, _agents(request, known, talk.model))
-    others = running.elsewhere(workspace, caller.session) + sum(running.reserved(workspace, caller.session))
-    situation = running.situation(workspace, others, caller.attended)
-    forecaster = workspace.forecaster(caller.session, talk)
-    assessment = assess(forecaster, situation, plan)
-    models = {talk.model, *(agent.model for agent in plan.agents if agent.model)}
+def reply_to(workspace: Workspace, caller: Caller, request: Request, known: Agents) -> Estimate:
+    conversation = _conversation(workspace, caller, request.model)
+    plan = Plan(conversation, request.turns, request.minutes, _agents(request, known, conversation.model))
+    others = reservations.elsewhere(workspace, caller.session) + sum(
+        reservations.reserved(workspace, caller.session)
+    )
+    situation = reservations.situation(workspace, others, caller.attended)
+    forecaster = workspace.forecaster(caller.session, conversation)
+    judged = judge_plan(forecaster, situation, plan)
+    models = {conversation.model, *(agent.model for agent in plan.agents if agent.model)}
     definitions = [known.definitions.get(agent.type) for agent in plan.agents if agent.type]
-    return Reply(
+    return Estimate(
         request=request,
-        assessment=assessment,
-        alternatives=alternatives(forecaster, situation, assessment),
+        judged=judged,
+        alternatives=alternatives(forecaster, situation, judged),
         now=workspace.now,
         config=workspace.config,
         session=caller.session,
@@ -78,7 +80,7 @@ def reply_to(workspace: Workspace, caller: Caller, request: Request, known: Agen
     )
 
 
-def open_task(workspace: Workspace, caller: Caller, reply: Reply) -> Task:
+def open_task(workspace: Workspace, caller: Caller, reply: Estimate) -> Task:
     board, snapshot = workspace.board, live.load_snapshot(workspace.home, caller.session)
     board.denied = [launch for launch in board.denied if launch.session != caller.session]
     board.tasks[caller.session] = Task(
@@ -87,7 +89,7 @@ def open_task(workspace: Workspace, caller: Caller, reply: Reply) -> Task:
         folder=(snapshot and snapshot.folder) or caller.folder,
         started_at=workspace.now,
         request=reply.request,
-        estimate=reply.assessment.record(),
+        quote=reply.judged.record(),
         readings=workspace.limits,
         billed=(snapshot.usd, snapshot.at) if snapshot else None,
     )
@@ -96,14 +98,14 @@ def open_task(workspace: Workspace, caller: Caller, reply: Reply) -> Task:
 
 def _conversation(workspace: Workspace, caller: Caller, what_if: str | None) -> Conversation:
     """Another model has no cache of this conversation, so switching to it writes the whole context again."""
-    talk = sessions.conversation(workspace, caller)
+    conversation = sessions.find_conversation(workspace, caller)
     if (
         not what_if
-        or what_if == family_of(talk.model)
-        or workspace.prices[what_if] == workspace.prices[talk.model]
+        or what_if == family_of(conversation.model)
+        or workspace.prices[what_if] == workspace.prices[conversation.model]
     ):
-        return talk
-    return replace(talk, model=what_if, cold=True)
+        return conversation
+    return replace(conversation, model=what_if, cold=True)
 
 
 def _agents(request: Request, known: Agents, parent: str) -> list[Agent]:

@@ -8,7 +8,7 @@ from itertools import chain
 
 from claude_task.client.projects import Transcript, find_transcripts, session_transcripts
 from claude_task.client.transcript import Scan, scan
-from claude_task.model.usage import Response, count_once
+from claude_task.model.cost.responses import Response, count_once
 from claude_task.store import index, live
 from claude_task.store.home import Home
 

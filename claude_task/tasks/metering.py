@@ -3,12 +3,13 @@
 from bisect import insort
 from typing import NamedTuple
 
+from claude_task.model.cost.prices import PriceList
+from claude_task.model.cost.responses import Response, when
+from claude_task.model.cost.tariff import Tariff
+from claude_task.model.limits.meter import Meter, learn, needs_usage_since
+from claude_task.model.limits.readings import Limits, Reading
+from claude_task.model.limits.standing import Standing, standing
 from claude_task.model.live import cache_seconds
-from claude_task.model.meter import Meter, learn, needs_usage_since
-from claude_task.model.prices import PriceList
-from claude_task.model.readings import Limits, Reading
-from claude_task.model.standing import Standing, standing
-from claude_task.model.usage import Response, Tariff, when
 from claude_task.store import live
 from claude_task.store.home import Home
 from claude_task.tasks.library import Library

@@ -8,7 +8,7 @@ from claude_task.model.config import Config
 from claude_task.store import housekeeping, index, records
 from claude_task.store.config import load_config
 from claude_task.store.home import Home
-from claude_task.tasks import running, settling
+from claude_task.tasks import reservations, settling
 from claude_task.tasks.library import Library
 from claude_task.tasks.workspace import Workspace
 
@@ -44,7 +44,7 @@ def viewed(home: Home, now: float, library: Library | None = None) -> Workspace:
 def _caught_up(home: Home, config: Config, now: float, library: Library) -> Workspace:
     workspace = Workspace(home, config, now, library)
     settling.catch_up(workspace)
-    running.drop_lapsed(workspace)
+    reservations.drop_lapsed(workspace)
     return workspace
 
 

@@ -6,10 +6,10 @@ import time
 from claude_task.client.environment import Caller
 from claude_task.client.settings import PLUGIN, default_model
 from claude_task.errors import UserError
-from claude_task.model.forecast import COMPACTED_CONTEXT, FRESH_CONTEXT, Conversation
+from claude_task.model.cost.prices import DEFAULT_FAMILY
+from claude_task.model.cost.responses import Response
+from claude_task.model.forecast.forecaster import COMPACTED_CONTEXT, FRESH_CONTEXT, Conversation
 from claude_task.model.live import IDLE_SECONDS, Snapshot, cache_seconds
-from claude_task.model.prices import DEFAULT_FAMILY
-from claude_task.model.usage import Response
 from claude_task.store import live
 from claude_task.store.home import Home
 from claude_task.tasks.workspace import Workspace
@@ -62,7 +62,7 @@ def await_reading(home: Home, caller: Caller) -> None:
         time.sleep(0.02)
 
 
-def conversation(workspace: Workspace, caller: Caller) -> Conversation:
+def find_conversation(workspace: Workspace, caller: Caller) -> Conversation:
     """From the status line where it runs, else from the transcript, else a fresh one."""
     snapshot = live.load_snapshot(workspace.home, caller.session) if caller.session else None
     since = snapshot.at if snapshot and snapshot.model else workspace.now - 7 * 86400

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from claude_task.model import lifecycle
-from claude_task.model.lessons import lesson_from
-from claude_task.model.readings import rise
-from claude_task.model.records import Actual, Ending, Lesson, Outcome, Settled, Task
-from claude_task.model.usage import Response, agent_runs, between, main_turns
+from claude_task.model.task import lifecycle
+from claude_task.model.cost.responses import Response, agent_runs, between, main_turns
+from claude_task.model.forecast.lessons import lesson_from
+from claude_task.model.limits.readings import rise
+from claude_task.model.task.records import Actual, Ending, Lesson, Outcome, Settled, Task
 from claude_task.store import live
 from claude_task.tasks.workspace import Workspace
 
@@ -51,7 +51,7 @@ def _measure(workspace: Workspace, task: Task, ending: Ending, ended_at: float) 
     work, lesson = workspace.work(task, ended_at), Lesson()
     if work and lifecycle.is_under_way(task, work):
         complete = lifecycle.is_complete(task, work, ending, ended_at)
-        lesson = lesson_from(work, workspace.prices, complete, workspace.prices[task.estimate.model].model)
+        lesson = lesson_from(work, workspace.prices, complete, workspace.prices[task.quote.model].model)
     actual = _actual(workspace, task, work, ended_at)
     return Outcome(
         task.id,
@@ -61,7 +61,7 @@ def _measure(workspace: Workspace, task: Task, ending: Ending, ended_at: float) 
         ended_at,
         ending,
         task.request,
-        task.estimate,
+        task.quote,
         actual,
         lesson,
     )

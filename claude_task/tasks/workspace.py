@@ -5,15 +5,16 @@ from functools import cached_property, partial
 
 import msgspec
 
-from claude_task.model.calibration import REMEMBERED_TASKS, Occasion, calibrate
 from claude_task.model.config import Config
-from claude_task.model.forecast import Conversation, Forecaster
-from claude_task.model.habits import Habits
-from claude_task.model.lessons import lesson_from
+from claude_task.model.cost.responses import Response, between
+from claude_task.model.cost.tariff import Tariff
+from claude_task.model.forecast.calibration import REMEMBERED_TASKS, Occasion, calibrate
+from claude_task.model.forecast.forecaster import Conversation, Forecaster
+from claude_task.model.forecast.habits import Habits
+from claude_task.model.forecast.lessons import lesson_from
+from claude_task.model.limits.meter import Meter
 from claude_task.model.live import Banner, Summary
-from claude_task.model.meter import Meter
-from claude_task.model.records import Board, Outcome, Task
-from claude_task.model.usage import Response, Tariff, between
+from claude_task.model.task.records import Board, Outcome, Task
 from claude_task.store import live, records
 from claude_task.store.home import Home
 from claude_task.store.prices import load_prices
@@ -70,8 +71,10 @@ class Workspace:
     def habits(self, occasion: Occasion) -> Habits:
         return calibrate(self.seeds.lessons, self.history, self.config.alpha, occasion)
 
-    def forecaster(self, session: str, talk: Conversation) -> Forecaster:
-        return Forecaster(self.habits(Occasion(session, talk.effort, talk.context)), self.tariff)
+    def forecaster(self, session: str, conversation: Conversation) -> Forecaster:
+        return Forecaster(
+            self.habits(Occasion(session, conversation.effort, conversation.context)), self.tariff
+        )
 
     def session(self, session: str, since: float) -> list[Response]:
         """At least the session's responses after `since`, and usually some before."""
@@ -122,7 +125,7 @@ def _banner(task: Task) -> Banner:
     return Banner(
         description=task.request.description,
         minutes=task.request.minutes or 0,
-        points=task.estimate.points,
+        points=task.quote.points,
         readings={name: [reading.used, reading.resets_at] for name, reading in task.readings.items()},
         idle_since=task.pause.at if task.pause and task.pause.reason in ("stop", "interrupt") else None,
     )

@@ -3,7 +3,7 @@
 import os
 import textwrap
 
-from claude_task.tasks.installing import Changes
+from claude_task.setup.installing import Changes
 from claude_task.view.layout import SCREEN
 from claude_task.view.text import say
 

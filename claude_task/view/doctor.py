@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from claude_task.tasks.doctor import Diagnosis
-from claude_task.tasks.wiring_checks import Check
+from claude_task.setup.doctor import Diagnosis
+from claude_task.setup.wiring_checks import Check
 from claude_task.view.layout import SCREEN, table
 from claude_task.view.text import duration, plain, say
 

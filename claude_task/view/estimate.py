@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from claude_task.model.alternatives import Alternative
-from claude_task.model.assessment import Assessment
-from claude_task.model.prices import family_of
-from claude_task.model.readings import FULL
-from claude_task.model.verdict import MOST_AGENTS, WindowVerdict
-from claude_task.tasks.estimating import Reply
+from claude_task.model.cost.prices import family_of
+from claude_task.model.decision.alternatives import Alternative
+from claude_task.model.decision.judged_plan import JudgedPlan
+from claude_task.model.decision.verdict import MOST_AGENTS, Projection
+from claude_task.model.limits.readings import FULL
+from claude_task.tasks.estimating import Estimate
 from claude_task.view.figures import rises, size, use_now, with_remarks
 from claude_task.view.layout import labelled
 from claude_task.view.text import clock, count, dollars, explain, kilo, percent, plain, say, shorten
@@ -19,56 +19,56 @@ MOST_LINES = 9
 COLOURS = {"ok": "green", "confirm": "yellow", "refuse": "red", "unknown": "blue"}
 
 
-def as_text(reply: Reply) -> list[str]:
+def as_text(reply: Estimate) -> list[str]:
     figures, notes = _figures(reply), _notes(reply)
     if notes:
         figures.append(("label.note", "; ".join(notes)))
     options = [("label.try", _alternative(found, reply.now)) for found in reply.alternatives]
     lines = labelled(figures + options[: MOST_LINES - 1 - len(figures)])
-    verdict = reply.assessment.judgement.verdict
+    verdict = reply.judged.decision.verdict
     name = click.style(say(f"verdict.{verdict}"), fg=COLOURS[verdict], bold=True)
     lines.insert(len(figures), " ".join([name, *_reasons(reply), _instruction(reply)]))
     return lines
 
 
-def as_json(reply: Reply) -> dict[str, Any]:
-    plan, judgement = reply.assessment.plan, reply.assessment.judgement
-    return _assessment_json(reply.assessment) | {
-        "override": judgement.override,
-        "retry_at": judgement.retry_at,
+def as_json(reply: Estimate) -> dict[str, Any]:
+    plan, decision = reply.judged.plan, reply.judged.decision
+    return _assessment_json(reply.judged) | {
+        "override": decision.override,
+        "retry_at": decision.retry_at,
         "description": reply.request.description,
         "session": reply.session or None,
         "model": plan.conversation.model,
         "context": plan.conversation.context,
         "cold_cache": plan.conversation.cold,
-        "turns": {"declared": plan.turns, "expected": reply.assessment.forecast.turns},
+        "turns": {"declared": plan.turns, "expected": reply.judged.forecast.turns},
         "agents": [
             {"type": agent.type or None, "model": agent.model or None, "usd": cost.usd}
-            for agent, cost in zip(plan.agents, reply.assessment.forecast.agents, strict=True)
+            for agent, cost in zip(plan.agents, reply.judged.forecast.agents, strict=True)
         ],
-        "too_many_agents": judgement.too_many_agents,
-        "unknown_because": (reply.no_reading or "no_rate") if judgement.verdict == "unknown" else None,
+        "too_many_agents": decision.too_many_agents,
+        "unknown_because": (reply.no_reading or "no_rate") if decision.verdict == "unknown" else None,
         "guessed_prices": reply.guessed_prices,
         "fable_cap_unchecked": _uses_fable(reply),
         "not_recorded_in": reply.unsaved_in or None,
         "alternatives": [
-            {"kind": found.kind, "value": found.value} | _assessment_json(found.assessment)
+            {"kind": found.kind, "value": found.value} | _assessment_json(found.judged)
             for found in reply.alternatives
         ],
     }
 
 
-def _assessment_json(assessment: Assessment) -> dict[str, Any]:
-    forecast, judgement = assessment.forecast, assessment.judgement
+def _assessment_json(judged: JudgedPlan) -> dict[str, Any]:
+    forecast, decision = judged.forecast, judged.decision
     return {
-        "verdict": judgement.verdict,
-        "proceed": judgement.proceed,
+        "verdict": decision.verdict,
+        "proceed": decision.proceed,
         "usd": {"expected": forecast.expected.usd, "high": forecast.high.usd},
-        "windows": {name: _window_json(window) for name, window in judgement.windows.items()},
+        "windows": {name: _window_json(window) for name, window in decision.windows.items()},
     }
 
 
-def _window_json(window: WindowVerdict) -> dict[str, Any]:
+def _window_json(window: Projection) -> dict[str, Any]:
     return {
         "verdict": window.verdict,
         "used": window.standing.used,
@@ -82,8 +82,8 @@ def _window_json(window: WindowVerdict) -> dict[str, Any]:
     }
 
 
-def _figures(reply: Reply) -> list[tuple[str, str]]:
-    request, forecast, windows = reply.request, reply.assessment.forecast, reply.assessment.judgement.windows
+def _figures(reply: Estimate) -> list[tuple[str, str]]:
+    request, forecast, windows = reply.request, reply.judged.forecast, reply.judged.decision.windows
     points = {name: window.points for name, window in windows.items() if window.points}
     declared = size(request.turns, request.minutes, request.agents, minutes_first=True)
     p90 = say("estimate.p90", factor=f"{forecast.high.usd / forecast.expected.usd:.2f}")
@@ -107,7 +107,7 @@ def _cost(usd: float, points: dict[str, float]) -> str:
     return " → ".join(filter(None, [dollars(usd), " / ".join(rises(points))]))
 
 
-def _after(name: str, window: WindowVerdict) -> str:
+def _after(name: str, window: Projection) -> str:
     if window.at_most is not None:
         return f"{say(name)} {say('estimate.at_most', percent=percent(name, window.at_most))}"
     if window.after is None:
@@ -120,11 +120,11 @@ def _after(name: str, window: WindowVerdict) -> str:
     return with_remarks(f"{say(name)} {expected}", remarks)
 
 
-def _reasons(reply: Reply) -> list[str]:
-    judgement = reply.assessment.judgement
-    windows = say("and").join(map(say, judgement.causes))
+def _reasons(reply: Estimate) -> list[str]:
+    decision = reply.judged.decision
+    windows = say("and").join(map(say, decision.causes))
     full = say("and").join(
-        say(name) for name, window in judgement.causes.items() if window.standing.reading.used >= FULL
+        say(name) for name, window in decision.causes.items() if window.standing.reading.used >= FULL
     )
     reasons = {
         "ok": say("why.fits"),
@@ -136,43 +136,43 @@ def _reasons(reply: Reply) -> list[str]:
             percent=f"{reply.config.refuse_at:g}",
         ),
     }
-    agents = say("why.agents", most=MOST_AGENTS) if judgement.too_many_agents else ""
-    return list(filter(None, [reasons[judgement.verdict], agents]))
+    agents = say("why.agents", most=MOST_AGENTS) if decision.too_many_agents else ""
+    return list(filter(None, [reasons[decision.verdict], agents]))
 
 
-def _instruction(reply: Reply) -> str:
-    judgement = reply.assessment.judgement
-    if judgement.retry_at:
+def _instruction(reply: Estimate) -> str:
+    decision = reply.judged.decision
+    if decision.retry_at:
         return say(
             "do.retry",
-            time=clock(judgement.retry_at, reply.now),
-            seconds=ceil(judgement.retry_at - reply.now),
+            time=clock(decision.retry_at, reply.now),
+            seconds=ceil(decision.retry_at - reply.now),
         )
-    return say(f"do.{judgement.override or ('go' if judgement.proceed else judgement.verdict)}")
+    return say(f"do.{decision.override or ('go' if decision.proceed else decision.verdict)}")
 
 
 def _alternative(found: Alternative, now: float) -> str:
-    value, amount, judgement = found.value, "", found.assessment.judgement
+    value, amount, decision = found.value, "", found.judged.decision
     if isinstance(value, int | float):
         value, amount = (
             (clock(value, now), "")
             if found.kind == "wait"
             else (value, count(found.kind.removesuffix("_alone"), value))
         )
-    peaks = [f"{say(name)} {percent(name, w.peak)}" for name, w in judgement.windows.items() if w.after]
+    peaks = [f"{say(name)} {percent(name, w.peak)}" for name, w in decision.windows.items() if w.after]
     verdict = with_remarks(
-        say(f"verdict.{judgement.verdict}"), [say("estimate.bad", percent=" / ".join(peaks))] * bool(peaks)
+        say(f"verdict.{decision.verdict}"), [say("estimate.bad", percent=" / ".join(peaks))] * bool(peaks)
     )
     return f"{say(f'try.{found.kind}', value=value, amount=amount)} → {verdict}"
 
 
-def _notes(reply: Reply) -> list[str]:
-    talk = reply.assessment.plan.conversation
+def _notes(reply: Estimate) -> list[str]:
+    conversation = reply.judged.plan.conversation
     notes = [
         reply.unsaved_in and say("note.unsaved", path=reply.unsaved_in),
         not reply.session and say("note.no_session"),
-        talk.cold and reply.session and say("note.cold", tokens=kilo(talk.context)),
-        talk.fast and say("note.fast"),
+        conversation.cold and reply.session and say("note.cold", tokens=kilo(conversation.context)),
+        conversation.fast and say("note.fast"),
         _uses_fable(reply) and say("note.fable"),
         bool(reply.guessed_prices) and say("note.guessed", models=", ".join(reply.guessed_prices)),
         *map(explain, reply.unread_definitions),
@@ -180,6 +180,6 @@ def _notes(reply: Reply) -> list[str]:
     return [note for note in notes if isinstance(note, str) and note]
 
 
-def _uses_fable(reply: Reply) -> bool:
-    plan = reply.assessment.plan
+def _uses_fable(reply: Estimate) -> bool:
+    plan = reply.judged.plan
     return "fable" in map(family_of, [plan.conversation.model, *(agent.model for agent in plan.agents)])

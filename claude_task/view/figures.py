@@ -1,7 +1,7 @@
 """Phrases that several commands share."""
 
-from claude_task.model.readings import FRESH_SECONDS
-from claude_task.model.standing import Standing
+from claude_task.model.limits.readings import FRESH_SECONDS
+from claude_task.model.limits.standing import Standing
 from claude_task.view.text import clock, count, duration, percent, say
 
 

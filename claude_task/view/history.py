@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import astuple
 
-from claude_task.model.accuracy import Accuracy
-from claude_task.model.records import Outcome
+from claude_task.model.task.records import Outcome
+from claude_task.reports.accuracy import Accuracy
 from claude_task.view import outcome
 from claude_task.view.layout import table
 from claude_task.view.text import dollars, plain, say
@@ -35,7 +35,7 @@ def as_json(recent: list[Outcome], accuracy: Accuracy | None) -> dict[str, Any]:
 
 
 def _row(task: Outcome) -> list[str]:
-    actual, said = task.actual, task.estimate
+    actual, said = task.actual, task.quote
     return [
         time.strftime("%m-%d %H:%M", time.localtime(task.started_at)),
         plain(task.request.description),

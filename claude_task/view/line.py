@@ -2,8 +2,8 @@
 
 import os
 
+from claude_task.model.limits.readings import FULL, Limits, Reading, rise
 from claude_task.model.live import IDLE_SECONDS, Banner, Snapshot
-from claude_task.model.readings import FULL, Limits, Reading, rise
 from claude_task.view.text import clock, dollars, figure, percent, plain, say, shorten, width
 
 SEPARATOR = " · "

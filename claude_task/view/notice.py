@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from claude_task.model.landing import Landing
-from claude_task.model.readings import FULL
+from claude_task.model.limits.landing import Landing
+from claude_task.model.limits.readings import FULL
 from claude_task.view.text import clock, count, percent, say
 
 if TYPE_CHECKING:  # the gate imports the libraries, which the per-turn hook must not
-    from claude_task.guard.gate import Denial
+    from claude_task.tasks.gate import Denial
 
 
 def landing_notice(landing: Landing, now: float) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from claude_task.model.records import Outcome
+from claude_task.model.task.records import Outcome
 from claude_task.tasks.closing import Closed
 from claude_task.view.figures import rises, size
 from claude_task.view.layout import labelled
@@ -13,7 +13,7 @@ from claude_task.view.text import clock, dollars, say
 
 def as_text(closed: Closed, now: float) -> list[str]:
     outcome = closed.outcome
-    actual, said, request = outcome.actual, outcome.estimate, outcome.request
+    actual, said, request = outcome.actual, outcome.quote, outcome.request
     spent = say("not_measured") if actual.usd is None else dollars(actual.usd)
     work = size(actual.turns, round(actual.minutes), actual.agents or None)
     declared = size(request.turns, request.minutes, request.agents or None)
@@ -29,7 +29,7 @@ def as_text(closed: Closed, now: float) -> list[str]:
 
 
 def as_json(outcome: Outcome) -> dict[str, Any]:
-    request, said = outcome.request, outcome.estimate
+    request, said = outcome.request, outcome.quote
     return {
         "description": request.description,
         "session": outcome.session,
@@ -58,7 +58,7 @@ def _shared_the_meter(outcome: Outcome) -> bool:
 
 
 def _ratios(outcome: Outcome) -> str:
-    actual, declared = outcome.actual, outcome.request.turns or outcome.estimate.turns
+    actual, declared = outcome.actual, outcome.request.turns or outcome.quote.turns
     turns = (
         say("done.no_transcript")
         if actual.turns is None
@@ -67,5 +67,5 @@ def _ratios(outcome: Outcome) -> str:
     return (
         turns
         if actual.usd is None
-        else f"{turns} / {say('done.cost', ratio=f'{actual.usd / outcome.estimate.usd:.2f}')}"
+        else f"{turns} / {say('done.cost', ratio=f'{actual.usd / outcome.quote.usd:.2f}')}"
     )

@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from claude_task.model.audit import Audit, TurnGroup, return_cost
-from claude_task.model.load import Cost, added
-from claude_task.tasks.reporting import Report
+from claude_task.model.cost.load import Cost, added
+from claude_task.reports.audit import Audit, TurnGroup, return_cost
+from claude_task.reports.usage import Report
 from claude_task.view.layout import bar, pad, table
 from claude_task.view.text import dollars, percent, plain, say, width
 

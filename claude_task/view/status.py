@@ -3,15 +3,15 @@
 from math import inf
 from typing import Any
 
-from claude_task.model.records import Task
-from claude_task.tasks.status import Status
+from claude_task.model.task.records import Task
+from claude_task.reports.status import Status
 from claude_task.view.figures import use_now
 from claude_task.view.layout import labelled
 from claude_task.view.text import clock, dollars, kilo, say
 
 
 def as_text(status: Status) -> list[str]:
-    habits, talk = status.habits, status.conversation
+    habits, conversation = status.habits, status.conversation
     now = " / ".join(
         use_now(standing, status.now, resets_within=inf) for standing in status.standings.values()
     )
@@ -26,7 +26,12 @@ def as_text(status: Status) -> list[str]:
             *(("label.task", _task(task, status.now)) for task in status.tasks),
             (
                 "status.label.turn",
-                say("status.turn", usd=dollars(status.turn.usd), model=talk.model, tokens=kilo(talk.context)),
+                say(
+                    "status.turn",
+                    usd=dollars(status.turn.usd),
+                    model=conversation.model,
+                    tokens=kilo(conversation.context),
+                ),
             ),
             ("status.label.agent", say("status.agent", usd=dollars(status.agent.usd))),
             ("status.label.rates", measured or say("not_measured")),

@@ -5,7 +5,7 @@ import time
 import unicodedata
 
 from claude_task.errors import UserError
-from claude_task.view.catalogue import LANGUAGES, MESSAGES
+from claude_task.view.catalogue import LANGUAGES, texts_of
 
 DIRECTION_MARKS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _language = 0
@@ -22,7 +22,7 @@ def use_language(configured: str) -> str:
 
 def say(key: str, /, **details: object) -> str:
     """A message from the catalogue, on one line. Details are often users' text, so they are made harmless."""
-    texts = MESSAGES[key]
+    texts = texts_of(key)
     return plain(texts[_language if _language < len(texts) else 0].format(**details))
 
 
@@ -31,7 +31,9 @@ def explain(error: UserError) -> str:
 
 
 def count(key: str, n: float) -> str:
-    return say(f"{key}.one" if n == 1 and f"{key}.one" in MESSAGES else key, n=f"{n:,g}")
+    if n == 1 and key in ("turns", "agents"):
+        return say(f"{key}.one")
+    return say(key, n=f"{n:,g}")
 
 
 def plain(text: str) -> str:

@@ -2,15 +2,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from claude_task.model.alternatives import alternatives
-from claude_task.model.assessment import assess
-from claude_task.model.forecast import Agent, Conversation, Forecaster, Plan
-from claude_task.model.habits import Habits
-from claude_task.model.meter import Meter, learn
-from claude_task.model.readings import Reading
-from claude_task.model.standing import Standing
-from claude_task.model.usage import Response, Tariff
-from claude_task.model.verdict import MILDEST_FIRST, Situation
+from claude_task.model.cost.responses import Response
+from claude_task.model.cost.tariff import Tariff
+from claude_task.model.decision.alternatives import alternatives
+from claude_task.model.decision.judged_plan import judge_plan
+from claude_task.model.decision.verdict import MILDEST_FIRST, Situation
+from claude_task.model.forecast.forecaster import Agent, Conversation, Forecaster, Plan
+from claude_task.model.forecast.habits import Habits
+from claude_task.model.limits.meter import Meter, learn
+from claude_task.model.limits.readings import Reading
+from claude_task.model.limits.standing import Standing
 from claude_task.store.prices import load_prices
 
 models = st.sampled_from(["haiku", "sonnet", "opus", "fable"])
@@ -47,7 +48,7 @@ def situations(draw):
 
 
 def severity(forecaster, situation, plan):
-    return MILDEST_FIRST.index(assess(forecaster, situation, plan).judgement.verdict)
+    return MILDEST_FIRST.index(judge_plan(forecaster, situation, plan).decision.verdict)
 
 
 @given(forecasters, situations(), plans, st.integers(1, 200))
@@ -67,19 +68,19 @@ def test_more_use_never_gives_a_milder_verdict(forecaster, situation, plan, more
 
 @given(forecasters, situations(), plans)
 def test_the_bad_case_is_never_under_the_expected(forecaster, situation, plan):
-    assessment = assess(forecaster, situation, plan)
-    assert assessment.forecast.high.usd >= assessment.forecast.expected.usd > 0
-    for window in assessment.judgement.windows.values():
+    judged = judge_plan(forecaster, situation, plan)
+    assert judged.forecast.high.usd >= judged.forecast.expected.usd > 0
+    for window in judged.decision.windows.values():
         assert window.points is None or window.points.high >= window.points.expected
         assert window.after is None or window.after.high >= window.after.expected
 
 
 @given(forecasters, situations(), plans)
 def test_every_alternative_is_milder_than_what_was_asked(forecaster, situation, plan):
-    found = alternatives(forecaster, situation, assess(forecaster, situation, plan))
+    found = alternatives(forecaster, situation, judge_plan(forecaster, situation, plan))
     assert len(found) <= 3
     for alternative in found:
-        assert MILDEST_FIRST.index(alternative.assessment.judgement.verdict) < severity(
+        assert MILDEST_FIRST.index(alternative.judged.decision.verdict) < severity(
             forecaster, situation, plan
         )
 

@@ -1,14 +1,14 @@
 import pytest
 
-from claude_task.model.assessment import Assessment
 from claude_task.model.config import Config
-from claude_task.model.forecast import Conversation, Forecast, Plan
-from claude_task.model.load import Cost
-from claude_task.model.readings import Reading
-from claude_task.model.records import Approval, Request
-from claude_task.model.standing import Standing
-from claude_task.model.verdict import Demand, Range, Situation, judge
-from claude_task.tasks.estimating import Reply
+from claude_task.model.cost.load import Cost
+from claude_task.model.decision.judged_plan import JudgedPlan
+from claude_task.model.decision.verdict import Demand, Range, Situation, judge
+from claude_task.model.forecast.forecaster import Conversation, Forecast, Plan
+from claude_task.model.limits.readings import Reading
+from claude_task.model.limits.standing import Standing
+from claude_task.model.task.records import Approval, Request
+from claude_task.tasks.estimating import Estimate
 from claude_task.view import estimate as view
 from claude_task.view.text import use_language
 
@@ -34,10 +34,10 @@ def judged(standings, high=5, reach=None, agents=0, **situation):
 def test_the_worked_example():
     expected, high = 2.79, 2.79 * 1.24
     situation = Situation(NOW, five(71, rate=1.107) | seven(86, rate=0.127))
-    judgement = judge(situation, Demand(Range(expected, high)))
+    decision = judge(situation, Demand(Range(expected, high)))
     forecast = Forecast(22, Cost(expected, expected), Cost(high, high))
-    assessment = Assessment(Plan(Conversation("opus"), 22, 40), forecast, judgement)
-    reply = Reply(Request("Write the report", 40, 22), assessment, [], NOW, Config(), session="s")
+    judged = JudgedPlan(Plan(Conversation("opus"), 22, 40), forecast, decision)
+    reply = Estimate(Request("Write the report", 40, 22), judged, [], NOW, Config(), session="s")
     use_language("en")
     assert [view.click.unstyle(line) for line in view.as_text(reply)] == [
         "task    Write the report (40 min, 22 turns, 0 agents)",
@@ -68,8 +68,8 @@ def test_the_worked_example():
     [(0, "ok"), (79.99, "ok"), (80, "confirm"), (94.99, "confirm"), (95, "refuse"), (100, "refuse")],
 )
 def test_edges_of_the_table(make, used, verdict):
-    judgement = judged(make(used))
-    assert (judgement.verdict, judgement.proceed) == (verdict, verdict == "ok")
+    decision = judged(make(used))
+    assert (decision.verdict, decision.proceed) == (verdict, verdict == "ok")
 
 
 @pytest.mark.parametrize(
@@ -88,11 +88,9 @@ def test_edges_of_the_table(make, used, verdict):
     ],
 )
 def test_the_worst_window_decides_and_no_rate_is_invented(standings, verdict):
-    judgement = judged(standings)
-    assert judgement.verdict == verdict
-    assert all(
-        (found.points is None) == (found.standing.rate is None) for found in judgement.windows.values()
-    )
+    decision = judged(standings)
+    assert decision.verdict == verdict
+    assert all((found.points is None) == (found.standing.rate is None) for found in decision.windows.values())
 
 
 @pytest.mark.parametrize("make", [five, seven])
@@ -107,19 +105,19 @@ def test_the_worst_window_decides_and_no_rate_is_invented(standings, verdict):
     ],
 )
 def test_edges_of_the_reset_override(make, used, resets_in, override, retries):
-    judgement = judged(make(used, resets_in))
-    assert (judgement.override, judgement.proceed) == (override, override is not None)
-    assert judgement.retry_at == (NOW + resets_in if retries else None)
+    decision = judged(make(used, resets_in))
+    assert (decision.override, decision.proceed) == (override, override is not None)
+    assert decision.retry_at == (NOW + resets_in if retries else None)
 
 
 def test_a_five_hour_reset_never_excuses_the_week():
-    judgement = judged(five(86, 60) | seven(86))
-    assert (judgement.verdict, judgement.proceed, judgement.retry_at) == ("confirm", False, None)
+    decision = judged(five(86, 60) | seven(86))
+    assert (decision.verdict, decision.proceed, decision.retry_at) == ("confirm", False, None)
 
 
 def test_a_reset_never_excuses_a_refusal():
-    judgement = judged(five(80, 60), high=30)
-    assert (judgement.verdict, judgement.proceed, judgement.retry_at) == ("refuse", False, NOW + 60)
+    decision = judged(five(80, 60), high=30)
+    assert (decision.verdict, decision.proceed, decision.retry_at) == ("refuse", False, NOW + 60)
 
 
 def test_each_side_of_a_reset_is_judged():

@@ -1,1 +1,0 @@
-"""The use cases behind the status line and the hooks."""

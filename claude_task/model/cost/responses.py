@@ -1,0 +1,113 @@
+"""API responses as the transcripts record them."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import Literal, TypeVar
+
+from msgspec import Struct
+
+from claude_task.model.cost.prices import LONG_PROMPT, Tokens
+
+Key = TypeVar("Key", bound=Hashable)
+when = attrgetter("at")
+
+
+class Response(Struct, frozen=True, array_like=True, gc=False):
+    id: str
+    request: str
+    at: float
+    session: str
+    model: str
+    input: int
+    write_5m: int
+    write_1h: int
+    cache_read: int
+    output: int
+    context: int  # all but the output; stored, because a report reads it many times over
+    kind: Literal["turn", "advisor", "compaction"] = "turn"
+    agent: str = ""  # empty in the main conversation
+    agent_type: str = ""
+    workflow: str = ""
+    calls_tool: bool = False
+    after_compaction: bool = False
+    launches: tuple[tuple[str, bool], ...] = ()  # each subagent call's id, and whether it named a model
+    fast: bool = False
+    us_only: bool = False
+    searches: int = 0
+
+    @property
+    def tokens(self) -> Tokens:
+        return Tokens(self.input, self.write_5m, self.write_1h, self.cache_read, self.output)
+
+    @property
+    def uncached(self) -> int:
+        return self.context - self.cache_read
+
+    @property
+    def is_main_turn(self) -> bool:
+        return self.kind == "turn" and not self.agent
+
+
+def grouped(responses: Iterable[Response], key: Callable[[Response], Key]) -> dict[Key, list[Response]]:
+    groups: dict[Key, list[Response]] = defaultdict(list)
+    for shared, neighbours in groupby(responses, key):  # neighbours mostly agree, and this loops in C
+        groups[shared] += neighbours
+    return groups
+
+
+def same_terms(responses: Iterable[Response]) -> Iterator[list[Response]]:
+    """Batches that can each be priced in one go, which is far quicker than pricing every response."""
+    for batch in grouped(responses, attrgetter("model", "fast", "us_only")).values():
+        long = [response for response in batch if response.context > LONG_PROMPT]
+        short = [response for response in batch if response.context <= LONG_PROMPT] if long else batch
+        yield from filter(None, (short, long))
+
+
+def total_tokens(responses: list[Response]) -> Tokens:
+    uncached = write_5m = write_1h = cache_read = output = 0
+    for response in responses:  # one plain loop is twice as quick as five sums
+        uncached += response.input
+        write_5m += response.write_5m
+        write_1h += response.write_1h
+        cache_read += response.cache_read
+        output += response.output
+    return Tokens(uncached, write_5m, write_1h, cache_read, output)
+
+
+def between(responses: list[Response], start: float, end: float) -> list[Response]:
+    """Those after `start` and up to `end`, from a list in time order."""
+    return responses[bisect_right(responses, start, key=when) : bisect_right(responses, end, key=when)]
+
+
+def main_turns(responses: Iterable[Response]) -> int:
+    return sum(response.is_main_turn for response in responses)
+
+
+def agent_runs(responses: Iterable[Response]) -> list[list[Response]]:
+    """The responses of each subagent."""
+    in_agents = (response for response in responses if response.agent and response.kind != "compaction")
+    return list(grouped(in_agents, attrgetter("session", "agent")).values())
+
+
+def count_once(responses: list[Response]) -> list[Response]:
+    """Drop the copies that forks, progress rows and side questions make, and sort by time."""
+    repeated = {message for message, uses in Counter(map(attrgetter("id"), responses)).items() if uses > 1}
+    if not repeated:
+        return sorted(responses, key=when)
+    kept = [response for response in responses if response.id not in repeated]
+    for rows in grouped([r for r in responses if r.id in repeated], attrgetter("id")).values():
+        kept += _distinct_calls(rows)
+    return sorted(kept, key=when)
+
+
+def _distinct_calls(rows: list[Response]) -> list[Response]:
+    """The calls behind rows that share one message id, as a gateway's all may."""
+    # With no request id, a copy is told by its size and its time.
+    copies = grouped(rows, lambda row: row.request or (row.context, row.at))
+    calls = [max(same, key=attrgetter("output")) for same in copies.values()]
+    main = [call for call in calls if not call.agent]
+    # A side question replays one main message, as an agent's, under a new request id.
+    return main if len(main) == 1 else calls

@@ -1,0 +1,1 @@
+"""What a piece of work will cost, from how this user works."""

@@ -1,0 +1,1 @@
+"""The limits, their readings, and how load moves them."""

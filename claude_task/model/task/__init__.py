@@ -1,0 +1,1 @@
+"""A task's records, from the request to its line in history."""

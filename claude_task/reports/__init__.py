@@ -1,0 +1,1 @@
+"""Looking back and around: `status`, `history` and `report`."""

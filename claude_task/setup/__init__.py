@@ -1,0 +1,1 @@
+"""Putting claude-task into Claude Code, checking it, and taking it out."""

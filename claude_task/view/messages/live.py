@@ -1,0 +1,50 @@
+"""Common words, the status line, and what hooks say."""
+
+MESSAGES: dict[str, tuple[str, ...]] = {
+    # Shared
+    "five_hour": ("5h",),
+    "seven_day": ("7d",),
+    "minutes": ("{n} min", "{n}分"),
+    "hours": ("{n} h", "{n}時間"),
+    "days": ("{n} days", "{n}日"),
+    "turns": ("{n} turns", "{n}ターン"),
+    "turns.one": ("1 turn", "1ターン"),
+    "agents": ("{n} agents", "エージェント{n}体"),
+    "agents.one": ("1 agent", "エージェント1体"),
+    "comma": (", ", "、"),
+    "and": (" and ", "と"),
+    "or": (", or ",),
+    "not_measured": ("not measured", "未計測"),
+    # The status line
+    "line.cold": ("cold cache {usd}", "キャッシュ切れ {usd}"),
+    "line.full": ("full", "上限"),
+    "line.minutes": ("~{n}m", "約{n}分"),
+    "line.no_limits": ("no limits yet", "上限は未取得"),
+    # What hooks tell the model
+    "notice.near": (
+        "claude-task: the {window} usage limit is at {percent} and fills in about {turns} at this rate. "
+        "Work stops there until {time}, and what is not saved by then stays half done.",
+    ),
+    "notice.last_points": (
+        "claude-task: the {window} usage limit is at {percent} and can fill on any turn. "
+        "Work stops there until {time}, and what is not saved by then stays half done.",
+    ),
+    "notice.full": (
+        "claude-task: the {window} usage limit is full until {time}. "
+        "Further work is paid extra usage, or stops if that is off.",
+    ),
+    "notice.open_task": (
+        'claude-task: the task "{description}" is still open; `claude-task --done` closes it.',
+    ),
+    "deny.launch": (
+        "claude-task denied this launch: its bad case takes {window} from {now} to {after}, with {running} "
+        "already running. What fits: {fits}. "
+        "To ask the user, run `claude-task --approve`, then launch again.",
+    ),
+    "deny.fits_model": ('model "{model}"',),
+    "deny.fits_later": ("waiting for a running agent to end",),
+    "deny.fits_reset": ("waiting for the reset at {time}",),
+    "deny.subagent": (
+        "claude-task is for the main agent, which already tracks this work. Carry on without it.",
+    ),
+}
