@@ -1,27 +1,26 @@
 """Which model a subagent will really run on."""
 
-import os
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from claude_task.client.payload import Payload
-from claude_task.client.settings import BOM, project_folders, read_text, settings_in_force, variable
+from claude_task.client.definitions import Definition, find_definitions
+from claude_task.client.settings import settings_in_force, variable
 from claude_task.errors import UserError
 from claude_task.model.cost.prices import family_of, is_model
 
 MODEL_VARIABLE = "CLAUDE_CODE_SUBAGENT_MODEL"
 FORCE_VARIABLE = "CLAUDE_CODE_SUBAGENT_MODEL_FORCE"
 BUILT_IN = ("general-purpose", "Explore", "Plan")
+MODELS_WITHOUT_EFFORT = (
+    "claude-haiku-4",
+    "claude-3-",
+    "claude-sonnet-4-0",
+    "claude-sonnet-4-5",
+    "claude-opus-4-0",
+    "claude-opus-4-1",
+)
 
 Source = Literal["call", "definition", "variable", "forced", "inherited"]
-
-
-class Definition(NamedTuple):
-    path: str
-    name: str
-    model: str = ""
-    effort: str = ""
-    problem: UserError | None = None
 
 
 class Resolved(NamedTuple):
@@ -33,20 +32,15 @@ class Agents:
     """The definitions and variables that apply in one project folder."""
 
     def __init__(self, claude: str, folder: str) -> None:
-        self._claude, self._folder = claude, folder
+        self._claude = claude
+        self._folder = folder
         settings = settings_in_force(claude, folder)
         self.variable = variable(MODEL_VARIABLE, settings).replace("inherit", "")
         self.forced = bool(self.variable) and variable(FORCE_VARIABLE, settings).lower() in ("1", "true")
 
     @cached_property
     def definitions(self) -> dict[str, Definition]:
-        found: dict[str, Definition] = {}
-        for root in [*project_folders(self._folder), self._claude]:
-            for folder, _, names in os.walk(os.path.join(root, "agents"), followlinks=True):
-                for name in sorted(name for name in names if name.endswith(".md")):
-                    definition = _read_definition(os.path.join(folder, name))
-                    found.setdefault(definition.name, definition)
-        return found
+        return find_definitions(self._claude, self._folder)
 
     def parse(self, spec: str) -> tuple[str, str]:
         """TYPE[:MODEL]. A plugin's agent has a colon in its type, so the last part is not always a model."""
@@ -58,53 +52,34 @@ class Agents:
         return spec, ""
 
     def resolve(self, agent_type: str, named: str, parent: str) -> Resolved:
-        model, source = self._choose(agent_type, named, parent)
+        chosen = self._choose(agent_type, named, parent)
         # An alias of the parent's own family keeps the parent's version.
-        return Resolved(parent if model in ("inherit", family_of(parent)) else model, source)
+        if chosen.model in ("inherit", family_of(parent)):
+            return Resolved(parent, chosen.source)
+        return chosen
 
-    def _choose(self, agent_type: str, named: str, parent: str) -> tuple[str, Source]:
+    def _choose(self, agent_type: str, named: str, parent: str) -> Resolved:
+        """The client's order of precedence."""
         if agent_type == "fork":
-            return parent, "inherited"
+            return Resolved(parent, "inherited")
         if self.forced:
-            return self.variable, "forced"
+            return Resolved(self.variable, "forced")
         if named:
-            return named, "call"
+            return Resolved(named, "call")
         definition = self.definitions.get(agent_type)
-        if definition and definition.model:
-            return definition.model, "inherited" if definition.model == "inherit" else "definition"
-        if not definition and agent_type in ("Explore", "Plan"):
-            capped = agent_type == "Explore" and family_of(parent) == "fable"
-            return "opus" if capped else parent, "inherited"
-        return (self.variable, "variable") if self.variable else (parent, "inherited")
+        if definition:
+            if definition.model == "inherit":
+                return Resolved(parent, "inherited")
+            if definition.model:
+                return Resolved(definition.model, "definition")
+        elif agent_type == "Explore" and family_of(parent) == "fable":  # the client caps it at Opus
+            return Resolved("opus", "inherited")
+        elif agent_type in ("Explore", "Plan"):
+            return Resolved(parent, "inherited")
+        if self.variable:
+            return Resolved(self.variable, "variable")
+        return Resolved(parent, "inherited")
 
 
-def _read_definition(path: str) -> Definition:
-    stem = os.path.basename(path).removesuffix(".md")
-    try:
-        fields = _frontmatter(path)
-    except UserError as error:
-        return Definition(path, stem, problem=error)
-    except OSError as error:
-        return Definition(path, stem, problem=UserError("error.file", path=path, problem=error.strerror))
-    return Definition(
-        path, fields["name"].text() or stem, fields["model"].text().lower(), fields["effort"].text()
-    )
-
-
-def _frontmatter(path: str) -> Payload:
-    import yaml  # 20 ms, so only when there is a definition to read
-
-    lines = [line.rstrip() for line in (read_text(path) or "").removeprefix(BOM).splitlines()]
-    if lines[:1] != ["---"] or "---" not in lines[1:]:
-        raise UserError("error.no_frontmatter", path=path)
-    # The client accepts descriptions that are not valid YAML, so only the lines that we need are parsed.
-    wanted = [
-        line for line in lines[1 : lines.index("---", 1)] if line.startswith(("name", "model", "effort"))
-    ]
-    try:
-        fields = yaml.load("\n".join(wanted).expandtabs(1), yaml.BaseLoader)
-    except yaml.YAMLError:
-        fields = None
-    if not isinstance(fields, dict):
-        raise UserError("error.bad_frontmatter", path=path)
-    return Payload(fields)
+def ignores_effort(model: str) -> bool:
+    return model.startswith(MODELS_WITHOUT_EFFORT)

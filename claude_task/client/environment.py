@@ -16,11 +16,16 @@ def claude_folder() -> str:
 
 
 def find_caller(session: str | None = None) -> Caller:
-    own = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
-    session = session or os.environ.get("CC_SID") or own
-    is_claude = session == own if own else "CLAUDECODE" in os.environ
+    own_session = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+    session = session or os.environ.get("CC_SID") or own_session
+    is_claude = "CLAUDECODE" in os.environ
+    if own_session:
+        is_claude = session == own_session
     return Caller(
-        clean(os.getcwd()), clean(session), is_claude, os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+        folder=clean(os.getcwd()),
+        session=clean(session),
+        is_claude=is_claude,
+        attended=os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0",
     )
 
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from claude_task.client.payload import Payload
@@ -22,43 +21,69 @@ class Transcript(NamedTuple):
 
 def find_transcripts(claude: str, since: float = 0) -> list[Transcript]:
     """Those that may hold responses from after `since`."""
-    found = []
+    transcripts = []
     for project in _entries(os.path.join(claude, "projects")):
-        entries = _entries(project.path)
-        written = {main.session: main for entry in entries if (main := _describe(entry, "")) and main.session}
-        found += [t for entry in entries if entry.name.startswith("agent-") and (t := _describe(entry, ""))]
-        found += written.values()
-        for entry in entries:
-            main = written.get(entry.name)
-            if entry.is_dir() and (main is None or main.modified >= since - AGENT_OVERHANG_SECONDS):
-                found += _below(os.path.join(entry.path, "subagents"), entry.name)
-    return [transcript for transcript in found if transcript.modified >= since]
+        for transcript in _in_project(project.path, since):
+            if transcript.modified >= since:
+                transcripts.append(transcript)
+    return transcripts
 
 
 def session_transcripts(main_path: str, session: str) -> list[Transcript]:
     """A session's files, from the path that the client reported."""
-    entries = [entry for entry in _entries(os.path.dirname(main_path)) if entry.path == main_path]
-    main = [transcript for entry in entries if (transcript := _describe(entry, session))]
-    return [*main, *_below(os.path.join(main_path.removesuffix(".jsonl"), "subagents"), session)]
+    transcripts = []
+    for entry in _entries(os.path.dirname(main_path)):
+        if entry.path != main_path:
+            continue
+        main = _describe(entry, session)
+        if main:
+            transcripts.append(main)
+    transcripts.extend(_below(os.path.join(main_path.removesuffix(".jsonl"), "subagents"), session))
+    return transcripts
 
 
 def agent_type(transcript: Transcript) -> str:
-    if transcript.agent:
-        with (
-            suppress(OSError, ValueError),
-            open(transcript.path.removesuffix(".jsonl") + ".meta.json", "rb") as meta,
-        ):
+    if not transcript.agent:
+        return ""
+    try:
+        with open(transcript.path.removesuffix(".jsonl") + ".meta.json", "rb") as meta:
             return Payload.parse(meta.read())["agentType"].text()
-    return ""
+    except (OSError, ValueError):
+        return ""
+
+
+def _in_project(folder: str, since: float) -> Iterator[Transcript]:
+    entries = _entries(folder)
+    main_by_session = {}
+    for entry in entries:
+        transcript = _describe(entry, session="")
+        if transcript is None:
+            continue
+        if transcript.session:
+            main_by_session[transcript.session] = transcript
+        elif entry.name.startswith("agent-"):  # older clients keep these beside the sessions
+            yield transcript
+    yield from main_by_session.values()
+
+    for entry in entries:
+        main = main_by_session.get(entry.name)
+        is_long_over = main is not None and main.modified < since - AGENT_OVERHANG_SECONDS
+        if entry.is_dir() and not is_long_over:
+            yield from _below(os.path.join(entry.path, "subagents"), entry.name)
 
 
 def _below(folder: str, session: str) -> Iterator[Transcript]:
+    folder_name = os.path.basename(folder)
     for entry in _entries(folder):
         if entry.is_dir(follow_symlinks=False):
             yield from _below(entry.path, session)
-        elif entry.name != "journal.jsonl" and (transcript := _describe(entry, session)):
-            name = os.path.basename(folder)
-            yield transcript._replace(workflow=name) if name.startswith("wf_") else transcript
+            continue
+        transcript = _describe(entry, session)
+        if transcript is None or entry.name == "journal.jsonl":
+            continue
+        if folder_name.startswith("wf_"):
+            transcript = transcript._replace(workflow=folder_name)
+        yield transcript
 
 
 def _describe(entry: os.DirEntry[str], session: str) -> Transcript | None:
@@ -69,9 +94,12 @@ def _describe(entry: os.DirEntry[str], session: str) -> Transcript | None:
     except OSError:  # the client has just cleaned it up
         return None
     stem = entry.name.partition(".")[0]
+    agent = ""
     if stem.startswith("agent-"):
-        return Transcript(entry.path, status.st_size, status.st_mtime, session, stem.removeprefix("agent-"))
-    return Transcript(entry.path, status.st_size, status.st_mtime, session or stem)
+        agent = stem.removeprefix("agent-")
+    elif not session:
+        session = stem
+    return Transcript(entry.path, size=status.st_size, modified=status.st_mtime, session=session, agent=agent)
 
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:

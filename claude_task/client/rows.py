@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 Count = Annotated[int, Meta(ge=0, le=10**12)]
+HEAD_BYTES = 600  # the client writes a row's type or role within its first few fields
 
 
 class CacheWrites(Struct, gc=False):
@@ -88,7 +89,7 @@ _decoder = msgspec.json.Decoder(Row)
 def decode_row(line: bytes) -> Row | None:
     """None for a row that is damaged, or that cannot hold usage."""
     # Tool results are most of a transcript's bytes, and their first few give them away.
-    if line.find(b'"assistant"', 0, 600) < 0 and line.find(b'"type":"user"', 0, 600) >= 0:
+    if line.find(b'"assistant"', 0, HEAD_BYTES) < 0 and line.find(b'"type":"user"', 0, HEAD_BYTES) >= 0:
         return None
     try:
         return _decoder.decode(line)
@@ -107,15 +108,29 @@ def _decode_leniently(line: bytes) -> Row | None:
         return None
 
 
-def joined(rows: list[Row]) -> Message | None:
-    """The message that one reply's rows make up. Early rows may hold a placeholder output count."""
-    whole, blocks, most = rows[0].message, [], 0
+def final_message(rows: list[Row]) -> Message | None:
+    """Of one reply's rows, the message with its full usage. Early rows may hold a placeholder count."""
+    final = rows[0].message
+    most_output = 0
     for row in rows:
-        if message := row.message:
-            blocks += message.content if isinstance(message.content, list) else []
-            if message.usage and (output := message.usage.output_tokens or 0) >= most:
-                whole, most = message, output
-    return whole and Message(whole.id, whole.model, whole.stop_reason, blocks, whole.usage)
+        message = row.message
+        if message is None or message.usage is None:
+            continue
+        output = message.usage.output_tokens or 0
+        if output >= most_output:
+            final = message
+            most_output = output
+    return final
+
+
+def tool_calls(rows: list[Row]) -> list[Block]:
+    calls = []
+    for row in rows:
+        if row.message and isinstance(row.message.content, list):
+            for block in row.message.content:
+                if block.name:
+                    calls.append(block)
+    return calls
 
 
 def names_a_model(call: Block) -> bool:

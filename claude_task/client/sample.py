@@ -11,6 +11,7 @@ MODEL = "claude-opus-5-6"
 TURN_SECONDS = 45
 TOKENS_PER_POINT = 17_000  # this sample's plan, in weighted tokens
 WEEK_IN_WINDOWS = 9
+WEEK_USED_AT_START = 41
 
 
 class SampleSession:
@@ -18,8 +19,11 @@ class SampleSession:
 
     def __init__(self, claude: str) -> None:
         self.now = time.time() // 3600 * 3600
-        self.resets_at, self._week_resets_at = self.now + 5 * 3600, self.now + 4 * 86400
-        self.used, self._context, self._turns = 0.0, 30_000, 0
+        self.resets_at = self.now + 5 * 3600
+        self.used = 0.0
+        self._week_resets_at = self.now + 4 * 86400
+        self._context = 30_000
+        self._turns = 0
         self._dice = Random(1)
         self._transcript = os.path.join(claude, "projects", "demo", f"{self.id}.jsonl")
         os.makedirs(os.path.dirname(self._transcript))
@@ -27,15 +31,19 @@ class SampleSession:
 
     def respond(self) -> dict[str, Any]:
         """Play one turn, and return the status line's payload after it."""
-        new, output = self._dice.randint(300, 2_000), self._dice.randint(200, 1_200)
+        new = self._dice.randint(300, 2_000)
+        output = self._dice.randint(200, 1_200)
         usage = {
             "cache_creation_input_tokens": new,
             "cache_creation": {"ephemeral_1h_input_tokens": new},
             "cache_read_input_tokens": self._context,
             "output_tokens": output,
         }
-        self.used += (1.25 * new + 5 * output + 0.025 * self._context) / TOKENS_PER_POINT
-        self.now, self._context, self._turns = self.now + TURN_SECONDS, self._context + new, self._turns + 1
+        weighted_tokens = 1.25 * new + 5 * output + 0.025 * self._context
+        self.used += weighted_tokens / TOKENS_PER_POINT
+        self.now += TURN_SECONDS
+        self._context += new
+        self._turns += 1
         self._write({"id": f"msg_{self._turns}", "model": MODEL, "usage": usage})
         return {
             "session_id": self.id,
@@ -45,7 +53,7 @@ class SampleSession:
             "rate_limits": {
                 "five_hour": {"used_percentage": int(self.used), "resets_at": self.resets_at},
                 "seven_day": {
-                    "used_percentage": int(41 + self.used / WEEK_IN_WINDOWS),
+                    "used_percentage": int(WEEK_USED_AT_START + self.used / WEEK_IN_WINDOWS),
                     "resets_at": self._week_resets_at,
                 },
             },

@@ -28,9 +28,18 @@ def read_text(path: str) -> str | None:
     return text
 
 
+def line_ending(text: str) -> str:
+    if "\r\n" in text:
+        return "\r\n"
+    return "\n"
+
+
 def parse_settings(text: str | None, path: str) -> Settings:
+    content = (text or "").removeprefix(BOM).rstrip()
+    if not content:
+        return {}
     try:
-        settings = json.loads((text or "").removeprefix(BOM).rstrip() or "{}")
+        settings = json.loads(content)
     except json.JSONDecodeError as error:
         raise UserError("error.settings_syntax", path=path, line=error.lineno, problem=error.msg) from None
     if not isinstance(settings, dict):
@@ -51,24 +60,41 @@ def project_folders(folder: str) -> Iterator[str]:
         folder = os.path.dirname(folder)
 
 
-def settings_in_force(claude: str, folder: str) -> dict[str, Payload]:
+def settings_in_force(claude: str, folder: str) -> dict[str, Settings]:
     """Each settings file by path, strongest first. Like the client, we skip one that does not parse."""
-    names = ("settings.local.json", "settings.json")
-    paths = [os.path.join(project, name) for project in project_folders(folder) for name in names]
-    found = {}
-    for path in [*paths, user_settings_path(claude)]:
+    paths = []
+    for project in project_folders(folder):
+        paths.append(os.path.join(project, "settings.local.json"))
+        paths.append(os.path.join(project, "settings.json"))
+    paths.append(user_settings_path(claude))
+
+    in_force = {}
+    for path in paths:
         with suppress(UserError, OSError):
-            found[path] = Payload(parse_settings(read_text(path), path))
-    return found
+            in_force[path] = parse_settings(read_text(path), path)
+    return in_force
 
 
-def variable(name: str, settings: dict[str, Payload]) -> str:
+def variable(name: str, in_force: dict[str, Settings]) -> str:
     """An environment variable as the client sees it: settings come before the shell."""
-    values = (file["env"][name].value for file in settings.values())
-    return next((str(value) for value in values if value), os.environ.get(name, ""))
+    for settings in in_force.values():
+        value = Payload(settings)["env"][name].value
+        if value:
+            return str(value)
+    return os.environ.get(name, "")
 
 
 def default_model(claude: str, folder: str) -> str:
-    settings = settings_in_force(claude, folder)
-    chosen = (file["model"].text() for file in settings.values())
-    return variable("ANTHROPIC_MODEL", settings) or next(filter(None, chosen), "")
+    in_force = settings_in_force(claude, folder)
+    model = variable("ANTHROPIC_MODEL", in_force)
+    if model:
+        return model
+    for settings in in_force.values():
+        model = Payload(settings)["model"].text()
+        if model:
+            return model
+    return ""
+
+
+def disables_hooks(settings: Settings) -> bool:
+    return settings.get("disableAllHooks") is True

@@ -12,7 +12,9 @@ from typing import Any
 Version = tuple[int, ...]
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent  # a wheel, or a checkout
+ROOT = _PACKAGE / "shipped"  # in a wheel
+if not ROOT.is_dir():
+    ROOT = _PACKAGE.parent  # in a checkout
 STATUSLINE_SCRIPT = ROOT / "statusline" / "claude_task_statusline.py"
 HOOK_SCRIPT = ROOT / "hooks" / "claude_task_hook.py"
 FAIL_OPEN = " || true"  # Python exits 2 when its script is gone, and to Claude Code 2 means "block"
@@ -33,7 +35,7 @@ MODULES_SINCE = (2, 1, 358)
 def client_version() -> Version:
     """Empty when there is no `claude` to ask."""
     try:
-        said = subprocess.run(
+        process = subprocess.run(
             [shutil.which("claude") or "claude", "--version"],
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -41,8 +43,10 @@ def client_version() -> Version:
         )
     except (OSError, subprocess.TimeoutExpired):
         return ()
-    version = re.search(rb"(\d+)\.(\d+)\.(\d+)", said.stdout)
-    return tuple(map(int, version.groups())) if version else ()
+    version = re.search(rb"(\d+)\.(\d+)\.(\d+)", process.stdout)
+    if version is None:
+        return ()
+    return int(version[1]), int(version[2]), int(version[3])
 
 
 def command_line(script: Path) -> list[str]:
@@ -57,16 +61,12 @@ def statusline_entry() -> dict[str, Any]:
 
 def hook_entries(version: Version) -> dict[str, list[dict[str, Any]]]:
     command = shlex.join(command_line(HOOK_SCRIPT)) + FAIL_OPEN
-    wiring = (
-        (ROOT / "hooks" / "hooks.json")
-        .read_text(encoding="utf-8")
-        .replace('"claude-task-hook"', json.dumps(command))
-    )
-    hooks = {
-        event: groups
-        for event, groups in json.loads(wiring)["hooks"].items()
-        if version >= EVENT_SINCE.get(event, ())
-    }
+    template = (ROOT / "hooks" / "hooks.json").read_text(encoding="utf-8")
+    wiring = json.loads(template.replace('"claude-task-hook"', json.dumps(command)))
+    hooks = {}
+    for event, groups in wiring["hooks"].items():
+        if version >= EVENT_SINCE.get(event, ()):
+            hooks[event] = groups
     if "PostToolBatch" not in hooks:  # then every tool call has to stand in for it
         del hooks["PostToolUse"][0]["matcher"]
     return hooks
@@ -74,12 +74,12 @@ def hook_entries(version: Version) -> dict[str, list[dict[str, Any]]]:
 
 def plugin_files() -> dict[str, str]:
     """The plugin that forwards limits where no status line runs, by path within it."""
-    folder, command = ROOT / "hooks" / "plugin", json.dumps(command_line(STATUSLINE_SCRIPT))
-    names = (".claude-plugin/plugin.json", "hooks/hooks.json", "hooks/register.js")
-    return {
-        name: (folder / name).read_text(encoding="utf-8").replace('["claude-task-statusline"]', command)
-        for name in names
-    }
+    command = json.dumps(command_line(STATUSLINE_SCRIPT))
+    texts = {}
+    for name in (".claude-plugin/plugin.json", "hooks/hooks.json", "hooks/register.js"):
+        template = (ROOT / "hooks" / "plugin" / name).read_text(encoding="utf-8")
+        texts[name] = template.replace('["claude-task-statusline"]', command)
+    return texts
 
 
 def instructions(language: str) -> str:

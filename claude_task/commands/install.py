@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Callable
-from functools import partial
 
 import click
 
 from claude_task.commands.shared import prepare, print_lines
 from claude_task.errors import UserError
-from claude_task.setup.installing import Changes, apply, plan_install, user_files
+from claude_task.setup.installing import apply
+from claude_task.setup.planning import Changes, plan_install, user_files
 from claude_task.store.config import load_config
 from claude_task.store.home import Home
 from claude_task.view import changes as view
@@ -24,8 +24,9 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Only show the cha
 def command(yes: bool, dry_run: bool) -> None:
     """Wire claude-task into Claude Code."""
     home = prepare()
-    plan = partial(plan_install, home, use_language(load_config(home).language))
-    carry_out(home, plan, yes, dry_run, say("install.done", path=home.installed))
+    language = use_language(load_config(home).language)
+    when_done = say("install.done", path=home.installed)
+    carry_out(home, lambda: plan_install(home, language), yes, dry_run, when_done)
 
 
 def carry_out(home: Home, plan: Callable[[], Changes], yes: bool, dry_run: bool, when_done: str) -> None:
@@ -37,7 +38,9 @@ def carry_out(home: Home, plan: Callable[[], Changes], yes: bool, dry_run: bool,
     if dry_run:
         print_lines([say("install.dry_run")])
         return
-    if not (yes or (sys.stdin.isatty() and click.confirm(say("install.ask")))):
-        raise UserError("error.needs_yes")
-    apply(home, changes if yes else plan())  # the files may have been edited while we waited
+    if not yes:
+        if not sys.stdin.isatty() or not click.confirm(say("install.ask")):
+            raise UserError("error.needs_yes")
+        changes = plan()  # the files may have been edited while we waited
+    apply(home, changes)
     print_lines([when_done])

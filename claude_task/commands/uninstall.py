@@ -4,7 +4,7 @@ import click
 
 from claude_task.client.environment import claude_folder
 from claude_task.commands.install import carry_out, dry_run_option, yes_option
-from claude_task.setup.installing import plan_uninstall
+from claude_task.setup.planning import plan_uninstall
 from claude_task.store.home import find_home
 from claude_task.view.text import say
 

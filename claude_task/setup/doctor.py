@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from claude_task.client.agents import BUILT_IN, MODEL_VARIABLE, Agents, Resolved
+from claude_task.client.agents import BUILT_IN, MODEL_VARIABLE, Agents, Resolved, ignores_effort
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
 from claude_task.model.cost.prices import PriceList
@@ -13,15 +13,9 @@ from claude_task.store.home import Home
 from claude_task.tasks.opening import opened
 from claude_task.tasks.sessions import find_conversation
 
-COSTLY = ("opus", "fable")
-IGNORES_EFFORT = (
-    "claude-haiku-4",
-    "claude-3-",
-    "claude-sonnet-4-0",
-    "claude-sonnet-4-5",
-    "claude-opus-4-0",
-    "claude-opus-4-1",
-)
+COSTLY_FAMILIES = ("opus", "fable")
+OLD_READING_SECONDS = 86400
+RECENT_ERROR_SECONDS = 7 * 86400  # the messages say "the last 7 days"
 
 
 class Diagnosis(NamedTuple):
@@ -39,57 +33,76 @@ def diagnose(home: Home, caller: Caller, now: float) -> Diagnosis:
         Check("ok", "doctor.state", {"path": home.state}),
         Check("ok", "doctor.config", {"path": home.config}),
     ]
-    parent, agents = "", {}
     try:
         checks += check_wiring(home, caller.folder)
     except UserError as error:
         checks.append(Check("fail", error.key, error.details))
+
+    parent = ""
+    models: dict[str, Resolved] = {}
     try:
-        with opened(home, now) as workspace:
-            parent, prices = (
-                workspace.prices[find_conversation(workspace, caller).model].model,
-                workspace.prices,
-            )
-            checks.append(_reading([reading.at for reading in workspace.limits.values()], now))
-        known = Agents(home.claude, caller.folder)
-        for kind in dict.fromkeys([*BUILT_IN, *known.definitions]):
-            model, source = known.resolve(kind, "", parent)
-            agents[kind] = Resolved(prices[model].model, source)
-        checks += _subagents(known, agents, prices)
-        checks.append(_errors(home, now))
+        parent, prices, reading_times = _read_state(home, caller, now)
+        checks.append(_check_reading(reading_times, now))
+        agents = Agents(home.claude, caller.folder)
+        models = _subagent_models(agents, parent, prices)
+        checks += _check_variable(agents)
+        checks += _check_subagents(agents, models, prices)
+        checks.append(_check_errors(home, now))
     except UserError as error:
         checks.append(Check("fail", error.key, error.details))
-    return Diagnosis(checks, parent, agents)
+    return Diagnosis(checks, parent, models)
 
 
-def _reading(times: list[float], now: float) -> Check:
+def _read_state(home: Home, caller: Caller, now: float) -> tuple[str, PriceList, list[float]]:
+    """The conversation's model, the prices, and when each limit was last read."""
+    with opened(home, now) as workspace:
+        conversation = find_conversation(workspace, caller)
+        parent = workspace.prices[conversation.model].model
+        reading_times = [reading.at for reading in workspace.limits.values()]
+        return parent, workspace.prices, reading_times
+
+
+def _subagent_models(agents: Agents, parent: str, prices: PriceList) -> dict[str, Resolved]:
+    models = {}
+    for agent_type in [*BUILT_IN, *agents.definitions]:
+        model, source = agents.resolve(agent_type, "", parent)
+        models[agent_type] = Resolved(prices[model].model, source)
+    return models
+
+
+def _check_reading(times: list[float], now: float) -> Check:
     if not times:
         return Check("warn", "doctor.no_reading")
     age = now - max(times)
-    if age > 86400:
+    if age > OLD_READING_SECONDS:
         return Check("warn", "doctor.old_reading", {"age": age})
     return Check("ok", "doctor.reading", {"age": age})
 
 
-def _errors(home: Home, now: float) -> Check:
-    if errors := errorlog.errors_since(home, now - 7 * 86400):
-        return Check(
-            "warn",
-            "doctor.errors",
-            {"count": len(errors), "last": errors[-1], "path": errorlog.log_path(home)},
-        )
-    return Check("ok", "doctor.no_errors")
+def _check_errors(home: Home, now: float) -> Check:
+    errors = errorlog.errors_since(home, now - RECENT_ERROR_SECONDS)
+    if not errors:
+        return Check("ok", "doctor.no_errors")
+    details = {"count": len(errors), "last": errors[-1], "path": errorlog.log_path(home)}
+    return Check("warn", "doctor.errors", details)
 
 
-def _subagents(known: Agents, agents: dict[str, Resolved], prices: PriceList) -> Iterator[Check]:
-    if known.variable:
-        key = "doctor.variable_forced" if known.forced else "doctor.variable"
-        yield Check("warn" if known.forced else "ok", key, {"name": MODEL_VARIABLE, "model": known.variable})
-    for kind, (model, source) in agents.items():
-        definition = known.definitions.get(kind)
+def _check_variable(agents: Agents) -> Iterator[Check]:
+    details: dict[str, object] = {"name": MODEL_VARIABLE, "model": agents.variable}
+    if agents.forced:
+        yield Check("warn", "doctor.variable_forced", details)
+    elif agents.variable:
+        yield Check("ok", "doctor.variable", details)
+
+
+def _check_subagents(agents: Agents, models: dict[str, Resolved], prices: PriceList) -> Iterator[Check]:
+    for agent_type, (model, source) in models.items():
+        definition = agents.definitions.get(agent_type)
+        inherits_costly_model = source == "inherited" and prices[model].family in COSTLY_FAMILIES
+        could_be_cheaper = definition is not None or agent_type == "Explore"
         if definition and definition.problem:
             yield Check("warn", definition.problem.key, definition.problem.details)
-        elif source == "inherited" and prices[model].family in COSTLY and (definition or kind == "Explore"):
-            yield Check("warn", "doctor.inherits", {"agent": kind, "model": model})
-        if definition and definition.effort and model.startswith(IGNORES_EFFORT):
-            yield Check("warn", "doctor.effort", {"agent": kind, "model": model})
+        elif inherits_costly_model and could_be_cheaper:
+            yield Check("warn", "doctor.inherits", {"agent": agent_type, "model": model})
+        if definition and definition.effort and ignores_effort(model):
+            yield Check("warn", "doctor.effort", {"agent": agent_type, "model": model})

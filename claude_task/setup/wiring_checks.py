@@ -1,6 +1,5 @@
 """Checks each link from Claude Code to claude-task."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -8,18 +7,24 @@ import tempfile
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from claude_task.client import shipped, wiring
-from claude_task.client.payload import Payload
+from claude_task.client import entries, memory, shipped, wiring
 from claude_task.client.settings import (
     PLUGIN,
+    Settings,
+    disables_hooks,
     parse_settings,
     read_text,
     settings_in_force,
     user_settings_path,
 )
-from claude_task.client.shell import shell_command
+from claude_task.client.shell import run_trial
+from claude_task.errors import UserError
 from claude_task.store import errorlog
 from claude_task.store.home import Home, home_in
+
+TRIAL_SECONDS = 20  # far more than even a cold start needs
+
+Problem = UserError | str  # in the catalogue's words, or in a failed command's own
 
 
 class Check(NamedTuple):
@@ -29,75 +34,88 @@ class Check(NamedTuple):
 
 
 def check_wiring(home: Home, folder: str) -> Iterator[Check]:
-    path, version = user_settings_path(home.claude), shipped.client_version()
+    path = user_settings_path(home.claude)
     settings = parse_settings(read_text(path), path)
-    line, hooks = Payload(settings)["statusLine"], wiring.our_hooks(settings)
-    if not wiring.is_ours(line) and not hooks:
+    hooks = entries.our_hooks(settings)
+    statusline_commands = []
+    if entries.has_our_statusline(settings):
+        statusline_commands.append(entries.statusline_command(settings))
+    hook_commands = []
+    for commands in hooks.values():
+        hook_commands += commands
+    if not statusline_commands and not hook_commands:
         yield Check("fail", "doctor.not_installed", {"path": path})
         return
-    yield _runs("statusline", [line["command"].text()] if wiring.is_ours(line) else [])
-    yield _runs("hooks", [command for commands in hooks.values() for command in commands])
-    wanted = shipped.hook_entries(version)
-    if missing := [event for event in wanted if event not in hooks]:
-        yield Check("fail", "doctor.events_missing", {"events": ", ".join(missing)})
-    if version and (unknown := [event for event in hooks if event not in wanted]):
-        yield Check("fail", "doctor.events_unknown", {"events": ", ".join(unknown)})
-    yield from _overrides(home, folder, path)
-    yield from _for_the_model(home, Payload(settings)["permissions"])
-    yield _plugin(home)
+    yield _check_commands("statusline", statusline_commands)
+    yield _check_commands("hooks", hook_commands)
+    yield from _check_events(list(hooks))
+    yield from _check_overrides(home, folder)
+    yield from _check_claude_can_call(home, settings)
+    yield _check_plugin(home)
 
 
-def _for_the_model(home: Home, rules: Payload) -> Iterator[Check]:
-    """Whether Claude is told of the command, can find it, and may run it."""
-    held = all(rule in [r.text() for r in rules[kind].each()] for _, kind, rule in wiring.RULE_ADDITIONS)
-    yield _check("permissions", held)
-    memory = read_text(os.path.join(home.claude, "CLAUDE.md")) or ""
-    has_text = os.path.exists(os.path.join(home.claude, wiring.INSTRUCTIONS_PATH))
-    yield _check("instructions", has_text and wiring.without_import(memory) != memory)
-    yield _check("path", shutil.which("claude-task") is not None)
-
-
-def _plugin(home: Home) -> Check:
-    plugin = os.path.join(home.claude, PLUGIN)
-    current = all(
-        read_text(os.path.join(plugin, name)) == text for name, text in shipped.plugin_files().items()
-    )
-    return Check("ok", "doctor.plugin") if current else Check("warn", "doctor.plugin_broken")
-
-
-def _check(name: str, holds: bool) -> Check:
-    return Check("ok", f"doctor.{name}") if holds else Check("fail", f"doctor.{name}_broken")
-
-
-def _runs(name: str, commands: list[str]) -> Check:
-    problems = (
-        map(_problem_with, set(map(wiring.own_part, commands))) if commands else ["not in settings.json"]
-    )
-    if problem := next(filter(None, problems), ""):
-        return Check("fail", f"doctor.{name}_broken", {"problem": problem})
+def _check_commands(name: str, commands: list[str]) -> Check:
+    if not commands:
+        return Check("fail", f"doctor.{name}_broken", {"problem": UserError("doctor.problem.missing")})
+    for command in {entries.own_part(command) for command in commands}:
+        problem = _problem_with(command)
+        if problem:
+            return Check("fail", f"doctor.{name}_broken", {"problem": problem})
     return Check("ok", f"doctor.{name}")
 
 
-def _problem_with(command: str) -> str:
+def _problem_with(command: str) -> Problem | None:
     """Run a stored command as the client would, but on a throwaway state folder."""
-    payload = json.dumps({"session_id": "doctor", "hook_event_name": "Stop"}).encode()
     with tempfile.TemporaryDirectory() as folder:
-        scratch = os.environ | {"CLAUDE_TASK_HOME": folder, "CLAUDE_CONFIG_DIR": folder}
         try:
-            ran = subprocess.run(
-                shell_command(command), input=payload, capture_output=True, env=scratch, timeout=20
-            )
+            process = run_trial(command, folder, {"CLAUDE_TASK_HOME": folder}, TRIAL_SECONDS)
         except subprocess.TimeoutExpired:
-            return "no answer in 20 s"
-        if logged := errorlog.errors_since(home_in(folder, folder), 0):
-            return logged[-1]
-    said = ran.stderr.decode(errors="replace").strip().splitlines()
-    return (said[-1] if said else f"exit {ran.returncode}") if ran.returncode else ""
+            return UserError("doctor.problem.timeout", seconds=TRIAL_SECONDS)
+        logged = errorlog.errors_since(home_in(folder, folder), 0)
+    if logged:
+        return logged[-1]
+    if process.returncode == 0:
+        return None
+    error_lines = process.stderr.decode(errors="replace").strip().splitlines()
+    if error_lines:
+        return error_lines[-1]
+    return UserError("doctor.problem.exit", code=process.returncode)
 
 
-def _overrides(home: Home, folder: str, user_path: str) -> Iterator[Check]:
+def _check_events(wired: list[str]) -> Iterator[Check]:
+    version = shipped.client_version()
+    wanted = shipped.hook_entries(version)
+    missing = [event for event in wanted if event not in wired]
+    if missing:
+        yield Check("fail", "doctor.events_missing", {"events": ", ".join(missing)})
+    unknown = [event for event in wired if event not in wanted]
+    if version and unknown:
+        yield Check("fail", "doctor.events_unknown", {"events": ", ".join(unknown)})
+
+
+def _check_overrides(home: Home, folder: str) -> Iterator[Check]:
     for path, settings in settings_in_force(home.claude, folder).items():
-        if settings["disableAllHooks"].value is True:
+        if disables_hooks(settings):
             yield Check("fail", "doctor.hooks_disabled", {"path": path})
-        if path != user_path and settings["statusLine"].value and not wiring.is_ours(settings["statusLine"]):
+        if path != user_settings_path(home.claude) and entries.has_other_statusline(settings):
             yield Check("warn", "doctor.project_statusline", {"path": path})
+
+
+def _check_claude_can_call(home: Home, settings: Settings) -> Iterator[Check]:
+    """Whether Claude may run the command, is told of it, and can find it."""
+    yield _require("permissions", wiring.has_permission_rules(settings))
+    yield _require("instructions", memory.has_instructions(home.claude))
+    yield _require("path", shutil.which("claude-task") is not None)
+
+
+def _check_plugin(home: Home) -> Check:
+    for name, text in shipped.plugin_files().items():
+        if read_text(os.path.join(home.claude, PLUGIN, name)) != text:
+            return Check("warn", "doctor.plugin_broken")
+    return Check("ok", "doctor.plugin")
+
+
+def _require(name: str, holds: bool) -> Check:
+    if holds:
+        return Check("ok", f"doctor.{name}")
+    return Check("fail", f"doctor.{name}_broken")

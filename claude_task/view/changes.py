@@ -3,19 +3,20 @@
 import os
 import textwrap
 
-from claude_task.setup.installing import Changes
+from claude_task.setup.planning import Changes
+from claude_task.setup.receipt import Receipt
 from claude_task.view.layout import SCREEN
 from claude_task.view.text import say
 
 
 def as_text(changes: Changes, settings_path: str, memory_path: str) -> list[str]:
-    details = (
-        {settings_path: _settings(changes), memory_path: [say("install.import")]} if changes.receipt else {}
-    )
+    details = {}
+    if changes.receipt:
+        details[settings_path] = _settings_details(changes, changes.receipt)
+        details[memory_path] = [say("install.import")]
     lines = []
     for path, text in changes.writes.items():
-        action = "delete" if text is None else "change" if os.path.exists(path) else "create"
-        lines.append(say(f"install.{action}", path=path))
+        lines.append(_action(path, text))
         for detail in details.get(path, []):
             lines += textwrap.wrap(
                 detail, SCREEN, initial_indent=" " * 8, subsequent_indent=" " * 10, break_long_words=False
@@ -25,10 +26,21 @@ def as_text(changes: Changes, settings_path: str, memory_path: str) -> list[str]
     return lines
 
 
-def _settings(changes: Changes) -> list[str]:
-    added = changes.receipt.added if changes.receipt else []
-    return [
-        say("install.chained" if changes.chained else "install.statusline"),
-        say("install.hooks", events=", ".join(changes.events)),
-        *(say("install.entry", setting=".".join(keys), value=value) for *keys, value in added),
-    ]
+def _action(path: str, text: str | None) -> str:
+    if text is None:
+        return say("install.delete", path=path)
+    if os.path.exists(path):
+        return say("install.change", path=path)
+    return say("install.create", path=path)
+
+
+def _settings_details(changes: Changes, receipt: Receipt) -> list[str]:
+    details = []
+    if changes.chained:
+        details.append(say("install.chained"))
+    else:
+        details.append(say("install.statusline"))
+    details.append(say("install.hooks", events=", ".join(changes.events)))
+    for addition in receipt.added:
+        details.append(say("install.entry", setting=".".join(addition.keys), value=addition.value))
+    return details

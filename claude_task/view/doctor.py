@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
+from claude_task.errors import UserError
 from claude_task.setup.doctor import Diagnosis
 from claude_task.setup.wiring_checks import Check
 from claude_task.view.layout import SCREEN, table
-from claude_task.view.text import duration, plain, say
+from claude_task.view.text import duration, explain, plain, say
 
 COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
 INDENT = 6
@@ -17,21 +18,30 @@ INDENT = 6
 def as_text(diagnosis: Diagnosis) -> list[str]:
     lines = []
     for check in diagnosis.checks:
-        wrapped = textwrap.wrap(
-            _message(check), SCREEN - INDENT, break_long_words=False, break_on_hyphens=False
-        )
-        level = click.style(say(f"doctor.{check.level}").ljust(INDENT), fg=COLOURS[check.level])
-        lines += [level + wrapped[0], *(" " * INDENT + line for line in wrapped[1:])]
+        lines += _check_lines(check)
     if diagnosis.agents:
-        rows = [
-            [plain(kind), plain(model), say(f"doctor.source.{source}")]
-            for kind, (model, source) in diagnosis.agents.items()
-        ]
-        lines += [
-            "",
-            *table(say("doctor.agent_columns", model=diagnosis.parent).split("|", 2), rows, left=(0, 1, 2)),
-        ]
+        lines.append("")
+        lines += _agent_table(diagnosis)
     return lines
+
+
+def _check_lines(check: Check) -> list[str]:
+    first, *rest = textwrap.wrap(
+        _message(check), SCREEN - INDENT, break_long_words=False, break_on_hyphens=False
+    )
+    level = click.style(say(f"doctor.{check.level}").ljust(INDENT), fg=COLOURS[check.level])
+    lines = [level + first]
+    for line in rest:
+        lines.append(" " * INDENT + line)
+    return lines
+
+
+def _agent_table(diagnosis: Diagnosis) -> list[str]:
+    columns = say("doctor.agent_columns", model=diagnosis.parent).split("|", 2)
+    rows = []
+    for agent_type, (model, source) in diagnosis.agents.items():
+        rows.append([plain(agent_type), plain(model), say(f"doctor.source.{source}")])
+    return table(columns, rows, left=(0, 1, 2))
 
 
 def as_json(diagnosis: Diagnosis) -> dict[str, Any]:
@@ -47,5 +57,11 @@ def as_json(diagnosis: Diagnosis) -> dict[str, Any]:
 
 
 def _message(check: Check) -> str:
-    age = check.details.get("age")
-    return say(check.key, **check.details | ({"age": duration(age)} if isinstance(age, float) else {}))
+    details = dict(check.details)
+    age = details.get("age")
+    if isinstance(age, float):
+        details["age"] = duration(age)
+    problem = details.get("problem")
+    if isinstance(problem, UserError):
+        details["problem"] = explain(problem)
+    return say(check.key, **details)

@@ -10,6 +10,9 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "doctor.statusline_broken": ("The status line does not run ({problem}). Run `claude-task install`.",),
     "doctor.hooks": ("The hooks run.",),
     "doctor.hooks_broken": ("The hooks do not run ({problem}). Run `claude-task install`.",),
+    "doctor.problem.missing": ("not in settings.json",),
+    "doctor.problem.timeout": ("no answer in {seconds} s",),
+    "doctor.problem.exit": ("exit {code}",),
     "doctor.events_missing": ("Hook events are missing: {events}. Run `claude-task install`.",),
     "doctor.events_unknown": ("This Claude Code may not know {events}. Run `claude-task install`.",),
     "doctor.hooks_disabled": (

@@ -1,0 +1,146 @@
+"""Works out every change of `install` or `uninstall` first, so that a refusal leaves nothing half done."""
+
+import os
+import stat
+from typing import NamedTuple
+
+from claude_task.client import entries, jsonedit, memory, shipped, wiring
+from claude_task.client.settings import BOM, PLUGIN, Settings, parse_settings, read_text, user_settings_path
+from claude_task.errors import UserError
+from claude_task.setup.receipt import Edit, Receipt, load_receipt
+from claude_task.store.home import Home
+
+Writes = dict[str, str | None]  # by path, in order; None deletes
+
+
+class Changes(NamedTuple):
+    writes: Writes
+    receipt: Receipt | None = None  # None for `uninstall`
+    version: shipped.Version = ()
+    chained: str = ""
+    events: list[str] = []
+
+
+def plan_install(home: Home, language: str) -> Changes:
+    settings_path, memory_path = user_files(home)
+    bare_text, bare_memory = _bare_files(home)
+    bare = parse_settings(bare_text, settings_path)
+    version = shipped.client_version()
+    wired, added = wiring.wire(bare, version, home.state, settings_path)
+    settings_edit = _edit_settings(settings_path, bare_text, wired)
+    memory_edit = _edit_memory(memory_path, bare_memory)
+
+    writes = _own_files(home, language)
+    if version < shipped.MODULES_SINCE:
+        for path in _plugin_files(home):
+            writes[path] = None
+    writes[settings_path] = settings_edit.wired
+    writes[memory_path] = memory_edit.wired
+    return Changes(
+        writes=_real_changes(writes),
+        receipt=Receipt(settings_edit, memory_edit, added),
+        version=version,
+        chained=entries.statusline_command(bare),
+        events=list(entries.our_hooks(wired)),
+    )
+
+
+def plan_uninstall(home: Home) -> Changes:
+    settings_path, memory_path = user_files(home)
+    bare_settings, bare_memory = _bare_files(home)
+    writes = {settings_path: bare_settings, memory_path: bare_memory}
+    for path in own_paths(home):
+        writes[path] = None
+    return Changes(_real_changes(writes))
+
+
+def user_files(home: Home) -> tuple[str, str]:
+    return user_settings_path(home.claude), memory.user_memory_path(home.claude)
+
+
+def own_paths(home: Home) -> list[str]:
+    """The files in Claude Code's folder that are wholly ours. They are the same in every language."""
+    return list(_own_files(home, "en"))
+
+
+def _own_files(home: Home, language: str) -> Writes:
+    own = _plugin_files(home)
+    own[os.path.join(home.claude, memory.INSTRUCTIONS_PATH)] = shipped.instructions(language)
+    return own
+
+
+def _plugin_files(home: Home) -> Writes:
+    plugin: Writes = {}
+    for name, text in shipped.plugin_files().items():
+        plugin[os.path.join(home.claude, PLUGIN, name)] = text
+    return plugin
+
+
+def _edit_settings(path: str, bare: str | None, wired: Settings) -> Edit:
+    current = read_text(path)
+    if current and parse_settings(current, path) == wired:  # it works, so the user's layout stays
+        return Edit(bare, current)
+    return Edit(bare, _with_settings(bare, wired))
+
+
+def _edit_memory(path: str, bare: str | None) -> Edit:
+    current = read_text(path)
+    if current and memory.import_line(path) in current.splitlines():  # it stays where the user moved it
+        return Edit(bare, current)
+    return Edit(bare, memory.with_import(bare or "", path))
+
+
+def _bare_files(home: Home) -> tuple[str | None, str | None]:
+    """settings.json and CLAUDE.md without our entries: the backups, unless the user has edited since."""
+    settings_path, memory_path = user_files(home)
+    receipt = load_receipt(home)
+    if receipt is None:
+        receipt = _presumed_receipt(settings_path)
+    return _bare_settings(settings_path, receipt), _bare_memory(memory_path, receipt)
+
+
+def _presumed_receipt(settings_path: str) -> Receipt:
+    """Our hooks show that a receipt was lost, so the rules beside them are ours and not the user's."""
+    settings = parse_settings(read_text(settings_path), settings_path)
+    if entries.our_hooks(settings):
+        return Receipt(added=list(wiring.PERMISSION_RULES))
+    return Receipt()
+
+
+def _bare_settings(path: str, receipt: Receipt) -> str | None:
+    text = read_text(path)
+    if receipt.settings and text == receipt.settings.wired:
+        return receipt.settings.bare
+    current = parse_settings(text, path)
+    bare = wiring.unwire(current, receipt.added)
+    if bare == current:
+        return text
+    return _with_settings(text, bare)
+
+
+def _bare_memory(path: str, receipt: Receipt) -> str | None:
+    text = read_text(path)
+    if text is None:
+        return None
+    if receipt.memory and text == receipt.memory.wired:
+        return receipt.memory.bare
+    return memory.without_import(text)
+
+
+def _with_settings(text: str | None, settings: Settings) -> str:
+    if text is None or not text.removeprefix(BOM).strip():
+        text = "{}\n"
+    return jsonedit.edited(text, settings)
+
+
+def _real_changes(writes: Writes) -> Writes:
+    changed = {path: text for path, text in writes.items() if read_text(path) != text}
+    for path in changed:
+        if os.path.exists(path) and not _is_writable(path):
+            raise UserError("error.read_only", path=path)
+    return changed
+
+
+def _is_writable(path: str) -> bool:
+    folder = os.path.dirname(os.path.realpath(path))
+    return bool(os.stat(path).st_mode & stat.S_IWUSR) and os.access(folder, os.W_OK)
