@@ -13,6 +13,9 @@ from claude_task.view.text import explain, say
 
 ACTIONS = ("--done", "--cancel", "--approve")
 COMMANDS = ("start", *ACTIONS, "status", "history", "report", "doctor", "demo", "install", "uninstall")
+EXIT_FAILURE = 1
+EXIT_USAGE = 2
+EXIT_INTERRUPTED = 130  # as shells report Ctrl-C
 
 
 class LazyGroup(click.Group):
@@ -49,27 +52,42 @@ def main() -> int:
         )
         return code or 0
     except click.UsageError as error:
-        return _fail(_usage_problem(error), 2)
+        return _fail(_usage_problem(error), EXIT_USAGE)
     except UserError as error:
         return _fail(explain(error))
     except OSError as error:
         return _fail(say("error.file", path=error.filename or os.curdir, problem=error.strerror))
     except click.Abort:
-        return 130
+        return EXIT_INTERRUPTED
 
 
 def _routed(args: list[str]) -> list[str]:
     """Anything that does not name a command is an estimate."""
-    if args in ([], ["-h"], ["--help"], ["--version"]):
-        return ["--version" if "--version" in args else "--help"]
-    actions = [arg for arg in args[: args.index("--") if "--" in args else None] if arg in ACTIONS]
-    if len(actions) > 1:
-        raise UserError("error.one_action")
-    if actions:
-        return ["--", actions[0], *(arg for arg in args if arg != actions[0])]
+    if args in ([], ["-h"], ["--help"]):
+        return ["--help"]
+    if args == ["--version"]:
+        return args
+    action = _action_in(args)
+    if action:
+        others = [arg for arg in args if arg != action]
+        return ["--", action, *others]  # without "--", click would take the action for an option
     if len(args) == 2 and args[0] == "--json":
-        args = args[::-1]
-    return args if args[0] in COMMANDS else ["start", *args]
+        args = [args[1], "--json"]
+    if args[0] in COMMANDS:
+        return args
+    return ["start", *args]
+
+
+def _action_in(args: list[str]) -> str:
+    action = ""
+    for arg in args:
+        if arg == "--":  # what follows is text
+            break
+        if arg in ACTIONS:
+            if action:
+                raise UserError("error.one_action")
+            action = arg
+    return action
 
 
 def _usage_problem(error: click.UsageError) -> str:
@@ -78,6 +96,6 @@ def _usage_problem(error: click.UsageError) -> str:
     return say("error.usage", problem=error.format_message())
 
 
-def _fail(problem: str, code: int = 1) -> int:
+def _fail(problem: str, code: int = EXIT_FAILURE) -> int:
     click.echo(say("error", problem=problem), err=True)
     return code

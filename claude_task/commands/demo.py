@@ -24,18 +24,20 @@ def command() -> None:
     use_language("")
     with tempfile.TemporaryDirectory() as folder:
         demo = _Demo(folder)
-        demo.estimate("unknown", Request("Fix the parser", 20, 12), dry_run=True)
-        demo.work(until_percent=35)
-        demo.estimate("ok", Request("Write the report", 40, 22))
-        demo.work(until_percent=49)
+        demo.estimate("unknown", Request("Fix the parser", minutes=20, turns=12), dry_run=True)
+        demo.work_until(percent=35)
+        demo.estimate("ok", Request("Write the report", minutes=40, turns=22))
+        demo.work_until(percent=49)
         demo.done()
-        demo.work(until_percent=58)
-        demo.estimate("confirm", Request("Migrate the tests", 45, 20))
-        demo.estimate("refuse", Request("Audit every module", 60, 25, 3, ["general-purpose:opus"] * 3))
-        demo.work(until_percent=78)
-        demo.sample.now = demo.sample.resets_at - 370
-        demo.work(turns=1)
-        demo.estimate("override", Request("Update the changelog", 10, 8))
+        demo.work_until(percent=58)
+        demo.estimate("confirm", Request("Migrate the tests", minutes=45, turns=20))
+        auditors = ["general-purpose:opus"] * 3
+        audit = Request("Audit every module", minutes=60, turns=25, agents=3, agent_specs=auditors)
+        demo.estimate("refuse", audit)
+        demo.work_until(percent=78)
+        demo.sample.now = demo.sample.resets_at - 370  # so close to the reset that a short task may start
+        demo.take_turn()
+        demo.estimate("override", Request("Update the changelog", minutes=10, turns=8))
 
 
 class _Demo:
@@ -44,14 +46,19 @@ class _Demo:
         self.home = home_in(f"{folder}/state", folder)
         self.caller = Caller(folder, self.sample.id, is_claude=True)
 
-    def work(self, until_percent: float = 0, turns: int = 0) -> None:
-        while self.sample.used < until_percent or (turns := turns - 1) >= 0:
-            capture(self.home, Payload(self.sample.respond()), self.sample.now)
+    def take_turn(self) -> None:
+        payload = Payload(self.sample.respond())
+        capture(self.home, payload, self.sample.now)
+
+    def work_until(self, percent: float) -> None:
+        while self.sample.used < percent:
+            self.take_turn()
 
     def estimate(self, scene: str, request: Request, dry_run: bool = False) -> None:
-        agents = "".join(f" --agent {spec}" for spec in request.agent_specs)
         reply = estimate(self.home, self.caller, request, self.sample.now, dry_run)
-        arguments = f'"{request.description}" {request.minutes} --turns {request.turns}{agents}'
+        arguments = f'"{request.description}" {request.minutes} --turns {request.turns}'
+        for spec in request.agent_specs:
+            arguments += f" --agent {spec}"
         self._show(scene, arguments, estimate_view.as_text(reply))
 
     def done(self) -> None:

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -23,12 +24,13 @@ def within(name: str, least: float, most: float, kind: type[float] = int) -> Cal
     """A number's type for click. Its own ranges let NaN through."""
 
     def convert(value: str) -> float:
-        try:
-            if least <= kind(value) <= most:
-                return kind(value)
-        except ValueError:
-            pass
-        wanted = say("error.whole_number" if kind is int else "error.number")
+        with suppress(ValueError):
+            number = kind(value)
+            if least <= number <= most:
+                return number
+        wanted = say("error.number")
+        if kind is int:
+            wanted = say("error.whole_number")
         raise UserError(
             "error.range", name=name, kind=wanted, least=least, most=f"{most:,}", value=shorten(value, 30)
         )
@@ -40,12 +42,17 @@ def prepare(as_json: bool = False) -> Home:
     """Find the home folder and choose the language. JSON stays English."""
     home = find_home(claude_folder())
     language = load_config(home).language
-    use_language("en" if as_json else language)
+    if as_json:
+        language = "en"
+    use_language(language)
     return home
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    click.echo("\n".join(lines), color=False if os.environ.get("NO_COLOR") else None)
+    color = None  # click decides, by whether this is a terminal
+    if os.environ.get("NO_COLOR"):
+        color = False
+    click.echo("\n".join(lines), color=color)
 
 
 def print_json(result: dict[str, Any]) -> None:

@@ -14,7 +14,12 @@ from claude_task.tasks.sessions import await_reading
 from claude_task.view import estimate as view
 from claude_task.view.text import shorten
 
-MOST_MINUTES, MOST_TURNS, MOST_AGENTS, LONGEST_TEXT = 10_080, 10_000, 1_000, 1_000
+# Bounds on input, far beyond any real task, that catch a slip of the keyboard.
+MOST_MINUTES = 7 * 24 * 60
+MOST_TURNS = 10_000
+MOST_DECLARED_AGENTS = 1_000
+LONGEST_TEXT = 1_000
+
 EXIT_CODES = {"ok": 0, "confirm": 10, "refuse": 11, "unknown": 12}
 
 
@@ -24,7 +29,9 @@ EXIT_CODES = {"ok": 0, "confirm": 10, "refuse": 11, "unknown": 12}
 @click.option(
     "--turns", metavar="N", type=within("--turns", 1, MOST_TURNS), help="Model responses the work will take."
 )
-@click.option("--agents", metavar="N", type=within("--agents", 0, MOST_AGENTS), help="Subagents in all.")
+@click.option(
+    "--agents", metavar="N", type=within("--agents", 0, MOST_DECLARED_AGENTS), help="Subagents in all."
+)
 @click.option(
     "--agent", "specs", metavar="TYPE[:MODEL]", multiple=True, help="One subagent. Repeat for each."
 )
@@ -48,17 +55,21 @@ def command(
     as_json: bool,
 ) -> int:
     """Estimate a task and open it. The word `start` is optional."""
-    count = len(specs) if agents is None else agents
+    if agents is None:
+        agents = len(specs)
+    if model:
+        model = clean(model).lower()
     request = Request(
-        clean(description).strip(),
-        minutes,
-        turns,
-        count,
-        list(map(clean, specs)),
-        model and clean(model).lower(),
+        description=clean(description).strip(),
+        minutes=minutes,
+        turns=turns,
+        agents=agents,
+        agent_specs=[clean(spec) for spec in specs],
+        model=model,
     )
     _check(request)
-    home, caller = prepare(as_json), find_caller(session)
+    home = prepare(as_json)
+    caller = find_caller(session)
     await_reading(home, caller)
     reply = estimate(home, caller, request, time.time(), dry_run)
     if as_json:
@@ -66,7 +77,9 @@ def command(
     else:
         print_lines(view.as_text(reply))
     # Claude takes any code but 0 for a failure, so only scripts that ask get one.
-    return EXIT_CODES[reply.judged.decision.verdict] if exit_code else 0
+    if exit_code:
+        return EXIT_CODES[reply.judged.decision.verdict]
+    return 0
 
 
 def _check(request: Request) -> None:
@@ -78,9 +91,10 @@ def _check(request: Request) -> None:
         raise UserError("error.no_size", description=shorten(request.description, 40))
     if request.agents < len(request.agent_specs):
         raise UserError("error.agent_count", agents=request.agents, named=len(request.agent_specs))
-    within("--agent", 0, MOST_AGENTS)(str(request.agents))
+    check_count = within("--agent", 0, MOST_DECLARED_AGENTS)  # click cannot bound a repeated option
+    check_count(str(request.agents))
     for spec in request.agent_specs:
-        if not all(spec.split(":")) or len(spec) > LONGEST_TEXT:
+        if "" in spec.split(":") or len(spec) > LONGEST_TEXT:
             raise UserError("error.agent_spec", spec=shorten(spec, 40))
     if request.model is not None and not is_model(request.model):
         raise UserError("error.model", model=shorten(request.model, 40))
