@@ -52,3 +52,43 @@ def test_with_nobody_attending_confirm_goes_ahead(world, monkeypatch):
     monkeypatch.setenv("CLAUDE_CODE_SESSION_ATTENDED", "0")
     world.measured(seven=86)
     assert world.estimate(5)["override"] == "unattended"
+
+
+def test_an_approval_in_mid_task_prices_only_the_turns_that_are_left(world):
+    world.measured()
+    whole = world.json("work", "--turns", 20)
+    world.work(10)
+    left = world.json("--approve")
+    share_left = 1 - 10 / whole["turns"]["expected"]
+    assert left["turns"]["declared"] == round(20 * share_left)
+    assert left["usd"]["expected"] < whole["usd"]["expected"]
+
+
+def test_an_approval_in_mid_task_prices_only_the_agents_still_to_start(world):
+    world.measured()
+    world.json("work", "--turns", 10, "--agent", "Explore", "--agent", "Plan")
+    world.agent("a1", kind="Explore")
+    assert [agent["type"] for agent in world.json("--approve")["agents"]] == ["Plan"]
+
+
+def test_an_approval_in_mid_task_keeps_the_work_so_far_and_the_first_estimate(world):
+    world.measured()
+    first = world.json("work", "--turns", 20)
+    world.work(10)
+    world.json("--approve")
+    world.work(3)
+    done = world.json("--done")
+    assert (done["actual"]["turns"], done["estimate"]["usd"]) == (13, first["usd"]["expected"])
+
+
+def test_an_approval_ends_with_its_window(world):
+    world.points_per_turn = 0.5
+    world.measured(86)
+    world.json("work", "--turns", 1)
+    world.json("--approve")
+    world.json("--done")
+    assert world.estimate(1)["override"] == "approved"
+    world.now = world.resets["five_hour"] + 1
+    world.measured(86)
+    again = world.estimate(1)
+    assert (again["verdict"], again["proceed"]) == ("confirm", False)

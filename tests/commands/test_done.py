@@ -94,3 +94,12 @@ def test_an_agent_from_earlier_work_is_not_this_tasks(world):
     world.agent("old")
     world.agent("new")
     assert world.json("--done")["actual"]["agents"] == 1
+
+
+def test_done_reports_its_own_sessions_task_when_another_settled_later(world):
+    world.task(5, 5)
+    world.json("other", "--turns", 3, session="s2")
+    world.work(3, session="s2")
+    world.json("--done", session="s2")
+    assert world.json("--done")["description"] == "work"
+    assert world.run("--done", session="s3").code == 1

@@ -97,3 +97,58 @@ def test_history_splits_the_error_into_turns_and_price(world):
     assert [cost["least"], cost["median"], cost["greatest"]] == pytest.approx(ratios)
     assert turns["greatest"] > 5 > 1.3 > price["greatest"]
     assert "The bad case held for 2 of 3 tasks" in world.text("history")
+
+
+def savings(world):
+    return {saving["change"]: saving["usd"] for saving in world.json("report")["savings"]}
+
+
+def test_compacting_sooner_saves_the_re_reading_of_a_long_context(world):
+    world.work(10, read=50_000, shown=False)
+    assert "compact_sooner" not in savings(world)
+    world.work(10, read=400_000, shown=False)
+    saved = savings(world)["compact_sooner"]
+    assert 0 < saved < 10 * 400_000 * 0.2e-6
+    world.work(10, read=600_000, shown=False)
+    assert savings(world)["compact_sooner"] == pytest.approx(2 * saved + 10 * 200_000 * 0.2e-6)
+
+
+def test_clearing_after_a_break_saves_most_of_the_rewrite(world):
+    world.turn(read=400_000)
+    world.turn(seconds=2 * HOUR, new=400_000, read=0)
+    rewrite = 400_000 * 8e-6
+    assert rewrite / 2 < savings(world)["clear_after_break"] < rewrite
+
+
+def test_leaving_fast_mode_saves_its_surcharge(world):
+    world.work(3, speed="fast")
+    total = world.json("report")["totals"]["usd"]
+    assert savings(world)["no_fast_mode"] == pytest.approx(total - 3 * TURN_USD)
+
+
+def test_agents_on_sonnet_save_the_difference_in_price(world):
+    world.agent("on-opus", 4)
+    world.agent("on-sonnet", 4, model=SONNET)
+    on_sonnet = world.json("report")["by_model"][SONNET]["usd"]
+    assert savings(world)["agents_on_sonnet"] == pytest.approx(4 * TURN_USD - on_sonnet)
+
+
+def test_accuracy_leaves_out_work_that_was_broken_off(world):
+    world.task(5, 5)
+    world.json("work", "--turns", 50)
+    world.work(3)
+    world.hook("Interrupt")
+    world.hook("SessionEnd")
+    history = world.json("history")
+    assert (len(history["tasks"]), history["accuracy"]["tasks"]) == (2, 1)
+
+
+def test_the_accuracy_of_the_turn_price_leaves_agents_out(world):
+    world.turn()
+    estimate = world.json("work", "--turns", 5)
+    world.agent("undeclared", 20)
+    world.work(5)
+    world.json("--done")
+    expected_price = estimate["usd"]["expected"] / estimate["turns"]["expected"]
+    price = world.json("history")["accuracy"]["price_per_turn"]
+    assert price["median"] == pytest.approx(TURN_USD / expected_price)

@@ -246,3 +246,30 @@ def test_japanese(world, monkeypatch, by):
     assert "▶ 報告書を書く 約40分" in world.statusline(world.reading())
     assert world.text("--done").startswith("実績      $")
     assert json.dumps(world.estimate(7)).isascii()
+
+
+def test_agents_overrun_partly_together(world):
+    def margin(agents):
+        cost = world.estimate(1, "--agents", agents)["usd"]
+        return cost["high"] - cost["expected"]
+
+    world.turn()
+    # Four times the agents need twice the margin if they are independent, and four times if they move as one.
+    assert 2.5 < margin(400) / margin(100) < 4
+
+
+def test_a_task_that_has_stopped_holds_no_room_until_it_resumes(world):
+    world.measured()
+    world.json("other work", "--turns", 10, session="s2")
+    world.stop(session="s2")
+    assert world.estimate()["windows"]["five_hour"]["others"] == 0
+    world.prompt(session="s2")
+    assert world.estimate()["windows"]["five_hour"]["others"] > 0
+
+
+def test_a_refused_task_holds_no_room_until_it_is_approved(world):
+    world.measured(95)
+    assert world.json("too big", "--turns", 30, session="s2")["verdict"] == "refuse"
+    assert world.estimate()["windows"]["five_hour"]["others"] == 0
+    world.json("--approve", session="s2")
+    assert world.estimate()["windows"]["five_hour"]["others"] > 0

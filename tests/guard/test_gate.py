@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.world import HAIKU
+from tests.world import DAY, HAIKU, HOUR
 
 
 @pytest.fixture
@@ -115,3 +115,108 @@ def test_a_workflow_counts_as_four_agents_until_the_usual_size_is_known(busy):
         busy.transcript(agent=name).rename(folder / f"agent-{name}.jsonl")
     busy.json("--done")
     assert share() == pytest.approx(2)
+
+
+def reserved(world, seen_from="onlooker"):
+    """The points of the 5-hour window that running work still expects to spend."""
+    return world.estimate(session=seen_from)["windows"]["five_hour"]["others"]
+
+
+def start_agent(world, name):
+    assert world.launch(f"call-{name}") is None
+    world.hook("SubagentStart", agent_id=name, agent_type="general-purpose")
+
+
+def test_a_call_that_is_delivered_twice_is_reserved_once(busy):
+    busy.used["five_hour"] = 10
+    busy.turn()
+    assert busy.launch("call") is None
+    once = reserved(busy)
+    assert busy.launch("call") is None
+    assert reserved(busy) == pytest.approx(once)
+    assert busy.launch("another call") is None
+    assert reserved(busy) == pytest.approx(2 * once)
+
+
+def test_a_reservation_shrinks_by_what_its_agent_has_spent(busy):
+    start_agent(busy, "a1")
+    whole, used = reserved(busy), busy.used["five_hour"]
+    busy.work(4, agent="a1", shown=False)
+    assert whole - reserved(busy) == pytest.approx(busy.used["five_hour"] - used, rel=0.25)
+    busy.turn(agent="a1", output=1_000_000, shown=False)
+    assert reserved(busy) == 0
+
+
+def test_a_reservation_lasts_while_its_agent_keeps_working(busy):
+    start_agent(busy, "a1")
+    busy.work(3, agent="a1", seconds=300, shown=False)
+    assert reserved(busy) > 0
+
+
+def test_an_estimate_counts_the_running_agents_of_its_own_session(busy):
+    start_agent(busy, "a1")
+    assert reserved(busy, seen_from="s1") == reserved(busy) > 0
+
+
+def test_a_stop_frees_only_its_own_sessions_reservations(busy):
+    start_agent(busy, "a1")
+    before = reserved(busy)
+    busy.stop(session="s2")
+    assert reserved(busy) == before > 0
+
+
+@pytest.fixture
+def denied(world):
+    """So nearly full that no agent fits, and one has just been denied."""
+    world.measured(97)
+    assert world.launch("denied")
+    return world
+
+
+def test_a_pass_is_for_the_session_that_was_approved(denied):
+    denied.turn("s2")
+    denied.json("--approve")
+    assert denied.launch("other", "s2")
+    assert denied.launch("own") is None
+
+
+def test_a_pass_is_for_the_type_of_agent_that_was_denied(denied):
+    denied.json("--approve")
+    assert denied.launch("other", subagent_type="Plan")
+    assert denied.launch("same") is None
+
+
+def test_an_unused_pass_lapses(denied):
+    denied.json("--approve")
+    denied.turn(seconds=HOUR)
+    assert denied.launch("late")
+
+
+def test_an_approval_leaves_the_denials_of_other_sessions_waiting(denied):
+    denied.turn("s2")
+    assert denied.launch("other", "s2")
+    assert denied.json("--approve")["approved_launches"] == 1
+    assert denied.json("--approve", session="s2")["approved_launches"] == 1
+
+
+def test_a_denial_can_be_approved_only_once(denied):
+    denied.json("--approve")
+    assert "Nothing is waiting" in denied.run("--approve").err
+
+
+def test_an_old_denial_can_no_longer_be_approved(denied):
+    denied.now += 2 * DAY
+    assert "Nothing is waiting" in denied.run("--approve").err
+
+
+def test_approving_a_new_task_does_not_approve_an_earlier_denial(denied):
+    denied.json("something else", "--turns", 2)
+    assert denied.json("--approve")["approved_launches"] == 0
+
+
+def test_a_yes_to_a_confirm_does_not_open_the_gate(world):
+    world.points_per_turn = 0.5
+    world.measured(86)
+    world.json("work", "--turns", 1)
+    assert world.json("--approve")["verdict"] == "confirm"
+    assert fill(world) < 8

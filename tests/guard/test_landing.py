@@ -68,3 +68,15 @@ def test_extra_usage_is_named_once(world):
     world.measured(100)
     assert "paid extra usage" in world.prompt()
     assert (batch(world), world.prompt()) == (None, None)
+
+
+def test_the_conversation_and_each_agent_get_their_own_notice(world):
+    world.measured(92).stop()
+    for agent in (None, "a1", "a2"):
+        assert batch(world, agent)
+        assert batch(world, agent) is None
+
+
+def test_the_last_point_is_announced_however_slow_the_burn(world):
+    world.used["five_hour"], world.points_per_turn = 99, 0.001
+    assert "the 5h usage limit is at 99%" in batch(world)

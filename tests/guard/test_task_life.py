@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from tests.world import HOUR, TURN_USD
+from tests.world import DAY, HOUR, TURN_USD
 
 NIGHT = 10 * HOUR
 
@@ -177,3 +177,28 @@ def test_any_order_of_events_counts_no_turn_twice_and_raises_no_error(world, see
     assert sum(task["actual"]["turns"] or 0 for task in tasks) <= len(turns)
     assert all((task["actual"]["usd"] or 0) >= 0 <= task["actual"]["minutes"] for task in tasks)
     assert not (world.state / "errors.jsonl").exists(), (world.state / "errors.jsonl").read_text()
+
+
+@pytest.mark.parametrize("wait", ["question", "tool call"])
+def test_no_wait_keeps_it_open_for_good(opened, wait):
+    opened.turn()
+    if wait == "question":
+        opened.stop("Shall I use the new API?")
+    opened.now += 10 * DAY
+    assert [(task["actual"]["turns"], task["ending"]) for task in opened.history()] == [(4, "idle")]
+
+
+def test_a_short_pause_is_not_counted_as_work(opened):
+    opened.stop("Shall I use the new API?")
+    opened.now += 200
+    opened.prompt("yes")
+    opened.work(5, seconds=15)
+    assert opened.json("--done")["actual"]["minutes"] == pytest.approx(8 * 15 / 60, abs=0.1)
+
+
+def test_long_work_after_a_prompt_is_no_lead_up_to_the_next_estimate(opened):
+    opened.stop("Shall I use the new API?")
+    opened.prompt("yes")
+    opened.work(12)
+    opened.json("next", "--turns", 5)
+    assert settled(opened) == [(15, "replaced", True)]

@@ -118,3 +118,64 @@ def test_calibration_rebuilt_from_history_equals_the_live_one(world, seed):
     assert world.learned() == live
     assert live["calibrated"] == 15
     assert live["pct5h_per_usd"] > 0
+
+
+def begin(world, session, effort="high", context=50_000):
+    world.turn(session, read=context, shown=False)
+    world.statusline(world.reading(), session, effort={"level": effort})
+
+
+def finish_a_task(world, turns, session, **start):
+    """Five turns are declared, whatever it takes."""
+    begin(world, session, **start)
+    world.json("work", "--turns", 5, session=session)
+    world.work(turns, session=session, shown=False)
+    world.json("--done", session=session)
+
+
+def expected_turns(world, session, **start):
+    begin(world, session, **start)
+    return world.estimate(5, session=session)["turns"]["expected"]
+
+
+def test_tasks_at_the_same_effort_count_for_more(world):
+    for n in range(4):
+        finish_a_task(world, 15, f"long{n}", effort="high")
+        finish_a_task(world, 2, f"short{n}", effort="low")
+    high, unseen, low = (
+        expected_turns(world, "new", effort=effort, context=90_000) for effort in ("high", "medium", "low")
+    )
+    assert high > unseen > low
+
+
+def test_tasks_of_the_same_session_count_for_more(world):
+    for _ in range(4):
+        finish_a_task(world, 15, "long")
+        finish_a_task(world, 2, "short")
+    long, unseen, short = (expected_turns(world, name, context=90_000) for name in ("long", "new", "short"))
+    assert long > unseen > short
+
+
+def test_tasks_that_started_at_a_similar_context_count_for_more(world):
+    for n in range(4):
+        finish_a_task(world, 15, f"long{n}", context=30_000)
+        finish_a_task(world, 2, f"short{n}", context=60_000)
+    long, unseen, short = (expected_turns(world, "new", context=size) for size in (30_100, 90_000, 60_100))
+    assert long > unseen > short
+
+
+def test_the_bad_case_follows_the_worst_overruns_and_not_only_the_average_miss(world):
+    def bad_case_after(overruns):
+        shutil.rmtree(world.state / "history", ignore_errors=True)
+        for overrun in overruns:
+            expected = world.json("work", "--turns", 3)["usd"]["expected"]
+            # Requests outside the transcript set the cost without teaching a turn's size.
+            world.cost["s1"] += overrun * expected - 3 * TURN_USD
+            world.work(3)
+            assert world.json("--done")["actual"]["usd"] == pytest.approx(overrun * expected)
+            world.now += 600
+        usd = world.estimate(3)["usd"]
+        return usd["high"] / usd["expected"]
+
+    # Both miss by a factor of 8 on average.
+    assert bad_case_after([2, 32] * 6) > 1.01 * bad_case_after([8, 8] * 6)

@@ -5,7 +5,7 @@ import stat
 import pytest
 
 from tests.conftest import SAMPLES
-from tests.world import DAY, START
+from tests.world import DAY, FABLE, START
 
 
 def test_version_1_opens_whole(world):
@@ -76,3 +76,20 @@ def test_the_state_folder_stays_bounded_over_a_year_and_history_is_kept(world):
     assert counts[-1][0] <= counts[20][0]
     assert counts[-1][1] < 1.2 * counts[20][1]
     assert len(world.history()) == len(counts)
+
+
+def test_a_lost_meter_is_learned_again_from_readings_that_are_weeks_old(world):
+    world.measured(80)  # another device took most of this, so the last reading alone would mislead
+    world.now += 25 * DAY
+    world.json("work", "--turns", 2)  # a command that writes also tidies up
+    rate = world.learned()["pct5h_per_usd"]
+    (world.state / "meter.json").unlink()
+    assert rate > 0
+    assert world.learned()["pct5h_per_usd"] == pytest.approx(rate)
+
+
+def test_a_session_is_remembered_through_a_week_of_silence(world):
+    world.statusline(model={"id": FABLE})
+    world.now += 7 * DAY
+    world.json("work", "--turns", 2, session="s2")  # a command that writes also tidies up
+    assert world.estimate()["model"] == FABLE
