@@ -27,16 +27,31 @@ class Accuracy(Struct, frozen=True):
 
 def accuracy(history: list[Outcome]) -> Accuracy | None:
     """Over the tasks that ran to their end, since the cost of half a task says nothing about its forecast."""
-    cost, turns, price, held = [], [], [], 0
+    cost_ratios = []
+    turn_ratios = []
+    price_ratios = []
+    bad_case_held = 0
     for task in history:
-        actual, said = task.actual, task.quote
-        if task.lesson.complete and actual.turns and actual.usd:
-            cost.append(actual.usd / said.usd)
-            turns.append(actual.turns / said.turns)
-            price.append((actual.usd - actual.agents_usd) / (said.usd - said.agents_usd) / turns[-1])
-            held += actual.usd <= said.usd_high
-    return Accuracy(len(cost), _ratios(cost), _ratios(turns), _ratios(price), held) if cost else None
+        actual, quote = task.actual, task.quote
+        if not (task.lesson.complete and actual.turns and actual.usd):
+            continue
+        turn_ratio = actual.turns / quote.turns
+        main_cost_ratio = (actual.usd - actual.agents_usd) / (quote.usd - quote.agents_usd)
+        cost_ratios.append(actual.usd / quote.usd)
+        turn_ratios.append(turn_ratio)
+        price_ratios.append(main_cost_ratio / turn_ratio)
+        if actual.usd <= quote.usd_high:
+            bad_case_held += 1
+    if not cost_ratios:
+        return None
+    return Accuracy(
+        tasks=len(cost_ratios),
+        cost=_ratios(cost_ratios),
+        turns=_ratios(turn_ratios),
+        price_per_turn=_ratios(price_ratios),
+        bad_case_held=bad_case_held,
+    )
 
 
 def _ratios(values: list[float]) -> Ratios:
-    return Ratios(median(values), p90(values), min(values), max(values))
+    return Ratios(median=median(values), p90=p90(values), least=min(values), greatest=max(values))

@@ -12,12 +12,7 @@ from claude_task.model.cost.responses import Response, grouped, same_terms, tota
 from claude_task.model.cost.tariff import Tariff, search_fees
 
 DIMENSIONS = ("kind", "project", "model", "day", "role")
-KINDS = {
-    "input": ["input"],
-    "cache_write": ["write_5m", "write_1h"],
-    "cache_read": ["cache_read"],
-    "output": ["output"],
-}
+KINDS = ("input", "cache_write", "cache_read", "output")
 
 
 class Breakdown(Struct, frozen=True):
@@ -30,23 +25,39 @@ class Breakdown(Struct, frozen=True):
 def break_down(days: dict[str, list[Response]], folders: dict[str, str], tariff: Tariff) -> Breakdown:
     """`folders` has each session's project."""
     costs: dict[str, dict[str, list[Cost]]] = {name: defaultdict(list) for name in DIMENSIONS}
-    counts, responses = dict.fromkeys(KINDS, 0), 0
+    token_counts = dict.fromkeys(KINDS, 0)
+    responses = 0
     for day, project, role, batch in _batches(days, folders):
-        tokens, model = total_tokens(batch), tariff.prices[batch[0].model].model
-        parts = {kind: Tokens(**{field: getattr(tokens, field) for field in KINDS[kind]}) for kind in KINDS}
-        by_kind = {kind: tariff.charge(batch[0], part) for kind, part in parts.items()}
-        if (fees := search_fees(batch)).usd:
-            by_kind["web_search"] = fees
-        for kind, cost in by_kind.items():
+        cost_by_kind = {}
+        for kind, tokens in _split_by_kind(total_tokens(batch)).items():
+            token_counts[kind] += int(sum(tokens))
+            cost_by_kind[kind] = tariff.charge(batch[0], tokens)
+        fees = search_fees(batch)
+        if fees.usd:
+            cost_by_kind["web_search"] = fees
+
+        for kind, cost in cost_by_kind.items():
             costs["kind"][kind].append(cost)
-        for name, row in (("project", project), ("model", model), ("day", day), ("role", role)):
-            costs[name][row] += by_kind.values()
-        counts = {kind: counts[kind] + int(sum(parts[kind])) for kind in KINDS}
-        responses += len(
-            [response for response in batch if response.kind != "advisor"]
-        )  # advice is part of a reply
-    by = {name: {row: added(found) for row, found in rows.items()} for name, rows in costs.items()}
-    return Breakdown(responses, counts, added(by["day"].values()), by)
+        model = tariff.prices[batch[0].model].model
+        for dimension, row in (("project", project), ("model", model), ("day", day), ("role", role)):
+            costs[dimension][row] += cost_by_kind.values()
+        for response in batch:
+            if response.kind != "advisor":  # advice is part of a reply
+                responses += 1
+
+    totals = {}
+    for dimension, rows in costs.items():
+        totals[dimension] = {row: added(parts) for row, parts in rows.items()}
+    return Breakdown(responses, token_counts, total=added(totals["day"].values()), by=totals)
+
+
+def _split_by_kind(tokens: Tokens) -> dict[str, Tokens]:
+    return {
+        "input": Tokens(input=tokens.input),
+        "cache_write": Tokens(write_5m=tokens.write_5m, write_1h=tokens.write_1h),
+        "cache_read": Tokens(cache_read=tokens.cache_read),
+        "output": Tokens(output=tokens.output),
+    }
 
 
 def _batches(
@@ -56,6 +67,11 @@ def _batches(
     for day, responses in days.items():
         cells: dict[tuple[str, str], list[Response]] = defaultdict(list)
         for (session, agent), thread in grouped(responses, attrgetter("session", "agent")).items():
-            cells[folders.get(session, ""), "subagents" if agent else "main"] += thread
+            project = folders.get(session, "")
+            if agent:
+                cells[project, "subagents"] += thread
+            else:
+                cells[project, "main"] += thread
         for (project, role), cell in cells.items():
-            yield from ((day, project, role, batch) for batch in same_terms(cell))
+            for batch in same_terms(cell):
+                yield day, project, role, batch

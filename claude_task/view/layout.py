@@ -7,6 +7,7 @@ import click
 from claude_task.view.text import say, shorten, width
 
 SCREEN = 80
+GUTTER = "  "
 EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -22,17 +23,29 @@ def labelled(rows: Sequence[tuple[str, str]]) -> list[str]:
 
 def table(heading: Sequence[str], rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> list[str]:
     """Columns align right, except those in `left`. The widest of those gives way to fit the screen."""
-    widths = [max(map(width, column)) for column in zip(heading, *rows, strict=True)]
-    widths[max(left, key=widths.__getitem__)] -= max(0, sum(widths) + 2 * (len(widths) - 1) - SCREEN)
+    widths = []
+    for column in zip(heading, *rows, strict=True):
+        widths.append(max(width(text) for text in column))
+    overflow = sum(widths) + len(GUTTER) * (len(widths) - 1) - SCREEN
+    if overflow > 0:
+        widest = max(left, key=lambda column: widths[column])
+        widths[widest] -= overflow
 
-    def line(row: Sequence[str]) -> str:
-        cells = (
-            pad(shorten(text, most), most) if n in left else " " * (most - width(text)) + text
-            for n, (text, most) in enumerate(zip(row, widths, strict=True))
-        )
-        return "  ".join(cells).rstrip()
+    lines = [click.style(_table_line(heading, widths, left), bold=True)]
+    for row in rows:
+        lines.append(_table_line(row, widths, left))
+    return lines
 
-    return [click.style(line(heading), bold=True), *map(line, rows)]
+
+def _table_line(row: Sequence[str], widths: list[int], left: Sequence[int]) -> str:
+    aligned = []
+    for column, text in enumerate(row):
+        cells = widths[column]
+        if column in left:
+            aligned.append(pad(shorten(text, cells), cells))
+        else:
+            aligned.append(" " * (cells - width(text)) + text)
+    return GUTTER.join(aligned).rstrip()
 
 
 def bar(share: float, cells: int) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 FAMILIES = ("haiku", "sonnet", "opus", "fable")  # cheapest first
 DEFAULT_FAMILY = "sonnet"  # how Claude Code prices an id that it does not know
 ALIASES = {"default": "sonnet", "opusplan": "sonnet", "best": "opus"}
-LONG_PROMPT = 100_000
+LONG_PROMPT = 100_000  # tokens; above this, `Price.factor_above_100k_prompt` applies
 
 
 class Tokens(NamedTuple):
@@ -18,7 +18,9 @@ class Tokens(NamedTuple):
 
     @classmethod
     def written(cls, count: float, for_an_hour: bool) -> "Tokens":
-        return cls(write_1h=count) if for_an_hour else cls(write_5m=count)
+        if for_an_hour:
+            return cls(write_1h=count)
+        return cls(write_5m=count)
 
 
 class Price(NamedTuple):
@@ -46,12 +48,17 @@ class Price(NamedTuple):
         )
         if context > LONG_PROMPT:
             listed *= self.factor_above_100k_prompt
-        return listed * (self.fast_factor if fast else 1) / 1e6
+        if fast:
+            listed *= self.fast_factor
+        return listed / 1e6
 
 
 def family_of(model: str) -> str | None:
     name = ALIASES.get(model, model).replace("mythos", "fable")
-    return next((family for family in FAMILIES if family in name), None)
+    for family in FAMILIES:
+        if family in name:
+            return family
+    return None
 
 
 def is_model(name: str) -> bool:
@@ -60,8 +67,12 @@ def is_model(name: str) -> bool:
 
 def normalise(model: str) -> str:
     """Drop what context size, release dates, Bedrock and Vertex add to an id."""
-    name = model.strip().lower().partition("[")[0].partition("@")[0]
-    name = name[max(0, name.find("claude-")) :].replace(".", "-")
+    name = model.strip().lower()
+    name = name.partition("[")[0]  # the context size, as in "[1m]"
+    name = name.partition("@")[0]  # Vertex's date
+    if "claude-" in name:
+        name = name[name.index("claude-") :]  # Bedrock's region and vendor
+    name = name.replace(".", "-")
     return re.sub(r"(-\d{8})?(-v\d+(:\d+)?|-latest)?$", "", name)
 
 
@@ -70,19 +81,21 @@ class PriceList:
 
     def __init__(self, listed: list[Price]) -> None:
         self._listed = {price.model: price for price in listed}
-        self._found = dict(self._listed)
+        self._by_spelling = dict(self._listed)
+        self._newest: dict[str, Price] = {}
+        for price in self._listed.values():
+            self._newest.setdefault(price.family, price)
 
     def __getitem__(self, model: str) -> Price:
-        if model not in self._found:
-            self._found[model] = self._find(normalise(model))
-        return self._found[model]
+        if model not in self._by_spelling:
+            self._by_spelling[model] = self._find(normalise(model))
+        return self._by_spelling[model]
 
     def _find(self, name: str) -> Price:
         for spelling in (name, f"{name}-0", f"claude-{name}"):
             if spelling in self._listed:
                 return self._listed[spelling]
-        family = family_of(name) or DEFAULT_FAMILY
-        newest = next(price for price in self._listed.values() if price.family == family)
+        newest = self._newest[family_of(name) or DEFAULT_FAMILY]
         if name in FAMILIES or name in ALIASES:
             return newest
         return newest._replace(model=name, guessed=True)

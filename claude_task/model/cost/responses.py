@@ -61,9 +61,15 @@ def grouped(responses: Iterable[Response], key: Callable[[Response], Key]) -> di
 def same_terms(responses: Iterable[Response]) -> Iterator[list[Response]]:
     """Batches that can each be priced in one go, which is far quicker than pricing every response."""
     for batch in grouped(responses, attrgetter("model", "fast", "us_only")).values():
+        # Comprehensions, for speed: a report passes every response through here several times.
         long = [response for response in batch if response.context > LONG_PROMPT]
-        short = [response for response in batch if response.context <= LONG_PROMPT] if long else batch
-        yield from filter(None, (short, long))
+        if not long:
+            yield batch
+            continue
+        short = [response for response in batch if response.context <= LONG_PROMPT]
+        if short:
+            yield short
+        yield long
 
 
 def total_tokens(responses: list[Response]) -> Tokens:
@@ -79,7 +85,9 @@ def total_tokens(responses: list[Response]) -> Tokens:
 
 def between(responses: list[Response], start: float, end: float) -> list[Response]:
     """Those after `start` and up to `end`, from a list in time order."""
-    return responses[bisect_right(responses, start, key=when) : bisect_right(responses, end, key=when)]
+    first = bisect_right(responses, start, key=when)
+    past_last = bisect_right(responses, end, key=when)
+    return responses[first:past_last]
 
 
 def main_turns(responses: Iterable[Response]) -> int:
@@ -88,26 +96,46 @@ def main_turns(responses: Iterable[Response]) -> int:
 
 def agent_runs(responses: Iterable[Response]) -> list[list[Response]]:
     """The responses of each subagent."""
-    in_agents = (response for response in responses if response.agent and response.kind != "compaction")
+    in_agents = []
+    for response in responses:
+        if response.agent and response.kind != "compaction":
+            in_agents.append(response)
     return list(grouped(in_agents, attrgetter("session", "agent")).values())
 
 
 def count_once(responses: list[Response]) -> list[Response]:
     """Drop the copies that forks, progress rows and side questions make, and sort by time."""
-    repeated = {message for message, uses in Counter(map(attrgetter("id"), responses)).items() if uses > 1}
-    if not repeated:
+    uses = Counter(map(attrgetter("id"), responses))  # counts in C
+    if len(uses) == len(responses):
         return sorted(responses, key=when)
-    kept = [response for response in responses if response.id not in repeated]
-    for rows in grouped([r for r in responses if r.id in repeated], attrgetter("id")).values():
+    repeated_ids = {message for message, count in uses.items() if count > 1}
+    kept = []
+    repeated = []
+    for response in responses:
+        if response.id in repeated_ids:
+            repeated.append(response)
+        else:
+            kept.append(response)
+    for rows in grouped(repeated, attrgetter("id")).values():
         kept += _distinct_calls(rows)
     return sorted(kept, key=when)
 
 
 def _distinct_calls(rows: list[Response]) -> list[Response]:
     """The calls behind rows that share one message id, as a gateway's all may."""
-    # With no request id, a copy is told by its size and its time.
-    copies = grouped(rows, lambda row: row.request or (row.context, row.at))
-    calls = [max(same, key=attrgetter("output")) for same in copies.values()]
-    main = [call for call in calls if not call.agent]
+    calls = []
+    main_calls = []
+    for copies in grouped(rows, _call_identity).values():
+        fullest = max(copies, key=attrgetter("output"))
+        calls.append(fullest)
+        if not fullest.agent:
+            main_calls.append(fullest)
     # A side question replays one main message, as an agent's, under a new request id.
-    return main if len(main) == 1 else calls
+    if len(main_calls) == 1:
+        return main_calls
+    return calls
+
+
+def _call_identity(row: Response) -> Hashable:
+    """With no request id, a copy is told by its size and its time."""
+    return row.request or (row.context, row.at)

@@ -11,10 +11,12 @@ def follow(prior: float, values: Iterable[float], alpha: float, trust: float, la
     The prior counts as `trust` values at first. A value counts as at most `largest_step` times the level,
     or that fraction of it.
     """
-    level, most = log(prior), log(largest_step)
+    level = log(prior)
+    step_limit = log(largest_step)
     for value in values:
         trust = trust * (1 - alpha) + 1
-        level += max(-most, min(most, log(value) - level)) / trust
+        step = max(-step_limit, min(step_limit, log(value) - level))
+        level += step / trust
     return exp(level)
 
 
@@ -26,4 +28,6 @@ def ema_weights(count: int, alpha: float) -> list[float]:
 
 
 def p90(values: list[float]) -> float:
-    return quantiles(values, n=10, method="inclusive")[-1] if values[1:] else values[0]
+    if len(values) == 1:
+        return values[0]
+    return quantiles(values, n=10, method="inclusive")[-1]

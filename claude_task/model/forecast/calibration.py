@@ -1,21 +1,22 @@
 """Works out this user's habits from their task history. Nothing is stored: history is the only truth."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from math import exp, inf, log
+from collections.abc import Callable, Sequence
+from math import inf
 from statistics import median
 from typing import NamedTuple
 
-from claude_task.model.forecast.averages import ema_weights, follow, p90
+from claude_task.model.forecast.averages import follow
+from claude_task.model.forecast.bad_case import hi_factor
 from claude_task.model.forecast.habits import Habits, discounted, novelty
-from claude_task.model.task.records import AgentRun, Lesson, Outcome
+from claude_task.model.forecast.usual_agents import model_shares, usual_run, usual_run_by_type
+from claude_task.model.task.records import Lesson, Outcome
 
 PRIOR = Habits()
 REMEMBERED_TASKS = 300
+
+# These two and the inertias below were chosen on the replay of eight recorded accounts (docs/figures.md).
 DEFAULT_ALPHA = 0.04
 ALIKE_CONTEXT = 1_000  # tokens. Tasks that start this alike are often the same command or routine.
-USUAL_MISS = 0.72  # the mean size of log(actual / expected) that goes with the prior hi_factor
-USUAL_MISS_TRUST, HI_FACTOR_TRUST = 15, 120
 
 
 class Inertia(NamedTuple):
@@ -24,8 +25,8 @@ class Inertia(NamedTuple):
     overall: float
     same_effort: float
     same_session: float
-    same_start: float
-    largest_step: float
+    same_start: float  # infinite: such tasks do not move it
+    largest_step: float  # see `follow`
 
 
 # Turn counts are far noisier than turn sizes, so they move more slowly.
@@ -45,28 +46,40 @@ def calibrate(seeds: list[Lesson], history: list[Outcome], alpha: float, occasio
     """`seeds` come from before claude-task first ran; `history` is oldest first."""
     history = history[-REMEMBERED_TASKS:]
     learn = _Learner(history, alpha, occasion).learn
-    lessons = seeds + [task.lesson for task in history]
-    seen = [seed.turn for seed in seeds if seed.turn]
-    runs = [run for lesson in lessons for run in lesson.agents]
-    agent = _usual_run(PRIOR.agent, runs, alpha)
-    workflows = [size for lesson in lessons for size in lesson.workflow_sizes]
+
+    seeded_new_tokens = []
+    seeded_output_tokens = []
+    for seed in seeds:
+        if seed.turn:
+            seeded_new_tokens.append(seed.turn.new / novelty(seed.turn.context))
+            seeded_output_tokens.append(seed.turn.output)
+
+    lessons = list(seeds)
+    calibrated = 0
+    for task in history:
+        lessons.append(task.lesson)
+        if task.lesson.turn or task.lesson.agents:
+            calibrated += 1
+
+    runs = []
+    workflow_sizes = []
+    for lesson in lessons:
+        runs += lesson.agents
+        workflow_sizes += lesson.workflow_sizes
+    agent = usual_run(PRIOR.agent, runs, alpha)
+
     return Habits(
         turns_per_guess=learn(PRIOR.turns_per_guess, _turns_per_guess, COUNTS),
         turns_per_min=learn(PRIOR.turns_per_min, _turns_per_min, SIZES),
         pace=learn(PRIOR.pace, _pace, COUNTS),
-        new_tokens=learn(
-            PRIOR.new_tokens, _new_tokens, SIZES, [turn.new / novelty(turn.context) for turn in seen]
-        ),
-        output_tokens=learn(PRIOR.output_tokens, _output_tokens, SIZES, [turn.output for turn in seen]),
+        new_tokens=learn(PRIOR.new_tokens, _new_tokens, SIZES, seeded_new_tokens),
+        output_tokens=learn(PRIOR.output_tokens, _output_tokens, SIZES, seeded_output_tokens),
         agent=agent,
-        agent_by_type={
-            kind: _usual_run(agent, [run for run in runs if run.type == kind], alpha)
-            for kind in {run.type for run in runs if run.type}
-        },
-        agent_models=_model_shares(runs, alpha),
-        workflow_agents=round(median(workflows)) if workflows else PRIOR.workflow_agents,
-        hi_factor=_hi_factor(history),
-        calibrated=sum(bool(task.lesson.turn or task.lesson.agents) for task in history),
+        agent_by_type=usual_run_by_type(agent, runs, alpha),
+        agent_models=model_shares(PRIOR.agent, runs, alpha),
+        workflow_agents=round(median(workflow_sizes or [PRIOR.workflow_agents])),
+        hi_factor=hi_factor(PRIOR.hi_factor, history),
+        calibrated=calibrated,
     )
 
 
@@ -80,25 +93,37 @@ class _Learner(NamedTuple):
         prior: float,
         figure: Callable[[Outcome], float | None],
         inertia: Inertia,
-        seeds: list[float] | None = None,
+        seeds: Sequence[float] = (),
     ) -> float:
         """The figure over all tasks, then nudged by those that are like the one being estimated."""
-        measured = [(task, value) for task in self.history if (value := figure(task))]
-        values = [*filter(None, seeds or ()), *(value for _, value in measured)]
+        overall = [seed for seed in seeds if seed]
+        same_effort = []
+        same_session = []
+        same_start = []
+        for task in self.history:
+            value = figure(task)
+            if not value:
+                continue
+            overall.append(value)
+            if task.quote.effort != self.occasion.effort:
+                continue
+            same_effort.append(value)
+            if task.session == self.occasion.session:
+                same_session.append(value)
+            if abs(task.quote.context - self.occasion.context) < ALIKE_CONTEXT:
+                same_start.append(value)
+
         scale = DEFAULT_ALPHA / self.alpha
-        level = follow(prior, values, self.alpha, inertia.overall * scale, inertia.largest_step)
-        session, effort, context = self.occasion
-        alike = [(task, value) for task, value in measured if task.quote.effort == effort]
-        for trust, nearby in (
-            (inertia.same_effort, [value for _, value in alike]),
-            (inertia.same_session, [value for task, value in alike if task.session == session]),
-            (
-                inertia.same_start,
-                [v for task, v in alike if abs(task.quote.context - context) < ALIKE_CONTEXT],
-            ),
+        level = follow(prior, overall, self.alpha, inertia.overall * scale, inertia.largest_step)
+        nudge_alpha = min(1, 2 * self.alpha)
+        for trust, alike in (
+            (inertia.same_effort, same_effort),
+            (inertia.same_session, same_session),
+            (inertia.same_start, same_start),
         ):
-            if len(nearby) < len(values) and trust < inf:  # else they have all been counted already
-                level = follow(level, nearby, min(1, 2 * self.alpha), trust * scale, inertia.largest_step)
+            already_counted = len(alike) == len(overall)
+            if trust < inf and not already_counted:
+                level = follow(level, alike, nudge_alpha, trust * scale, inertia.largest_step)
         return level
 
 
@@ -115,50 +140,18 @@ def _turns_per_min(task: Outcome) -> float | None:
 
 
 def _pace(task: Outcome) -> float | None:
-    return task.actual.turns / task.actual.minutes if task.actual.turns and task.actual.minutes >= 1 else None
+    if task.actual.turns and task.actual.minutes >= 1:
+        return task.actual.turns / task.actual.minutes
+    return None
 
 
 def _new_tokens(task: Outcome) -> float | None:
-    return task.lesson.turn.new / novelty(task.lesson.turn.context) if task.lesson.turn else None
+    if task.lesson.turn:
+        return task.lesson.turn.new / novelty(task.lesson.turn.context)
+    return None
 
 
 def _output_tokens(task: Outcome) -> float | None:
-    return task.lesson.turn.output if task.lesson.turn else None
-
-
-def _usual_run(prior: AgentRun, runs: list[AgentRun], alpha: float) -> AgentRun:
-    """Plain means, not medians: the runs of a fan-out add up, big ones included."""
-    weighted = list(zip(ema_weights(len(runs), alpha), [prior, *runs], strict=True))
-    new, cache_read, output, report, turns = (
-        sum(weight * getattr(run, field) for weight, run in weighted)
-        for field in ("new", "cache_read", "output", "report", "turns")
-    )
-    return AgentRun("", "", new, cache_read, output, report, max(1, round(turns)))
-
-
-def _model_shares(runs: list[AgentRun], alpha: float) -> dict[str, float]:
-    shares: dict[str, float] = defaultdict(float)
-    for weight, run in zip(ema_weights(len(runs), alpha), [PRIOR.agent, *runs], strict=True):
-        shares[run.model] += weight
-    return shares
-
-
-def _hi_factor(history: list[Outcome]) -> float:
-    """The P90 of actual over expected, outliers included.
-
-    A P90 needs many tasks. Until then it leans on the prior, widened or narrowed by how far this user's
-    forecasts miss on average, which shows much sooner.
-    """
-    ratios = [
-        (task.actual.usd / task.quote.usd, task.quote.spread)
-        for task in history
-        if task.actual.usd and task.lesson.complete and task.lesson.as_priced
-    ]
-    if not ratios:
-        return PRIOR.hi_factor
-    misses = [abs(log(ratio)) for ratio, _ in ratios[-100:]] + [USUAL_MISS] * USUAL_MISS_TRUST
-    prior = log(PRIOR.hi_factor) * sum(misses) / len(misses) / USUAL_MISS
-    # Each overrun is restated as that of a task without agents, whose spread is 1.
-    seen = log(p90([max(1, 1 + (ratio - 1) / spread) for ratio, spread in ratios]))
-    share = len(ratios) / (len(ratios) + HI_FACTOR_TRUST)
-    return exp(share * seen + (1 - share) * prior)
+    if task.lesson.turn:
+        return task.lesson.turn.output
+    return None

@@ -13,34 +13,69 @@ def lesson_from(
 ) -> Lesson:
     turns = [response for response in work if response.is_main_turn]
     runs = agent_runs(work)
-    models = Counter(prices[turn.model].model for turn in turns)
-    main_model = models.most_common(1)[0][0] if models else ""
-    # A fork's cost is its parent's context, and a run that ends on a tool call was cut short.
-    typical = [run for run in runs if run[0].agent_type != "fork" and not run[-1].calls_tool]
+    main_model = _most_used_model(turns, prices)
+    turn_size = None
+    if turns:
+        turn_size = _turn_size(turns, runs)
+    agents = []
+    workflow_sizes: Counter[str] = Counter()
+    for run in runs:
+        if _is_typical(run):
+            agents.append(_agent_run(run, prices[run[0].model].model, main_model))
+        if run[0].workflow:
+            workflow_sizes[run[0].workflow] += 1
     return Lesson(
-        turn=_turn_size(turns, runs) if turns else None,
-        agents=[_agent_run(run, prices[run[0].model].model, main_model) for run in typical],
-        workflow_sizes=list(Counter(run[0].workflow for run in runs if run[0].workflow).values()),
+        turn=turn_size,
+        agents=agents,
+        workflow_sizes=list(workflow_sizes.values()),
         complete=complete,
         as_priced=main_model == priced_at,
     )
 
 
+def _most_used_model(turns: list[Response], prices: PriceList) -> str:
+    if not turns:
+        return ""
+    uses = Counter(prices[turn.model].model for turn in turns)
+    model, _ = uses.most_common(1)[0]
+    return model
+
+
+def _is_typical(run: list[Response]) -> bool:
+    """A fork's cost is its parent's context, and a run that ends on a tool call was cut short."""
+    return run[0].agent_type != "fork" and not run[-1].calls_tool
+
+
 def _turn_size(turns: list[Response], runs: list[list[Response]]) -> TurnSize:
-    """Reports and a cold start are priced apart, so turns that carry one do not count toward `new`."""
-    apart = {bisect_right(turns, run[-1].at, key=when) for run in runs}
+    ordinary = _ordinary_turns(turns, runs) or turns
+    return TurnSize(
+        new=sum(turn.uncached for turn in ordinary) / len(ordinary),
+        output=total_tokens(turns).output / len(turns),
+        context=turns[0].context,
+    )
+
+
+def _ordinary_turns(turns: list[Response], runs: list[list[Response]]) -> list[Response]:
+    """Those that carry neither a subagent's report nor a cold start, which are priced apart."""
+    priced_apart = set()
+    for run in runs:
+        priced_apart.add(bisect_right(turns, run[-1].at, key=when))
     if turns[0].cache_read < turns[0].context / 2:
-        apart.add(0)
-    plain = [turn for n, turn in enumerate(turns) if n not in apart] or turns
-    new = sum(turn.uncached for turn in plain) / len(plain)
-    return TurnSize(new, sum(turn.output for turn in turns) / len(turns), turns[0].context)
+        priced_apart.add(0)
+    ordinary = []
+    for position, turn in enumerate(turns):
+        if position not in priced_apart:
+            ordinary.append(turn)
+    return ordinary
 
 
 def _agent_run(run: list[Response], model: str, main_model: str) -> AgentRun:
     tokens = total_tokens(run)
+    if model == main_model:
+        model = ""
     return AgentRun(
         type=run[0].agent_type,
-        model="" if model == main_model else model,
+        model=model,
         new=tokens.input + tokens.write_5m + tokens.write_1h,
         cache_read=tokens.cache_read,
         output=tokens.output,

@@ -1,4 +1,17 @@
-"""An iterated extended Kalman filter over named unknowns. `meter.py` says what they mean."""
+"""An iterated extended Kalman filter over named unknowns. `meter.py` says what they mean.
+
+The state has mean x and covariance P. An observation is one number, z = h(x) + noise of variance R.
+Starting from x[0] = x, each iteration linearises h at the latest estimate:
+
+    H      = the gradient of h at x[i]
+    y      = z - h(x[i]) - H (x - x[i])     the innovation
+    S      = H P H' + R                     its variance
+    K      = P H' / S                       the gain
+    x[i+1] = x + K y
+
+After the last iteration, P becomes P - K H P. The state does not move between observations, so the
+prediction step only adds process noise Q to P: that is `loosen`.
+"""
 
 from collections.abc import Callable
 from math import sqrt
@@ -6,51 +19,83 @@ from math import sqrt
 from msgspec import Struct
 
 Vector = dict[str, float]
-Predict = Callable[[Vector], tuple[float, Vector]]  # the unknowns -> a prediction and its gradient
-ITERATIONS = 4
+Matrix = dict[str, Vector]
+Predict = Callable[[Vector], tuple[float, Vector]]  # x -> h(x) and H
+ITERATIONS = 4  # one would be the plain extended filter
 
 
 class Belief(Struct, frozen=True):
-    mean: Vector = {}
-    covariance: dict[str, Vector] = {}
+    mean: Vector = {}  # x
+    covariance: Matrix = {}  # P
 
     def assume(self, name: str, mean: float, deviation: float) -> "Belief":
         """Start afresh on one unknown, independent of all the others."""
-        covariance = {other: row | {name: 0.0} for other, row in self.covariance.items()}
+        covariance = {}
+        for other, row in self.covariance.items():
+            covariance[other] = row | {name: 0.0}
         covariance[name] = dict.fromkeys(self.mean, 0.0) | {name: deviation**2}
         return Belief(self.mean | {name: mean}, covariance)
 
     def loosen(self, name: str, deviation: float) -> "Belief":
-        row = self.covariance[name]
-        return Belief(self.mean, self.covariance | {name: row | {name: row[name] + deviation**2}})
+        """P + Q, for process noise on one unknown."""
+        row = dict(self.covariance[name])
+        row[name] += deviation**2
+        return Belief(self.mean, self.covariance | {name: row})
 
     def move(self, source: str, target: str) -> "Belief":
         """Let `source` take the place of `target`, which is forgotten."""
-        names = {target if name == source else name: name for name in self.mean if name != target}
-        return Belief(
-            {new: self.mean[old] for new, old in names.items()},
-            {a: {b: self.covariance[names[a]][names[b]] for b in names} for a in names},
-        )
+        covariance = {}
+        for name, row in self.covariance.items():
+            if name == source:
+                covariance[target] = _moved(row, source, target)
+            elif name != target:
+                covariance[name] = _moved(row, source, target)
+        return Belief(_moved(self.mean, source, target), covariance)
 
     def surprise(self, predict: Predict, observed: float, noise: float) -> float:
-        """How many standard deviations an observation lies above the prediction."""
-        predicted, gradient = predict(self.mean)
-        return (observed - predicted) / sqrt(self._spread(gradient, noise)[1])
+        """y / sqrt(S): how many standard deviations an observation lies above the prediction."""
+        predicted, jacobian = predict(self.mean)
+        _, innovation_variance = self._project(jacobian, noise)
+        return (observed - predicted) / sqrt(innovation_variance)
 
     def observe(self, predict: Predict, observed: float, noise: float) -> "Belief":
-        mean = self.mean
+        """The update step. `observed` is z, and `noise` is the square root of R."""
+        estimate = self.mean
         for _ in range(ITERATIONS):
-            predicted, gradient = predict(mean)
-            pull, variance = self._spread(gradient, noise)
-            miss = observed - predicted - sum(gradient[n] * (self.mean[n] - mean[n]) for n in gradient)
-            mean = {name: value + pull[name] * miss / variance for name, value in self.mean.items()}
-        covariance = {
-            a: {b: value - pull[a] * pull[b] / variance for b, value in row.items()}
-            for a, row in self.covariance.items()
-        }
-        return Belief(mean, covariance)
+            predicted, jacobian = predict(estimate)
+            cross_covariance, innovation_variance = self._project(jacobian, noise)
+            offset = {name: self.mean[name] - estimate[name] for name in jacobian}
+            innovation = observed - predicted - _dot(jacobian, offset)
+            estimate = {}
+            for name, prior in self.mean.items():
+                estimate[name] = prior + cross_covariance[name] * innovation / innovation_variance
 
-    def _spread(self, gradient: Vector, noise: float) -> tuple[Vector, float]:
-        """Each unknown's covariance with the observation, and the observation's own variance."""
-        pull = {a: sum([row[b] * gradient[b] for b in gradient]) for a, row in self.covariance.items()}
-        return pull, sum(gradient[name] * pull[name] for name in gradient) + noise**2
+        covariance: Matrix = {}
+        for name, row in self.covariance.items():
+            covariance[name] = {}
+            for other, prior in row.items():
+                explained = cross_covariance[name] * cross_covariance[other] / innovation_variance
+                covariance[name][other] = prior - explained
+        return Belief(estimate, covariance)
+
+    def _project(self, jacobian: Vector, noise: float) -> tuple[Vector, float]:
+        """P H', which is each unknown's covariance with the observation, and S."""
+        cross_covariance = {}
+        for name, row in self.covariance.items():
+            cross_covariance[name] = _dot(jacobian, row)
+        return cross_covariance, _dot(jacobian, cross_covariance) + noise**2
+
+
+def _dot(sparse: Vector, other: Vector) -> float:
+    """Names that `sparse` lacks count as 0."""
+    return sum([value * other[name] for name, value in sparse.items()])
+
+
+def _moved(vector: Vector, source: str, target: str) -> Vector:
+    moved = {}
+    for name, value in vector.items():
+        if name == source:
+            moved[target] = value
+        elif name != target:
+            moved[name] = value
+    return moved

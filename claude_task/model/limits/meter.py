@@ -19,6 +19,7 @@ from claude_task.model.cost.tariff import Tariff
 from claude_task.model.limits.kalman import Belief, Predict, Vector
 from claude_task.model.limits.readings import FULL, RESET_JITTER_SECONDS, WINDOW_SECONDS, Reading, same_window
 
+# The noise settings were chosen with one real account's recorded meter in view (docs/figures.md).
 # Standard deviations. The first is of log factors: how far the published formula may be off.
 FORMULA_ERROR = dict.fromkeys(FAMILIES, 0.15) | {"output": 0.1, "cache_read": 0.5}
 FIRST_RATE_ERROR = 0.5
@@ -75,8 +76,9 @@ def learn(meter: Meter, reading: Reading, usage: list[Response], prices: PriceLi
     step = between(usage, gauge.anchor.at, reading.at)
     rise = reading.used - gauge.anchor.used
     # Parallel sessions deliver readings a point out of order; a larger drop is the vendor's doing.
-    spoiled = rise < -1 or FULL in (reading.used, gauge.anchor.used) or any(r.fast for r in step)
-    if spoiled or not step:
+    dropped = rise < -1
+    full = FULL in (reading.used, gauge.anchor.used)
+    if dropped or full or not step or any(response.fast for response in step):
         return _restart(meter, gauge, reading)
     if reading.window in meter.rates:
         return _refine(meter, gauge, reading, step, prices)
