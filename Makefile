@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint e2e bench
+.PHONY: demo test lint schemas e2e bench
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -18,6 +18,9 @@ lint: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+schemas: .venv/ready
+	$(BIN)/python scripts/write_schemas.py
 
 # Needs Linux, root, npm, tmux and iproute2.
 e2e: .venv/ready .tools/client/ready

@@ -8,6 +8,7 @@ from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
 from claude_task.tasks.approving import approve
 from claude_task.view import estimate as view
+from claude_task.view.results.approve import approve_result
 from claude_task.view.text import count, say
 
 
@@ -18,8 +19,7 @@ def command(session: str | None, as_json: bool) -> None:
     """Say yes to the task, or to a denied launch."""
     reply, launches, extra_usage = approve(prepare(as_json), find_caller(session), time.time())
     if as_json:
-        verdict = view.as_json(reply) if reply else {"proceed": True, "override": "approved"}
-        print_json(verdict | {"approved_launches": launches, "extra_usage": extra_usage})
+        print_json(approve_result(reply, launches, extra_usage))
         return
     lines = view.as_text(reply) if reply else []
     if launches:

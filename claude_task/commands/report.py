@@ -11,6 +11,7 @@ from claude_task.errors import UserError
 from claude_task.reports.usage import report
 from claude_task.view import report as view
 from claude_task.view.layout import bar, pad
+from claude_task.view.results.report import report_result
 from claude_task.view.text import say
 
 DEFAULT_DAYS = 30
@@ -29,7 +30,7 @@ def command(days: int | None, everything: bool, as_json: bool) -> None:
     home = prepare(as_json)
     found = report(home, None if everything else days or DEFAULT_DAYS, time.time(), _show_progress)
     if as_json:
-        print_json(view.as_json(found))
+        print_json(report_result(found))
     elif found.breakdown.responses:
         print_lines(view.as_text(found))
     else:

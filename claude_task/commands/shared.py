@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from dataclasses import asdict
 
 import click
 
@@ -12,9 +12,8 @@ from claude_task.client.environment import claude_folder
 from claude_task.errors import UserError
 from claude_task.store.config import load_config
 from claude_task.store.home import Home, find_home
+from claude_task.view.results.base import Result
 from claude_task.view.text import say, shorten, use_language
-
-SCHEMA = 1
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 session_option = click.option("--session", metavar="ID", help="The Claude Code session, if not the caller's.")
@@ -55,5 +54,5 @@ def print_lines(lines: Iterable[str]) -> None:
     click.echo("\n".join(lines), color=color)
 
 
-def print_json(result: dict[str, Any]) -> None:
-    click.echo(json.dumps({"schema": SCHEMA} | result))
+def print_json(result: Result) -> None:
+    click.echo(json.dumps(asdict(result)))

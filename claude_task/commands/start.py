@@ -12,6 +12,7 @@ from claude_task.model.task.records import Request
 from claude_task.tasks.estimating import estimate
 from claude_task.tasks.sessions import await_reading
 from claude_task.view import estimate as view
+from claude_task.view.results.estimate import estimate_result
 from claude_task.view.text import shorten
 
 # Bounds on input, far beyond any real task, that catch a slip of the keyboard.
@@ -73,7 +74,7 @@ def command(
     await_reading(home, caller)
     reply = estimate(home, caller, request, time.time(), dry_run)
     if as_json:
-        print_json(view.as_json(reply))
+        print_json(estimate_result(reply))
     else:
         print_lines(view.as_text(reply))
     # Claude takes any code but 0 for a failure, so only scripts that ask get one.

@@ -8,6 +8,7 @@ from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
 from claude_task.reports.status import status
 from claude_task.view import status as view
+from claude_task.view.results.status import status_result
 
 
 @click.command()
@@ -17,6 +18,6 @@ def command(session: str | None, as_json: bool) -> None:
     """Show the limits, the open tasks and what has been learned."""
     found = status(prepare(as_json), find_caller(session), time.time())
     if as_json:
-        print_json(view.as_json(found))
+        print_json(status_result(found))
     else:
         print_lines(view.as_text(found))

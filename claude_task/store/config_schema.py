@@ -17,11 +17,21 @@ Rate = Literal[
 class ConfigFile(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
-    confirm_at: Percent | None = None
-    refuse_at: Percent | None = None
-    alpha: Annotated[float, Field(ge=0.001, le=1)] | None = None
-    language: Literal["en", "ja"] | None = None
-    prices: dict[str, dict[Rate, Annotated[float, Field(gt=0, le=10_000)]]] | None = None
+    confirm_at: Percent | None = Field(
+        default=None, description="Ask first when a bad case ends at this percent or above."
+    )
+    refuse_at: Percent | None = Field(
+        default=None, description="Refuse when a bad case ends at this percent or above."
+    )
+    alpha: Annotated[float, Field(ge=0.001, le=1)] | None = Field(
+        default=None, description="How much each new task moves what has been learned."
+    )
+    language: Literal["en", "ja"] | None = Field(
+        default=None, description="The language of messages. Unset, it follows the locale."
+    )
+    prices: dict[str, dict[Rate, Annotated[float, Field(gt=0, le=10_000)]]] | None = Field(
+        default=None, description="By model: dollars per million tokens, and factors on them."
+    )
 
 
 def validate(source: str, path: str) -> Config:

@@ -1,7 +1,6 @@
-"""`doctor`, as text and as JSON."""
+"""`doctor`, as text."""
 
 import textwrap
-from typing import Any
 
 import click
 
@@ -27,7 +26,7 @@ def as_text(diagnosis: Diagnosis) -> list[str]:
 
 def _check_lines(check: Check) -> list[str]:
     first, *rest = textwrap.wrap(
-        _message(check), SCREEN - INDENT, break_long_words=False, break_on_hyphens=False
+        check_message(check), SCREEN - INDENT, break_long_words=False, break_on_hyphens=False
     )
     level = click.style(say(f"doctor.{check.level}").ljust(INDENT), fg=COLOURS[check.level])
     lines = [level + first]
@@ -44,19 +43,7 @@ def _agent_table(diagnosis: Diagnosis) -> list[str]:
     return table(columns, rows, left=(0, 1, 2))
 
 
-def as_json(diagnosis: Diagnosis) -> dict[str, Any]:
-    return {
-        "ok": diagnosis.is_sound,
-        "checks": [
-            {"level": check.level, "check": check.key.partition(".")[2], "message": _message(check)}
-            for check in diagnosis.checks
-        ],
-        "model": diagnosis.parent,
-        "agents": {kind: resolved._asdict() for kind, resolved in diagnosis.agents.items()},
-    }
-
-
-def _message(check: Check) -> str:
+def check_message(check: Check) -> str:
     details = dict(check.details)
     age = details.get("age")
     if isinstance(age, float):

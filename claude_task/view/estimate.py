@@ -1,13 +1,11 @@
-"""An estimate, as text and as JSON."""
+"""An estimate, as text."""
 
 from math import ceil
-from typing import Any
 
 import click
 
 from claude_task.model.cost.prices import family_of
 from claude_task.model.decision.alternatives import Alternative
-from claude_task.model.decision.judged_plan import JudgedPlan
 from claude_task.model.decision.verdict import MOST_AGENTS, Projection
 from claude_task.model.limits.readings import FULL
 from claude_task.tasks.estimating import Estimate
@@ -29,57 +27,6 @@ def as_text(reply: Estimate) -> list[str]:
     name = click.style(say(f"verdict.{verdict}"), fg=COLOURS[verdict], bold=True)
     lines.insert(len(figures), " ".join([name, *_reasons(reply), _instruction(reply)]))
     return lines
-
-
-def as_json(reply: Estimate) -> dict[str, Any]:
-    plan, decision = reply.judged.plan, reply.judged.decision
-    return _assessment_json(reply.judged) | {
-        "override": decision.override,
-        "retry_at": decision.retry_at,
-        "description": reply.request.description,
-        "session": reply.session or None,
-        "model": plan.conversation.model,
-        "context": plan.conversation.context,
-        "cold_cache": plan.conversation.cold,
-        "turns": {"declared": plan.turns, "expected": reply.judged.forecast.turns},
-        "agents": [
-            {"type": agent.type or None, "model": agent.model or None, "usd": cost.usd}
-            for agent, cost in zip(plan.agents, reply.judged.forecast.agents, strict=True)
-        ],
-        "too_many_agents": decision.too_many_agents,
-        "unknown_because": (reply.no_reading or "no_rate") if decision.verdict == "unknown" else None,
-        "guessed_prices": reply.guessed_prices,
-        "fable_cap_unchecked": _uses_fable(reply),
-        "not_recorded_in": reply.unsaved_in or None,
-        "alternatives": [
-            {"kind": found.kind, "value": found.value} | _assessment_json(found.judged)
-            for found in reply.alternatives
-        ],
-    }
-
-
-def _assessment_json(judged: JudgedPlan) -> dict[str, Any]:
-    forecast, decision = judged.forecast, judged.decision
-    return {
-        "verdict": decision.verdict,
-        "proceed": decision.proceed,
-        "usd": {"expected": forecast.expected.usd, "high": forecast.high.usd},
-        "windows": {name: _window_json(window) for name, window in decision.windows.items()},
-    }
-
-
-def _window_json(window: Projection) -> dict[str, Any]:
-    return {
-        "verdict": window.verdict,
-        "used": window.standing.used,
-        "read_at": window.standing.reading.at,
-        "resets_at": round(window.standing.resets_at),
-        "points": window.points and window.points._asdict(),
-        "after": window.after and window.after._asdict(),
-        "others": window.others,
-        "after_reset": window.after_reset,
-        "at_most": window.at_most,
-    }
 
 
 def _figures(reply: Estimate) -> list[tuple[str, str]]:
@@ -173,13 +120,13 @@ def _notes(reply: Estimate) -> list[str]:
         not reply.session and say("note.no_session"),
         conversation.cold and reply.session and say("note.cold", tokens=kilo(conversation.context)),
         conversation.fast and say("note.fast"),
-        _uses_fable(reply) and say("note.fable"),
+        uses_fable(reply) and say("note.fable"),
         bool(reply.guessed_prices) and say("note.guessed", models=", ".join(reply.guessed_prices)),
         *map(explain, reply.unread_definitions),
     ]
     return [note for note in notes if isinstance(note, str) and note]
 
 
-def _uses_fable(reply: Estimate) -> bool:
+def uses_fable(reply: Estimate) -> bool:
     plan = reply.judged.plan
     return "fable" in map(family_of, [plan.conversation.model, *(agent.model for agent in plan.agents)])

@@ -1,14 +1,9 @@
-"""`history`, as text and as JSON."""
+"""`history`, as text."""
 
 import time
-from typing import Any
-
-from msgspec import to_builtins
-from msgspec.structs import astuple
 
 from claude_task.model.task.records import Outcome
-from claude_task.reports.accuracy import Accuracy
-from claude_task.view import outcome
+from claude_task.reports.accuracy import Accuracy, Ratios
 from claude_task.view.layout import table
 from claude_task.view.text import dollars, plain, say
 
@@ -20,29 +15,41 @@ def as_text(recent: list[Outcome], accuracy: Accuracy | None) -> list[str]:
     if not all(task.lesson.complete for task in recent):
         lines.append(say("history.partial"))
     if accuracy:
-        rows = [
-            [say(f"history.{part}"), *(f"×{ratio:.2f}" for ratio in astuple(getattr(accuracy, part)))]
-            for part in ("cost", "turns", "price_per_turn")
-        ]
-        held, tasks = accuracy.bad_case_held, accuracy.tasks
-        lines += ["", *table(say("history.ratio_columns", tasks=tasks).split("|"), rows), ""]
-        lines.append(say("history.held", held=held, tasks=tasks, share=f"{held / tasks:.0%}"))
+        lines += ["", *_accuracy(accuracy)]
     return lines
 
 
-def as_json(recent: list[Outcome], accuracy: Accuracy | None) -> dict[str, Any]:
-    return {"tasks": [outcome.as_json(task) for task in recent], "accuracy": to_builtins(accuracy)}
-
-
 def _row(task: Outcome) -> list[str]:
-    actual, said = task.actual, task.quote
-    return [
-        time.strftime("%m-%d %H:%M", time.localtime(task.started_at)),
-        plain(task.request.description),
-        "-" if actual.turns is None else str(actual.turns),
-        f"{said.turns:.0f}",
-        "-" if actual.usd is None else dollars(actual.usd),
-        dollars(said.usd),
-        ("-" if actual.usd is None else f"×{actual.usd / said.usd:.2f}")
-        + (" " if task.lesson.complete else "*"),
+    actual, quote = task.actual, task.quote
+    turns = cost = ratio = "-"
+    if actual.turns is not None:
+        turns = str(actual.turns)
+    if actual.usd is not None:
+        cost = dollars(actual.usd)
+        ratio = f"×{actual.usd / quote.usd:.2f}"
+    if task.lesson.complete:
+        ratio += " "
+    else:
+        ratio += "*"
+    started = time.strftime("%m-%d %H:%M", time.localtime(task.started_at))
+    description = plain(task.request.description)
+    return [started, description, turns, f"{quote.turns:.0f}", cost, dollars(quote.usd), ratio]
+
+
+def _accuracy(accuracy: Accuracy) -> list[str]:
+    held, tasks = accuracy.bad_case_held, accuracy.tasks
+    heading = say("history.ratio_columns", tasks=tasks).split("|")
+    rows = [
+        _ratio_row("history.cost", accuracy.cost),
+        _ratio_row("history.turns", accuracy.turns),
+        _ratio_row("history.price_per_turn", accuracy.price_per_turn),
     ]
+    summary = say("history.held", held=held, tasks=tasks, share=f"{held / tasks:.0%}")
+    return [*table(heading, rows), "", summary]
+
+
+def _ratio_row(key: str, ratios: Ratios) -> list[str]:
+    row = [say(key)]
+    for ratio in (ratios.median, ratios.p90, ratios.least, ratios.greatest):
+        row.append(f"×{ratio:.2f}")
+    return row

@@ -1,7 +1,6 @@
-"""`status`, as text and as JSON."""
+"""`status`, as text."""
 
 from math import inf
-from typing import Any
 
 from claude_task.model.task.records import Task
 from claude_task.reports.status import Status
@@ -41,41 +40,6 @@ def as_text(status: Status) -> list[str]:
             ),
         ]
     )
-
-
-def as_json(status: Status) -> dict[str, Any]:
-    return {
-        "windows": {
-            name: {
-                "reading": s.reading.used,
-                "read_at": s.reading.at,
-                "used": s.used,
-                "resets_at": round(s.resets_at),
-            }
-            for name, s in status.standings.items()
-        },
-        "model": {
-            "per_turn_usd": status.turn.usd,
-            "per_agent_usd": status.agent.usd,
-            "turns_per_min": status.habits.turns_per_min,
-            "turns_per_declared_turn": status.habits.turns_per_guess,
-            "pace": status.habits.pace,
-            "hi_factor": status.habits.hi_factor,
-            "pct5h_per_usd": status.points_per_usd("five_hour"),
-            "pct7d_per_usd": status.points_per_usd("seven_day"),
-            "calibrated": status.habits.calibrated,
-            "priced_at": {"model": status.conversation.model, "context": status.conversation.context},
-        },
-        "tasks": [
-            {
-                "description": task.request.description,
-                "session": task.session,
-                "started_at": task.started_at,
-                "paused": task.pause and task.pause.reason,
-            }
-            for task in status.tasks
-        ],
-    }
 
 
 def _task(task: Task, now: float) -> str:

@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 import pytest
 
 from claude_task.model.config import Config
@@ -10,6 +12,7 @@ from claude_task.model.limits.standing import Standing
 from claude_task.model.task.records import Approval, Request
 from claude_task.tasks.estimating import Estimate
 from claude_task.view import estimate as view
+from claude_task.view.results.estimate import estimate_result
 from claude_task.view.text import use_language
 
 NOW, FAR = 79_200, 10_800  # 22:00, and three hours
@@ -47,7 +50,7 @@ def test_the_worked_example():
         "after   5h 74% (bad 75%) / 7d 86.4%",
         "CONFIRM 7d ends above 85%. Show these figures and ask before starting.",
     ]
-    said = view.as_json(reply)
+    said = asdict(estimate_result(reply))
     assert (said["verdict"], said["proceed"], said["override"], said["retry_at"]) == (
         "confirm",
         False,

@@ -1,0 +1,1 @@
+"""What each command prints with `--json`. docs/schemas/ is written from these types."""

@@ -1,0 +1,125 @@
+"""The result of `report`."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from claude_task.model.cost.load import Cost
+from claude_task.reports.audit import Audit, TurnGroup, return_cost
+from claude_task.reports.usage import Report
+from claude_task.view.results.base import About, Result
+
+
+@dataclass(kw_only=True)
+class Spend:
+    usd: Annotated[float, About("At list prices.")]
+    weekly_percent: Annotated[float | None, About("Of one weekly limit; null until the rate is measured.")]
+
+
+@dataclass(kw_only=True)
+class Totals(Spend):
+    responses: Annotated[int, About("Model responses, each counted once.")]
+    input: Annotated[int, About("Uncached input tokens.")]
+    cache_write: Annotated[int, About("Tokens written to the cache.")]
+    cache_read: Annotated[int, About("Tokens read from the cache.")]
+    output: Annotated[int, About("Output tokens.")]
+
+
+@dataclass(kw_only=True)
+class AuditedTurns(Spend):
+    count: Annotated[int, About("Main turns in the group.")]
+    median_rewritten: Annotated[float | None, About("The median share of the prompt that was not cached.")]
+    rewriting_usd: Annotated[float, About("What a warm cache would have saved.")]
+
+
+@dataclass(kw_only=True)
+class AgentStartUps:
+    count: Annotated[int, About("Subagents started.")]
+    hits: Annotated[int, About("Those that read at least half of their prompt from the cache.")]
+
+
+@dataclass(kw_only=True)
+class CacheAudit:
+    after: Annotated[dict[str, AuditedTurns], About("Main turns, by what came before them.")]
+    switches_to: Annotated[dict[str, AuditedTurns], About("Turns after a model switch, by the new model.")]
+    subagent_calls: Annotated[int, About("Calls that launched a subagent.")]
+    subagent_calls_without_model: Annotated[int, About("Those that named no model.")]
+    subagent_start_ups: Annotated[dict[str, AgentStartUps], About("By the gap since the previous start.")]
+
+
+@dataclass(kw_only=True)
+class PossibleSaving(Spend):
+    change: Annotated[str, About("The change of habit that would have saved this much.")]
+
+
+@dataclass(kw_only=True)
+class ReportResult(Result):
+    """Where the allowance went, and what would have saved most."""
+
+    days: Annotated[int | None, About("How far back the report looks; null for all time.")]
+    totals: Annotated[Totals, About("Over the whole period.")]
+    by_kind: Annotated[dict[str, Spend], About("By kind of token, and web searches.")]
+    by_project: Annotated[dict[str, Spend], About("By project folder.")]
+    by_model: Annotated[dict[str, Spend], About("By model.")]
+    by_day: Annotated[dict[str, Spend], About("By local date.")]
+    by_role: Annotated[dict[str, Spend], About("Main conversations against subagents.")]
+    return_cost: Annotated[Spend, About("Re-reading subagents' reports; part of by_role.main.")]
+    audit: Annotated[CacheAudit, About("What made conversations be written again.")]
+    savings: Annotated[list[PossibleSaving], About("The largest first. They overlap.")]
+    guessed_prices: Annotated[list[str], About("Unlisted models, priced as their family's newest.")]
+
+
+def report_result(report: Report) -> ReportResult:
+    breakdown, rate = report.breakdown, report.weekly_rate
+    savings = []
+    for saving in report.savings:
+        savings.append(PossibleSaving(**vars(_spend(saving.saved, rate)), change=saving.change))
+    return ReportResult(
+        days=report.days,
+        totals=Totals(
+            **vars(_spend(breakdown.total, rate)), responses=breakdown.responses, **breakdown.tokens
+        ),
+        by_kind=_table(breakdown.by["kind"], rate),
+        by_project=_table(breakdown.by["project"], rate),
+        by_model=_table(breakdown.by["model"], rate),
+        by_day=_table(breakdown.by["day"], rate),
+        by_role=_table(breakdown.by["role"], rate),
+        return_cost=_spend(return_cost(report.audit), rate),
+        audit=_audit(report.audit, rate),
+        savings=savings,
+        guessed_prices=report.guessed_prices,
+    )
+
+
+def _spend(cost: Cost, weekly_rate: float | None) -> Spend:
+    if weekly_rate is None:
+        return Spend(usd=cost.usd, weekly_percent=None)
+    return Spend(usd=cost.usd, weekly_percent=weekly_rate * cost.load)
+
+
+def _table(rows: dict[str, Cost], weekly_rate: float | None) -> dict[str, Spend]:
+    return {name: _spend(cost, weekly_rate) for name, cost in rows.items()}
+
+
+def _audit(audit: Audit, weekly_rate: float | None) -> CacheAudit:
+    start_ups = {}
+    for gap, starts in audit.start_ups.items():
+        start_ups[gap] = AgentStartUps(count=starts.count, hits=starts.hits)
+    return CacheAudit(
+        after=_turn_groups(audit.after, weekly_rate),
+        switches_to=_turn_groups(audit.switches_to, weekly_rate),
+        subagent_calls=audit.calls,
+        subagent_calls_without_model=audit.calls_without_model,
+        subagent_start_ups=start_ups,
+    )
+
+
+def _turn_groups(groups: dict[str, TurnGroup], weekly_rate: float | None) -> dict[str, AuditedTurns]:
+    audited = {}
+    for name, turns in groups.items():
+        audited[name] = AuditedTurns(
+            **vars(_spend(turns.cost, weekly_rate)),
+            count=turns.count,
+            median_rewritten=turns.median_rewritten,
+            rewriting_usd=turns.rewriting.usd,
+        )
+    return audited

@@ -1,0 +1,91 @@
+"""The result of `status`."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from claude_task.model.task.records import PauseReason, Task
+from claude_task.reports.status import Status
+from claude_task.view.results.base import About, Result
+
+
+@dataclass(kw_only=True)
+class CurrentWindow:
+    reading: Annotated[float, About("Percent used at the meter's last reading.")]
+    read_at: Annotated[float, About("When the meter was read, in epoch seconds.")]
+    used: Annotated[float, About("Percent used now, with local spend since the reading.")]
+    resets_at: Annotated[int, About("When the window resets, in epoch seconds.")]
+
+
+@dataclass(kw_only=True)
+class PricedAt:
+    model: Annotated[str, About("The conversation's model.")]
+    context: Annotated[float, About("Tokens in the conversation.")]
+
+
+@dataclass(kw_only=True)
+class Learned:
+    per_turn_usd: Annotated[float, About("The cost of one main turn.")]
+    per_agent_usd: Annotated[float, About("The cost of a usual subagent.")]
+    turns_per_min: Annotated[float, About("Turns for each declared minute.")]
+    turns_per_declared_turn: Annotated[float, About("Actual over declared turns.")]
+    pace: Annotated[float, About("Turns for each real minute.")]
+    hi_factor: Annotated[float, About("The bad case over the expected one.")]
+    pct5h_per_usd: Annotated[float | None, About("5-hour points per dollar; null until measured.")]
+    pct7d_per_usd: Annotated[float | None, About("7-day points per dollar; null until measured.")]
+    calibrated: Annotated[int, About("The number of tasks learned from.")]
+    priced_at: Annotated[PricedAt, About("The conversation that prices and rates are for.")]
+
+
+@dataclass(kw_only=True)
+class OpenTask:
+    description: Annotated[str, About("The task, as declared.")]
+    session: Annotated[str, About("The Claude Code session.")]
+    started_at: Annotated[float, About("When it began, in epoch seconds.")]
+    paused: Annotated[PauseReason | None, About("Why it is paused; null while it runs.")]
+
+
+@dataclass(kw_only=True)
+class StatusResult(Result):
+    """The limits, the open tasks and what has been learned."""
+
+    windows: Annotated[dict[str, CurrentWindow], About("By the name of each limit that has a reading.")]
+    model: Annotated[Learned, About("What has been learned.")]
+    tasks: Annotated[list[OpenTask], About("The open tasks of all sessions.")]
+
+
+def status_result(status: Status) -> StatusResult:
+    windows = {}
+    for name, standing in status.standings.items():
+        windows[name] = CurrentWindow(
+            reading=standing.reading.used,
+            read_at=standing.reading.at,
+            used=standing.used,
+            resets_at=round(standing.resets_at),
+        )
+    tasks = [_open_task(task) for task in status.tasks]
+    return StatusResult(windows=windows, model=_learned(status), tasks=tasks)
+
+
+def _learned(status: Status) -> Learned:
+    habits = status.habits
+    return Learned(
+        per_turn_usd=status.turn.usd,
+        per_agent_usd=status.agent.usd,
+        turns_per_min=habits.turns_per_min,
+        turns_per_declared_turn=habits.turns_per_guess,
+        pace=habits.pace,
+        hi_factor=habits.hi_factor,
+        pct5h_per_usd=status.points_per_usd("five_hour"),
+        pct7d_per_usd=status.points_per_usd("seven_day"),
+        calibrated=habits.calibrated,
+        priced_at=PricedAt(model=status.conversation.model, context=status.conversation.context),
+    )
+
+
+def _open_task(task: Task) -> OpenTask:
+    paused = None
+    if task.pause:
+        paused = task.pause.reason
+    return OpenTask(
+        description=task.request.description, session=task.session, started_at=task.started_at, paused=paused
+    )

@@ -1,0 +1,85 @@
+import json
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from jsonschema import ValidationError, validate
+
+from scripts.write_schemas import FOLDER, RESULTS, schemas
+from tests.world import SONNET
+
+
+def published(name):
+    return json.loads((FOLDER / f"{name}.json").read_text())
+
+
+def checked(world, name, *args):
+    result = json.loads(world.run(*args, "--json").out)
+    validate(result, published(name))
+    return result
+
+
+def test_the_published_schemas_are_up_to_date():
+    on_disk = {path.stem: published(path.stem) for path in FOLDER.iterdir()}
+    assert on_disk == schemas(), "run `make schemas`"
+
+
+@pytest.mark.parametrize("name", ["config", *RESULTS])
+def test_every_field_is_described(name):
+    schema = published(name)
+    fields = []
+    for record in [schema, *schema.get("$defs", {}).values()]:
+        fields += record.get("properties", {}).items()
+    assert fields
+    assert [field for field, about in fields if not about.get("description")] == []
+
+
+def test_results_before_any_work_fit_their_schemas(world):
+    assert checked(world, "estimate", "work", 10)["verdict"] == "unknown"
+    for command in ("status", "history", "report", "doctor"):
+        checked(world, command, command)
+    assert checked(world, "done", "--done")["description"] == "work"
+
+
+def test_results_through_a_task_fit_their_schemas(world):
+    world.measured(five=70)
+    assert checked(world, "estimate", "work", "--turns", 20, "--agent", "Explore")["alternatives"]
+    assert checked(world, "approve", "--approve")["windows"]
+    world.work(3)
+    world.agent("helper")
+    world.work(2, model=SONNET)
+    assert checked(world, "status", "status")["tasks"]
+    checked(world, "done", "--done")
+    world.task(2, 2)
+    assert checked(world, "history", "history")["accuracy"]
+    assert checked(world, "report", "report")["savings"]
+    world.json("more", "--turns", 1)
+    assert checked(world, "cancel", "--cancel")["cancelled"] == "more"
+
+
+def test_approving_a_launch_with_no_task_fits_the_schema(world):
+    world.measured(five=99)
+    assert world.launch("call")
+    assert checked(world, "approve", "--approve")["approved_launches"] == 1
+
+
+def test_a_result_that_lacks_any_field_does_not_fit(world):
+    result = world.json("status")
+    for missing in result:
+        with pytest.raises(ValidationError):
+            validate({key: result[key] for key in result if key != missing}, published("status"))
+
+
+def test_the_config_schema_takes_the_example_and_refuses_a_typo():
+    example = FOLDER.parent.parent / "examples" / "config.toml"
+    validate(tomllib.loads(example.read_text()), published("config"))
+    with pytest.raises(ValidationError):
+        validate({"confirm_a": 80}, published("config"))
+
+
+def test_results_do_not_import_pydantic():
+    modules = ", ".join(f"claude_task.view.results.{name}" for name in RESULTS)
+    subprocess.run(
+        [sys.executable, "-c", f"import sys, {modules}; assert 'pydantic' not in sys.modules"], check=True
+    )
