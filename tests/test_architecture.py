@@ -19,7 +19,7 @@ MAY_IMPORT = {
     "reports": {"tasks", *BELOW},
     "setup": {"tasks", *BELOW},
     "tasks": BELOW,
-    "live": BELOW,
+    "live": {"view", *BELOW},  # for the text of an error
     "client": {"model"},
     "store": {"model"},
     "model": set(),
@@ -39,6 +39,36 @@ def test_imports_point_one_way(layer):
     for path in (PACKAGE / layer).rglob("*.py"):
         used = {name.split(".")[1] for name in imports(path) if name.startswith("claude_task.")}
         assert used <= MAY_IMPORT[layer] | {layer, "errors"}, path
+
+
+@pytest.mark.parametrize(
+    ("collection", "owner"),
+    [
+        ("tasks", "board.py"),
+        ("settled", "settling.py"),
+        ("launches", "reservations.py"),
+        ("denied", "reservations.py"),
+        ("passes", "reservations.py"),
+        ("approvals", "approving.py"),
+    ],
+)
+def test_each_of_the_boards_collections_has_one_owner(collection, owner):
+    change = rf"board\.{collection}(\[.*?\])?( [+|]?= |\.(append|extend|pop|remove|update|clear)\()"
+    changers = set()
+    for path in PACKAGE.rglob("*.py"):
+        source = path.read_text(encoding="utf-8")
+        if path.name == "board.py":
+            source = source.replace("self.", "board.")
+        if re.search(change, source) or re.search(rf"del \S*board\.{collection}\b", source):
+            changers.add(path.name)
+    assert changers == {owner}
+
+
+def test_only_the_definition_of_a_window_names_it():
+    naming = [
+        path.name for path in PACKAGE.rglob("*.py") if '"five_hour"' in path.read_text(encoding="utf-8")
+    ]
+    assert naming == ["limit.py"]
 
 
 def test_the_model_has_no_files_and_no_clock():

@@ -1,104 +1,175 @@
-"""Hook events in our own terms, and the answers that a hook can give."""
-
-import json
-import re
-from typing import Literal, NamedTuple
+"""Hook events, in our own terms."""
 
 from claude_task.client.payload import Payload
 
-Kind = Literal[
-    "prompt", "turn", "shell", "launch", "launched", "launch_over", "agent_start", "agent_end",
-    "stop", "interrupt", "limit", "compacted", "session_start", "session_end", "other",
-]  # fmt: skip
 LAUNCH_TOOLS = ("Agent", "Task", "Workflow")
 WORKFLOW = "workflow"
 DEFAULT_AGENT = "general-purpose"
 MACHINE_PROMPTS = ("<task-notification>", "Your claude.ai usage limit has reset")
-KINDS: dict[str, Kind] = {
-    "UserPromptSubmit": "prompt",
-    "PostToolBatch": "turn",
-    "SubagentStart": "agent_start",
-    "SubagentStop": "agent_end",
-    "Stop": "stop",
-    "Interrupt": "interrupt",
-    "SessionEnd": "session_end",
+
+
+class Event:
+    """Plain classes, because every hook call defines them all, and these cost least to define."""
+
+    def __init__(self, payload: Payload) -> None:
+        self.name = payload["hook_event_name"].text()
+        self.session = payload["session_id"].text()
+        self.folder = payload["cwd"].text()
+        self.model = payload["model"].text()
+        self.agent = payload["agent_id"].text()  # the subagent that it comes from, or is about
+
+
+class Prompt(Event):
+    def __init__(self, payload: Payload) -> None:
+        super().__init__(payload)
+        self.by_human = not payload["prompt"].text().lstrip().startswith(MACHINE_PROMPTS)
+
+
+class Turn(Event):
+    """A response's tools have run, and the next request is about to go out."""
+
+
+class ShellCall(Event):
+    def __init__(self, payload: Payload) -> None:
+        super().__init__(payload)
+        self.command = payload["tool_input"]["command"].text()
+
+
+class LaunchEvent(Event):
+    """About one call that launches a subagent or a workflow."""
+
+    def __init__(self, payload: Payload) -> None:
+        super().__init__(payload)
+        self.call = payload["tool_use_id"].text()
+
+
+class LaunchRequest(LaunchEvent):
+    def __init__(self, payload: Payload) -> None:
+        super().__init__(payload)
+        self.named_model = payload["tool_input"]["model"].text()
+        self.agent_type = payload["tool_input"]["subagent_type"].text() or DEFAULT_AGENT
+        if payload["tool_name"].text() == "Workflow":
+            self.agent_type = WORKFLOW
+
+
+class Launched(LaunchEvent):
+    """The call has returned, and its agent runs on in the background."""
+
+    def __init__(self, payload: Payload) -> None:
+        super().__init__(payload)
+        result = payload["tool_response"]
+        self.agent = result["agentId"].text() or result["taskId"].text()
+
+
+class LaunchOver(LaunchEvent):
+    """The call has failed, or its agent ran to the end in the foreground."""
+
+
+class AgentStart(Event):
+    def __init__(self, payload: Payload) -> None:
+        super().__init__(payload)
+        self.agent_type = payload["agent_type"].text()
+
+
+class AgentEnd(Event):
+    def __init__(self, payload: Payload) -> None:
+        super().__init__(payload)
+        if payload["tool_name"].text() == "TaskStop":
+            self.agent = payload["tool_input"]["task_id"].text()
+
+
+class Stop(Event):
+    """Claude has ended its turn."""
+
+    def __init__(self, payload: Payload) -> None:
+        super().__init__(payload)
+        message = payload["last_assistant_message"].text()
+        self.asks = message.rstrip("\n *_)\"'").endswith(("?", "？"))
+        self.running = []  # the ids of background agents and workflows
+        for task in payload["background_tasks"].each():
+            if task["type"].text() in ("subagent", WORKFLOW):
+                self.running.append(task["id"].text())
+
+
+class Interrupt(Event):
+    """Esc, or an API error."""
+
+
+class LimitHit(Event):
+    """The service has rejected a request, because a window is full."""
+
+
+class Compacted(Event):
+    pass
+
+
+class SessionStart(Event):
+    pass
+
+
+class SessionEnd(Event):
+    pass
+
+
+BY_NAME: dict[str, type[Event]] = {
+    "UserPromptSubmit": Prompt,
+    "PostToolBatch": Turn,
+    "SubagentStart": AgentStart,
+    "SubagentStop": AgentEnd,
+    "Stop": Stop,
+    "Interrupt": Interrupt,
+    "SessionEnd": SessionEnd,
 }
 
 
-class Event(NamedTuple):
-    kind: Kind
-    name: str
-    session: str
-    folder: str
-    model: str
-    agent: str  # the subagent that the event comes from, or is about
-    agent_type: str
-    call: str  # the tool call's id
-    launch_model: str
-    command: str
-    by_human: bool
-    asks: bool  # the model's last message ends in a question
-    running: list[str]  # background agents and workflows
+def parse_event(payload: Payload) -> Event | None:
+    """None for an event that is of no use to us."""
+    event_type = _type_of(payload)
+    if event_type is None or not payload["session_id"].text():
+        return None
+    return event_type(payload)
 
 
-def parse_event(payload: Payload) -> Event:
-    kind, tool_input, result = _kind(payload), payload["tool_input"], payload["tool_response"]
-    agent, agent_type = payload["agent_id"].text(), payload["agent_type"].text()
-    if kind == "launch":
-        is_workflow = payload["tool_name"].text() == "Workflow"
-        agent_type = WORKFLOW if is_workflow else tool_input["subagent_type"].text() or DEFAULT_AGENT
-    elif kind == "launched":
-        agent = result["agentId"].text() or result["taskId"].text()
-    elif payload["tool_name"].text() == "TaskStop":
-        agent = tool_input["task_id"].text()
-    background = payload["background_tasks"].each()
-    return Event(
-        kind=kind,
-        name=payload["hook_event_name"].text(),
-        session=payload["session_id"].text(),
-        folder=payload["cwd"].text(),
-        model=payload["model"].text(),
-        agent=agent,
-        agent_type=agent_type,
-        call=payload["tool_use_id"].text(),
-        launch_model=tool_input["model"].text(),
-        command=tool_input["command"].text(),
-        by_human=not payload["prompt"].text().lstrip().startswith(MACHINE_PROMPTS),
-        asks=payload["last_assistant_message"].text().rstrip("\n *_)\"'").endswith(("?", "？")),
-        running=[task["id"].text() for task in background if task["type"].text() in ("subagent", WORKFLOW)],
-    )
-
-
-def _kind(payload: Payload) -> Kind:
-    name, tool = payload["hook_event_name"].text(), payload["tool_name"].text()
+def _type_of(payload: Payload) -> type[Event] | None:
+    name = payload["hook_event_name"].text()
     if name == "PreToolUse":
-        return "launch" if tool in LAUNCH_TOOLS else "shell" if tool == "Bash" else "other"
-    if name in ("PostToolUse", "PostToolUseFailure") and tool in LAUNCH_TOOLS:
-        return "launched" if payload["tool_response"]["status"].text() == "async_launched" else "launch_over"
-    if name == "PostToolUse":  # stands in for PostToolBatch on clients that lack it
-        return "agent_end" if tool == "TaskStop" else "turn"
-    if name == "StopFailure" and payload["agent_id"].text():
-        return "agent_end"
+        return _before_tool(payload)
+    if name in ("PostToolUse", "PostToolUseFailure"):
+        return _after_tool(payload)
     if name == "StopFailure":
-        return "limit" if payload["error"].text() == "rate_limit" else "interrupt"
+        return _failure(payload)
     if name == "SessionStart":
-        return "compacted" if payload["source"].text() == "compact" else "session_start"
-    return KINDS.get(name, "other")
+        if payload["source"].text() == "compact":
+            return Compacted
+        return SessionStart
+    return BY_NAME.get(name)
 
 
-def changes_a_task(command: str) -> bool:
-    """Whether a shell command runs claude-task in a way that opens, settles or approves something."""
-    calls = re.findall(
-        r"(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*(?:\S*/)?claude-task\s+([^\n;&|]*)", command[:10_000]
-    )
-    harmless = r"^(status|history|report|doctor|demo)\s*($|-|\d>)|(^|\s)(--dry-run|--help|--version)(\s|$)"
-    return any(not re.search(harmless, arguments) for arguments in calls)
+def _before_tool(payload: Payload) -> type[Event] | None:
+    tool = payload["tool_name"].text()
+    if tool in LAUNCH_TOOLS:
+        return LaunchRequest
+    if tool == "Bash":
+        return ShellCall
+    return None
 
 
-def tell(event: Event, text: str) -> str:
-    return json.dumps({"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": text}})
+def _after_tool(payload: Payload) -> type[Event] | None:
+    tool = payload["tool_name"].text()
+    if tool in LAUNCH_TOOLS:
+        if payload["tool_response"]["status"].text() == "async_launched":
+            return Launched
+        return LaunchOver
+    if payload["hook_event_name"].text() == "PostToolUseFailure":
+        return None
+    if tool == "TaskStop":
+        return AgentEnd
+    return Turn  # stands in for PostToolBatch on clients that lack it
 
 
-def deny(event: Event, reason: str) -> str:
-    decision = {"hookEventName": event.name, "permissionDecision": "deny", "permissionDecisionReason": reason}
-    return json.dumps({"hookSpecificOutput": decision})
+def _failure(payload: Payload) -> type[Event]:
+    if payload["agent_id"].text():
+        return AgentEnd
+    if payload["error"].text() == "rate_limit":
+        return LimitHit
+    return Interrupt

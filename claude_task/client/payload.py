@@ -10,12 +10,14 @@ from claude_task.client.environment import clean
 from claude_task.errors import UserError
 
 LARGEST_PAYLOAD = 32_000_000
+LARGEST_NUMBER = 1e15
 PATIENCE_SECONDS = 1
 
 
 def read_stdin() -> bytes:
     """Whatever arrives in time. The pipe is not always closed, so we cannot simply read to its end."""
-    data, reading = bytearray(), allocate_lock()
+    data = bytearray()
+    reading = allocate_lock()
 
     def drain() -> None:
         with suppress(OSError):
@@ -42,14 +44,25 @@ class Payload:
         return cls(json.loads(data.decode(errors="replace")))
 
     def __getitem__(self, key: str) -> "Payload":
-        return Payload(self.value.get(key) if isinstance(self.value, dict) else None)
+        if isinstance(self.value, dict):
+            return Payload(self.value.get(key))
+        return Payload(None)
 
     def each(self) -> list["Payload"]:
-        return [Payload(item) for item in self.value] if isinstance(self.value, list) else []
+        if isinstance(self.value, list):
+            return [Payload(item) for item in self.value]
+        return []
 
     def text(self) -> str:
-        return clean(self.value) if isinstance(self.value, str) else ""
+        if isinstance(self.value, str):
+            return clean(self.value)
+        return ""
 
     def number(self) -> float | None:
-        is_number = type(self.value) in (int, float) and 0 <= self.value < 1e15  # also rules out NaN
-        return float(self.value) if is_number else None
+        if type(self.value) in (int, float) and 0 <= self.value < LARGEST_NUMBER:  # also rules out NaN
+            return float(self.value)
+        return None
+
+    def amount(self) -> float:
+        """A number for which absent means none."""
+        return self.number() or 0

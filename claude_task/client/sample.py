@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 from random import Random
 from typing import Any
 
+from claude_task.model.limits.limit import FIVE_HOURS, WEEK
+
 MODEL = "claude-opus-5-6"
 TURN_SECONDS = 45
 TOKENS_PER_POINT = 17_000  # this sample's plan, in weighted tokens
@@ -51,8 +53,8 @@ class SampleSession:
             "cost": {"total_api_duration_ms": self._turns},
             "context_window": {"context_window_size": 1_000_000, "current_usage": usage},
             "rate_limits": {
-                "five_hour": {"used_percentage": int(self.used), "resets_at": self.resets_at},
-                "seven_day": {
+                FIVE_HOURS.name: {"used_percentage": int(self.used), "resets_at": self.resets_at},
+                WEEK.name: {
                     "used_percentage": int(WEEK_USED_AT_START + self.used / WEEK_IN_WINDOWS),
                     "resets_at": self._week_resets_at,
                 },

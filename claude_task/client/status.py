@@ -1,25 +1,30 @@
-"""The two sources of limits: the status line's payload, and the `session.measure` event."""
+"""The two sources of readings: the status line's payload, and the `session.measure` event."""
 
-from collections.abc import Sequence
+import os
 
 from claude_task.client.payload import Payload
-from claude_task.model.limits.readings import FULL, WINDOW_SECONDS, Reading
-from claude_task.model.live import Snapshot
+from claude_task.model.limits.limit import DAY, FULL, WINDOWS, Limit
+from claude_task.model.limits.readings import Level
+from claude_task.model.session import Snapshot
 
 CHAIN_OPTION = "--after"  # in the stored command, before the status line that was there first
-CLOCK_SLACK_SECONDS = 86400
+CLOCK_SLACK_SECONDS = DAY
+MARGIN = 4  # cells of the status line that the client keeps for itself
+USUAL_WIDTH = 120
 
 
 def from_statusline(payload: Payload, now: float) -> Snapshot:
-    window, cache, workspace = payload["context_window"], payload["prompt_cache"], payload["workspace"]
-    usage = window["current_usage"]
-    read = usage["cache_read_input_tokens"].number() or 0
-    uncached = sum(usage[kind].number() or 0 for kind in ("input_tokens", "cache_creation_input_tokens"))
-    limits = payload["rate_limits"]
-    sent = [
-        (name, limits[name]["used_percentage"].number(), limits[name]["resets_at"].number())
-        for name in WINDOW_SECONDS
-    ]
+    sent = {}
+    for window in WINDOWS.values():
+        fields = payload["rate_limits"][window.name]
+        level = _plausible(window, fields["used_percentage"].number(), fields["resets_at"].number(), now)
+        if level:
+            sent[window.name] = level
+
+    usage = payload["context_window"]["current_usage"]
+    read = usage["cache_read_input_tokens"].amount()
+    uncached = usage["input_tokens"].amount() + usage["cache_creation_input_tokens"].amount()
+    workspace = payload["workspace"]
     return Snapshot(
         session=payload["session_id"].text(),
         at=now,
@@ -29,35 +34,40 @@ def from_statusline(payload: Payload, now: float) -> Snapshot:
         model_name=payload["model"]["display_name"].text(),
         effort=payload["effort"]["level"].text(),
         fast=payload["fast_mode"].value is True,
-        usd=payload["cost"]["total_cost_usd"].number() or 0,
-        api_ms=payload["cost"]["total_api_duration_ms"].number() or 0,
+        usd=payload["cost"]["total_cost_usd"].amount(),
+        api_ms=payload["cost"]["total_api_duration_ms"].amount(),
         context=read + uncached,
-        context_limit=window["context_window_size"].number() or 0,
+        context_limit=payload["context_window"]["context_window_size"].amount(),
         last_read=read,
-        last_output=usage["output_tokens"].number() or 0,
-        cache_expires_at=cache["expires_at"].number() or 0,
-        cache_lasts_an_hour=cache["ttl"].text() != "5m",
-        sent=_plausible(sent, now),
+        last_output=usage["output_tokens"].amount(),
+        cache_expires_at=payload["prompt_cache"]["expires_at"].amount(),
+        cache_lasts_an_hour=payload["prompt_cache"]["ttl"].text() != "5m",
+        sent=sent,
     )
 
 
 def from_measure(payload: Payload, known: Snapshot | None, now: float) -> Snapshot:
     """The event says less than the status line, so it only updates what is known."""
-    from datetime import datetime
+    from datetime import datetime  # the status line never needs it
 
-    sent = [
-        (limit["kind"].text(), limit["percentUsed"].number(), datetime.fromisoformat(stamp).timestamp())
-        for limit in payload["rateLimits"].each()
-        if (stamp := limit["resetsAt"].text())
-    ]
-    return (known or Snapshot(payload["session_id"].text(), now))._replace(
+    sent = {}
+    for fields in payload["rateLimits"].each():
+        window = WINDOWS.get(fields["kind"].text())
+        if window and fields["resetsAt"].text():
+            resets_at = datetime.fromisoformat(fields["resetsAt"].text()).timestamp()
+            level = _plausible(window, fields["percentUsed"].number(), resets_at, now)
+            if level:
+                sent[window.name] = level
+
+    snapshot = known or Snapshot(payload["session_id"].text(), now)
+    return snapshot._replace(
         at=now,
-        usd=payload["cost"]["usd"].number() or 0,
-        context=payload["context"]["tokens"].number() or 0,
-        context_limit=payload["context"]["window"].number() or 0,
-        cache_expires_at=(payload["promptCache"]["expiresAt"].number() or 0) / 1000,
+        usd=payload["cost"]["usd"].amount(),
+        context=payload["context"]["tokens"].amount(),
+        context_limit=payload["context"]["window"].amount(),
+        cache_expires_at=payload["promptCache"]["expiresAt"].amount() / 1000,
         cache_lasts_an_hour=payload["promptCache"]["ttl"].text() != "5m",
-        sent=_plausible(sent, now),
+        sent=sent,
     )
 
 
@@ -65,18 +75,18 @@ def is_measure(payload: Payload) -> bool:
     return payload["changed"].value is not None or payload["rateLimits"].value is not None
 
 
-def readings_in(snapshot: Snapshot) -> list[Reading]:
-    return [
-        Reading(name, used, resets_at, snapshot.at, snapshot.session)
-        for name, (used, resets_at) in snapshot.sent.items()
-    ]
+def line_width() -> int:
+    """The cells that a status line may fill."""
+    columns = os.environ.get("COLUMNS", "")
+    if columns.isdecimal():
+        return int(columns) - MARGIN
+    return USUAL_WIDTH
 
 
-def _plausible(sent: Sequence[tuple[str, float | None, float | None]], now: float) -> dict[str, list[float]]:
+def _plausible(window: Limit, used: float | None, resets_at: float | None, now: float) -> Level | None:
     """An impossible figure is dropped. Clamping would turn a timestamp into a full meter."""
-    return {
-        window: [round(used, 3), resets_at]
-        for window, used, resets_at in sent
-        if window in WINDOW_SECONDS and used is not None and round(used, 3) <= FULL
-        if resets_at and abs(resets_at - now) <= WINDOW_SECONDS[window] + CLOCK_SLACK_SECONDS
-    }
+    if used is None or round(used, 3) > FULL:
+        return None
+    if not resets_at or abs(resets_at - now) > window.seconds + CLOCK_SLACK_SECONDS:
+        return None
+    return Level(round(used, 3), resets_at)

@@ -8,8 +8,9 @@ from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
 from claude_task.tasks.approving import approve
 from claude_task.view import estimate as view
+from claude_task.view.numbers import count
 from claude_task.view.results.approve import approve_result
-from claude_task.view.text import count, say
+from claude_task.view.text import say
 
 
 @click.command("--approve")
@@ -17,13 +18,15 @@ from claude_task.view.text import count, say
 @json_option
 def command(session: str | None, as_json: bool) -> None:
     """Say yes to the task, or to a denied launch."""
-    reply, launches, extra_usage = approve(prepare(as_json), find_caller(session), time.time())
+    estimate, launches, extra_usage = approve(prepare(as_json), find_caller(session), time.time())
     if as_json:
-        print_json(approve_result(reply, launches, extra_usage))
+        print_json(approve_result(estimate, launches, extra_usage))
         return
-    lines = view.as_text(reply) if reply else []
+    lines = []
+    if estimate:
+        lines += view.as_text(estimate)
     if launches:
         lines.append(say("approved.launches", amount=count("agents", launches)))
-    if extra_usage and not reply:  # an estimate says so itself
+    if extra_usage and not estimate:  # an estimate says so itself
         lines.append(say("approved.extra_usage"))
     print_lines(lines)

@@ -8,8 +8,8 @@ from claude_task.client.environment import Caller
 from claude_task.client.payload import Payload
 from claude_task.client.sample import SampleSession
 from claude_task.commands.shared import print_lines
-from claude_task.live.capture import capture
-from claude_task.model.task.records import Request
+from claude_task.live.line import take_in
+from claude_task.model.task.task import Request
 from claude_task.store.home import home_in
 from claude_task.tasks.closing import finish
 from claude_task.tasks.estimating import estimate
@@ -48,18 +48,18 @@ class _Demo:
 
     def take_turn(self) -> None:
         payload = Payload(self.sample.respond())
-        capture(self.home, payload, self.sample.now)
+        take_in(self.home, payload, self.sample.now)
 
     def work_until(self, percent: float) -> None:
         while self.sample.used < percent:
             self.take_turn()
 
     def estimate(self, scene: str, request: Request, dry_run: bool = False) -> None:
-        reply = estimate(self.home, self.caller, request, self.sample.now, dry_run)
+        result = estimate(self.home, self.caller, request, self.sample.now, dry_run)
         arguments = f'"{request.description}" {request.minutes} --turns {request.turns}'
         for spec in request.agent_specs:
             arguments += f" --agent {spec}"
-        self._show(scene, arguments, estimate_view.as_text(reply))
+        self._show(scene, arguments, estimate_view.as_text(result))
 
     def done(self) -> None:
         now = self.sample.now

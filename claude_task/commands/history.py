@@ -6,7 +6,7 @@ import click
 
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, within
 from claude_task.reports.accuracy import accuracy
-from claude_task.reports.usage import history
+from claude_task.reports.history import history
 from claude_task.view import history as view
 from claude_task.view.results.history import history_result
 

@@ -28,11 +28,13 @@ def command(days: int | None, everything: bool, as_json: bool) -> None:
     if days and everything:
         raise UserError("error.period")
     home = prepare(as_json)
-    found = report(home, None if everything else days or DEFAULT_DAYS, time.time(), _show_progress)
+    if not days and not everything:
+        days = DEFAULT_DAYS
+    usage = report(home, days, time.time(), _show_progress)
     if as_json:
-        print_json(report_result(found))
-    elif found.breakdown.responses:
-        print_lines(view.as_text(found))
+        print_json(report_result(usage))
+    elif usage.breakdown.responses:
+        print_lines(view.as_text(usage))
     else:
         print_lines([say("report.empty", path=os.path.join(home.claude, "projects"))])
 

@@ -8,7 +8,7 @@ from claude_task.client.environment import clean, find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option, within
 from claude_task.errors import UserError
 from claude_task.model.cost.prices import is_model
-from claude_task.model.task.records import Request
+from claude_task.model.task.task import Request
 from claude_task.tasks.estimating import estimate
 from claude_task.tasks.sessions import await_reading
 from claude_task.view import estimate as view
@@ -72,14 +72,14 @@ def command(
     home = prepare(as_json)
     caller = find_caller(session)
     await_reading(home, caller)
-    reply = estimate(home, caller, request, time.time(), dry_run)
+    result = estimate(home, caller, request, time.time(), dry_run)
     if as_json:
-        print_json(estimate_result(reply))
+        print_json(estimate_result(result))
     else:
-        print_lines(view.as_text(reply))
+        print_lines(view.as_text(result))
     # Claude takes any code but 0 for a failure, so only scripts that ask get one.
     if exit_code:
-        return EXIT_CODES[reply.judged.decision.verdict]
+        return EXIT_CODES[result.judged.decision.verdict]
     return 0
 
 

@@ -16,8 +16,8 @@ from claude_task.view.results.status import status_result
 @json_option
 def command(session: str | None, as_json: bool) -> None:
     """Show the limits, the open tasks and what has been learned."""
-    found = status(prepare(as_json), find_caller(session), time.time())
+    current = status(prepare(as_json), find_caller(session), time.time())
     if as_json:
-        print_json(status_result(found))
+        print_json(status_result(current))
     else:
-        print_lines(view.as_text(found))
+        print_lines(view.as_text(current))

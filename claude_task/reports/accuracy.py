@@ -5,7 +5,7 @@ from statistics import median
 from msgspec import Struct
 
 from claude_task.model.forecast.averages import p90
-from claude_task.model.task.records import Outcome
+from claude_task.model.task.outcome import Outcome
 
 
 class Ratios(Struct, frozen=True):

@@ -3,11 +3,11 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from claude_task.model.cost.conversation import COMPACTED_CONTEXT, SUMMARY_TOKENS
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.prices import FAMILIES, Tokens
 from claude_task.model.cost.responses import Response, same_terms, total_tokens
 from claude_task.model.cost.tariff import Tariff
-from claude_task.model.forecast.forecaster import COMPACTED_CONTEXT, SUMMARY_TOKENS
 from claude_task.reports.audit import Audit
 
 # What the advice proposes, in tokens.

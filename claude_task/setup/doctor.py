@@ -8,10 +8,10 @@ from claude_task.client.environment import Caller
 from claude_task.errors import UserError
 from claude_task.model.cost.prices import PriceList
 from claude_task.setup.wiring_checks import Check, check_wiring
-from claude_task.store import errorlog
+from claude_task.store import errorlog, history, readings
 from claude_task.store.home import Home
+from claude_task.tasks.conversations import find_conversation
 from claude_task.tasks.opening import opened
-from claude_task.tasks.sessions import find_conversation
 
 COSTLY_FAMILIES = ("opus", "fable")
 OLD_READING_SECONDS = 86400
@@ -48,6 +48,7 @@ def diagnose(home: Home, caller: Caller, now: float) -> Diagnosis:
         checks += _check_variable(agents)
         checks += _check_subagents(agents, models, prices)
         checks.append(_check_errors(home, now))
+        checks += _check_stored_lines(home)
     except UserError as error:
         checks.append(Check("fail", error.key, error.details))
     return Diagnosis(checks, parent, models)
@@ -55,11 +56,17 @@ def diagnose(home: Home, caller: Caller, now: float) -> Diagnosis:
 
 def _read_state(home: Home, caller: Caller, now: float) -> tuple[str, PriceList, list[float]]:
     """The conversation's model, the prices, and when each limit was last read."""
-    with opened(home, now) as workspace:
-        conversation = find_conversation(workspace, caller)
-        parent = workspace.prices[conversation.model].model
-        reading_times = [reading.at for reading in workspace.limits.values()]
-        return parent, workspace.prices, reading_times
+    with opened(home, now) as books:
+        conversation = find_conversation(books, caller)
+        parent = books.prices[conversation.model].model
+        reading_times = [reading.at for reading in books.readings.values()]
+        return parent, books.prices, reading_times
+
+
+def _check_stored_lines(home: Home) -> Iterator[Check]:
+    unreadable = history.count_unreadable(home) | readings.count_unreadable(home)
+    for path, count in unreadable.items():
+        yield Check("warn", "doctor.unreadable_lines", {"path": path, "count": count})
 
 
 def _subagent_models(agents: Agents, parent: str, prices: PriceList) -> dict[str, Resolved]:

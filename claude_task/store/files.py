@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from claude_task.errors import UserError
 
-FORMAT = 1
+FORMAT = 2  # see migrations.py
 TEMPORARY = ".claude-task-tmp"
+ABANDONED_SECONDS = 60
 DAMAGE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
 
 Fields = dict[str, Any]
@@ -20,10 +21,16 @@ def encode(fields: Fields) -> bytes:
     return json.dumps({"format": FORMAT, **fields}, separators=(",", ":")).encode() + b"\n"
 
 
-def decode(data: bytes, path: str) -> Fields:
+def decode(data: bytes, path: str, kind: str = "") -> Fields:
+    """A record's fields in today's format. `kind` picks its migrations."""
     fields: Fields = json.loads(data)
-    if (version := fields.pop("format")) > FORMAT:
+    version = fields.pop("format")
+    if version > FORMAT:
         raise UserError("error.newer_format", path=path, version=version)
+    if version < FORMAT:
+        from claude_task.store.migrations import migrated
+
+        return migrated(fields, kind, version)
     return fields
 
 
@@ -35,32 +42,55 @@ def read(path: str) -> bytes | None:
         return None
 
 
+def read_lines(path: str) -> list[bytes]:
+    return (read(path) or b"").splitlines()
+
+
 def names_in(folder: str) -> list[str]:
-    return sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+    if not os.path.isdir(folder):
+        return []
+    return sorted(os.listdir(folder))
 
 
-def load(path: str, build: Callable[[Fields], Record]) -> Record | None:
+def load(path: str, build: Callable[[Fields], Record], kind: str = "") -> Record | None:
     """A damaged file is set aside and treated as missing. One from a newer version is refused, untouched."""
     data = read(path)
     if data is None:
         return None
     try:
-        return build(decode(data, path))
+        return build(decode(data, path, kind))
     except DAMAGE:
         if os.access(os.path.dirname(path), os.W_OK):
             os.replace(path, path + ".damaged")
         return None
 
 
-def load_lines(path: str, build: Callable[[Fields], Record], last: int | None = None) -> list[Record]:
-    """A damaged line costs only itself."""
+def load_lines(
+    path: str, build: Callable[[Fields], Record], kind: str = "", last: int | None = None
+) -> list[Record]:
+    """A damaged line costs only itself. It stays in the file, where `count_unreadable` finds it."""
+    lines = read_lines(path)
+    if last:
+        lines = lines[-last:]
     records = []
-    for line in (read(path) or b"").splitlines()[-(last or 0) :]:
+    for line in lines:
         try:
-            records.append(build(decode(line, path)))
+            records.append(build(decode(line, path, kind)))
         except DAMAGE:
             continue
     return records
+
+
+def count_unreadable(folder: str, build: Callable[[Fields], object], kind: str) -> dict[str, int]:
+    """How many lines `load_lines` skips, for each file in `folder` that has any."""
+    counts = {}
+    for name in names_in(folder):
+        path = os.path.join(folder, name)
+        if name.endswith(".jsonl"):
+            skipped = len(read_lines(path)) - len(load_lines(path, build, kind))
+            if skipped:
+                counts[path] = skipped
+    return counts
 
 
 def save(path: str, fields: Fields, durable: bool = False) -> None:
@@ -97,8 +127,10 @@ def remove(path: str) -> None:
 def sweep(folder: str, now: float) -> None:
     """Remove the temporary files of writers that were killed."""
     for name in names_in(folder):
-        if name.endswith(TEMPORARY) and now - int(name.split(".")[-3]) > 60:
-            remove(os.path.join(folder, name))
+        if name.endswith(TEMPORARY):
+            written_at = int(name.split(".")[-3])
+            if now - written_at > ABANDONED_SECONDS:
+                remove(os.path.join(folder, name))
 
 
 def make_folder(folder: str) -> None:

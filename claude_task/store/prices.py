@@ -5,14 +5,19 @@ from typing import Any
 
 from claude_task.model.cost.prices import DEFAULT_FAMILY, Price, PriceList, family_of
 
+TABLE = os.path.join(os.path.dirname(__file__), "prices.csv")
+
 
 def load_prices(overrides: dict[str, dict[str, Any]]) -> PriceList:
-    with open(os.path.join(os.path.dirname(__file__), "prices.csv"), encoding="utf-8") as table:
-        rows = [line.split(",") for line in table.read().split()[1:]]
-    listed = [
-        Price._make([model, *map(float, rest), family_of(model) or DEFAULT_FAMILY, False])
-        for model, *rest in rows
-    ]
+    with open(TABLE, encoding="utf-8") as table:
+        rows = table.read().split()[1:]
+    listed = []
+    for row in rows:
+        model, *rates = row.split(",")
+        listed.append(Price._make([model, *map(float, rates), family_of(model) or DEFAULT_FAMILY, False]))
+
     shipped = PriceList(listed)
-    changed = [shipped[model]._replace(**rates, guessed=False) for model, rates in overrides.items()]
+    changed = []
+    for model, changes in overrides.items():
+        changed.append(shipped[model]._replace(**changes, guessed=False))
     return PriceList(listed + changed)

@@ -9,112 +9,142 @@ from msgspec.structs import replace
 from claude_task.client.agents import Agents
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
-from claude_task.model.config import Config
+from claude_task.model.cost.conversation import Conversation
+from claude_task.model.cost.load import added
 from claude_task.model.cost.prices import family_of
 from claude_task.model.decision.alternatives import Alternative, alternatives
 from claude_task.model.decision.judged_plan import JudgedPlan, judge_plan
-from claude_task.model.forecast.forecaster import Agent, Conversation, Plan
+from claude_task.model.forecast.plan import Agent, Plan
 from claude_task.model.task.lifecycle import replaced_at
-from claude_task.model.task.records import Request, Task
-from claude_task.store import live
+from claude_task.model.task.task import CostCounter, Request, Task
 from claude_task.store.home import Home
-from claude_task.tasks import reservations, sessions
+from claude_task.store.sessions import load_snapshot
+from claude_task.tasks.books import Books
+from claude_task.tasks.conversations import find_conversation
 from claude_task.tasks.opening import opened
+from claude_task.tasks.sessions import find_session
 from claude_task.tasks.settling import settle
-from claude_task.tasks.workspace import Workspace
 
 NoReading = Literal["no_plan_limits", "no_status_line"]
 
 
 class Estimate(Struct, frozen=True):
+    """The whole answer to a request."""
+
     request: Request
     judged: JudgedPlan
     alternatives: list[Alternative]
     now: float
-    config: Config
     session: str = ""
     no_reading: NoReading | None = None
     guessed_prices: list[str] = []
     unread_definitions: list[UserError] = []
     unsaved_in: str = ""  # the folder that could not be written
 
+    @property
+    def uses_fable(self) -> bool:
+        """Fable has a weekly cap of its own, which Claude Code does not report."""
+        return any(family_of(model) == "fable" for model in self.judged.plan.models)
+
 
 def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: bool = False) -> Estimate:
-    known = Agents(home.claude, caller.folder)
+    known_agents = Agents(home.claude, caller.folder)
     for spec in request.agent_specs:  # bad input is refused before anything is written
-        known.parse(spec)
-    with opened(home, now, must_save=False) as workspace:
-        caller = caller._replace(session=sessions.find_session(workspace, caller))
-        opens = caller.session and not dry_run
-        if opens and (earlier := workspace.board.tasks.get(caller.session)):
-            settle(workspace, earlier, "replaced", replaced_at(earlier, workspace.work(earlier), now))
-        reply = reply_to(workspace, caller, request, known)
-        if opens:
-            open_task(workspace, caller, reply)
-    return replace(reply, unsaved_in=home.state) if opens and workspace.save_error else reply
+        known_agents.parse(spec)
+
+    with opened(home, now, must_save=False) as books:
+        caller = caller._replace(session=find_session(books, caller))
+        if dry_run or not caller.session:
+            return make_estimate(books, caller, request, known_agents)
+        earlier = books.board.tasks.get(caller.session)
+        if earlier:
+            settle(books, earlier, "replaced", replaced_at(earlier, books.ledger.task(earlier), now))
+        result = make_estimate(books, caller, request, known_agents)
+        open_task(books, caller, result)
+
+    if books.workspace.save_error:
+        return replace(result, unsaved_in=home.state)
+    return result
 
 
-def reply_to(workspace: Workspace, caller: Caller, request: Request, known: Agents) -> Estimate:
-    conversation = _conversation(workspace, caller, request.model)
-    plan = Plan(conversation, request.turns, request.minutes, _agents(request, known, conversation.model))
-    others = reservations.elsewhere(workspace, caller.session) + sum(
-        reservations.reserved(workspace, caller.session)
-    )
-    situation = reservations.situation(workspace, others, caller.attended)
-    forecaster = workspace.forecaster(caller.session, conversation)
+def make_estimate(books: Books, caller: Caller, request: Request, known_agents: Agents) -> Estimate:
+    conversation = _on_model(books, find_conversation(books, caller), request.model)
+    agents = _agents(request, known_agents, conversation.model)
+    plan = Plan(conversation, request.turns, request.minutes, agents)
+
+    own_agents = added(books.reservations.of_agents(caller.session))
+    others = books.reservations.of_other_sessions(caller.session).plus(own_agents)
+    situation = books.situation(others, caller.attended)
+    forecaster = books.forecaster(caller.session, conversation)
     judged = judge_plan(forecaster, situation, plan)
-    models = {conversation.model, *(agent.model for agent in plan.agents if agent.model)}
-    definitions = [known.definitions.get(agent.type) for agent in plan.agents if agent.type]
     return Estimate(
         request=request,
         judged=judged,
         alternatives=alternatives(forecaster, situation, judged),
-        now=workspace.now,
-        config=workspace.config,
+        now=books.now,
         session=caller.session,
-        no_reading=None if workspace.limits else _why_no_reading(workspace, caller.session),
-        guessed_prices=sorted(model for model in models if workspace.prices[model].guessed),
-        unread_definitions=[
-            definition.problem for definition in definitions if definition and definition.problem
-        ],
+        no_reading=_why_no_reading(books, caller.session),
+        guessed_prices=[model for model in plan.models if books.prices[model].guessed],
+        unread_definitions=_unread_definitions(agents, known_agents),
     )
 
 
-def open_task(workspace: Workspace, caller: Caller, reply: Estimate) -> Task:
-    board, snapshot = workspace.board, live.load_snapshot(workspace.home, caller.session)
-    board.denied = [launch for launch in board.denied if launch.session != caller.session]
-    board.tasks[caller.session] = Task(
+def open_task(books: Books, caller: Caller, result: Estimate) -> Task:
+    books.reservations.take_denials(caller.session)  # they were part of the task before
+    folder = caller.folder
+    counter = None
+    snapshot = load_snapshot(books.home, caller.session)
+    if snapshot:
+        folder = snapshot.folder or folder
+        counter = CostCounter(snapshot.usd, snapshot.at)
+    task = Task(
         id=os.urandom(8).hex(),
         session=caller.session,
-        folder=(snapshot and snapshot.folder) or caller.folder,
-        started_at=workspace.now,
-        request=reply.request,
-        quote=reply.judged.record(),
-        readings=workspace.limits,
-        billed=(snapshot.usd, snapshot.at) if snapshot else None,
+        folder=folder,
+        started_at=books.now,
+        request=result.request,
+        quote=result.judged.quote(),
+        readings=books.readings,
+        counter=counter,
     )
-    return board.tasks[caller.session]
+    books.board.put(task)
+    return task
 
 
-def _conversation(workspace: Workspace, caller: Caller, what_if: str | None) -> Conversation:
+def _on_model(books: Books, conversation: Conversation, model: str | None) -> Conversation:
     """Another model has no cache of this conversation, so switching to it writes the whole context again."""
-    conversation = sessions.find_conversation(workspace, caller)
-    if (
-        not what_if
-        or what_if == family_of(conversation.model)
-        or workspace.prices[what_if] == workspace.prices[conversation.model]
-    ):
+    if not model or model == family_of(conversation.model):
         return conversation
-    return replace(conversation, model=what_if, cold=True)
+    if books.prices[model] == books.prices[conversation.model]:
+        return conversation
+    return conversation._replace(model=model, cold=True)
 
 
-def _agents(request: Request, known: Agents, parent: str) -> list[Agent]:
-    specs = map(known.parse, request.agent_specs)
-    agents = [Agent(kind, known.resolve(kind, model, parent).model) for kind, model in specs]
-    unstated = Agent(model=known.resolve("", "", parent).model if known.variable else "")
+def _agents(request: Request, known_agents: Agents, parent_model: str) -> list[Agent]:
+    agents = []
+    for spec in request.agent_specs:
+        agent_type, named_model = known_agents.parse(spec)
+        agents.append(Agent(agent_type, known_agents.resolve(agent_type, named_model, parent_model).model))
+    unstated = Agent()
+    if known_agents.variable:
+        unstated = Agent(model=known_agents.resolve("", "", parent_model).model)
     return agents + [unstated] * (request.agents - len(agents))
 
 
-def _why_no_reading(workspace: Workspace, session: str) -> NoReading:
-    snapshot = live.load_snapshot(workspace.home, session)
-    return "no_plan_limits" if snapshot and snapshot.usd else "no_status_line"
+def _unread_definitions(agents: list[Agent], known_agents: Agents) -> list[UserError]:
+    problems = []
+    for agent in agents:
+        if agent.type:
+            definition = known_agents.definitions.get(agent.type)
+            if definition and definition.problem:
+                problems.append(definition.problem)
+    return problems
+
+
+def _why_no_reading(books: Books, session: str) -> NoReading | None:
+    if books.readings:
+        return None
+    snapshot = load_snapshot(books.home, session)
+    if snapshot and snapshot.usd:
+        return "no_plan_limits"
+    return "no_status_line"

@@ -1,18 +1,20 @@
 """Every transcript of one config folder, read through the index."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from itertools import chain
+from math import inf
 
 from claude_task.client.projects import Transcript, find_transcripts, session_transcripts
 from claude_task.client.transcript import Scan, scan
 from claude_task.model.cost.responses import Response, count_once
-from claude_task.store import index, live
+from claude_task.model.limits.limit import DAY
+from claude_task.store import index
 from claude_task.store.home import Home
+from claude_task.store.sessions import load_snapshot
 
-PARALLEL_FROM_BYTES = 50_000_000
+PARALLEL_FROM_BYTES = 50_000_000  # below this, starting the workers takes longer than they save
 MOST_WORKERS = 4
 
 Progress = Callable[[int, int], None]  # bytes read, and bytes in all
@@ -24,14 +26,14 @@ class Library:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._scans: dict[str, Scan] = {}
-        self._found: list[Transcript] = []
-        self._found_since = float("inf")
+        self._listed: list[Transcript] = []
+        self._listed_since = inf
 
     def transcripts(self, since: float) -> list[Transcript]:
-        if since < self._found_since:
-            self._found_since = since - 86400  # a day more saves most second walks
-            self._found = find_transcripts(self._home.claude, self._found_since)
-        return [transcript for transcript in self._found if transcript.modified >= since]
+        if since < self._listed_since:
+            self._listed_since = since - DAY  # a day more saves most second walks
+            self._listed = find_transcripts(self._home.claude, self._listed_since)
+        return [transcript for transcript in self._listed if transcript.modified >= since]
 
     def read(self, transcript: Transcript) -> Scan:
         if transcript.path not in self._scans:
@@ -40,25 +42,42 @@ class Library:
 
     def since(self, start: float) -> list[Response]:
         """The responses of all sessions, each once, in time order."""
-        return count_once([r for r in self._responses(self.transcripts(start), start) if r.at >= start])
+        responses = self._responses(self.transcripts(start), start)
+        return count_once([response for response in responses if response.at >= start])
 
     def session(self, session: str, since: float) -> list[Response]:
         """One session's responses: those after `since`, and some hundreds before."""
-        transcripts = [t for t in self.transcripts(since) if t.session in (session, "")]
-        if not transcripts and (snapshot := live.load_snapshot(self._home, session)):
-            transcripts = session_transcripts(snapshot.transcript, session)
-        return count_once([r for r in self._responses(transcripts, since) if r.session == session])
+        transcripts = []
+        for transcript in self.transcripts(since):
+            if transcript.session in (session, ""):
+                transcripts.append(transcript)
+        if not transcripts:
+            snapshot = load_snapshot(self._home, session)
+            if snapshot:
+                transcripts = session_transcripts(snapshot.transcript, session)
+        responses = self._responses(transcripts, since)
+        return count_once([response for response in responses if response.session == session])
+
+    def was_written(self, session: str, since: float) -> bool:
+        return any(transcript.session == session for transcript in self.transcripts(since))
 
     def latest_sessions(self, most: int, since: float) -> list[str]:
         """Oldest first."""
-        mains = [t for t in self.transcripts(since) if t.session and not t.agent]
-        return list(dict.fromkeys(t.session for t in sorted(mains, key=lambda t: t.modified)))[-most:]
+        sessions = []
+        for transcript in sorted(self.transcripts(since), key=lambda transcript: transcript.modified):
+            if transcript.session and not transcript.agent:
+                sessions.append(transcript.session)
+        return list(dict.fromkeys(sessions))[-most:]
 
     def index_new_files(self, since: float, progress: Progress) -> None:
         """Spread a first, long scan over several cores."""
-        known = index.entries(self._home)
-        new = [t for t in self.transcripts(since) if index.entry_name(t.path) not in known]
-        total = sum(transcript.size for transcript in new)
+        indexed = index.entries(self._home)
+        new = []
+        total = 0
+        for transcript in self.transcripts(since):
+            if index.entry_name(transcript.path) not in indexed:
+                new.append(transcript)
+                total += transcript.size
         if total < PARALLEL_FROM_BYTES:
             return
         from multiprocessing import Pool
@@ -66,12 +85,16 @@ class Library:
         with Pool(min(MOST_WORKERS, os.cpu_count() or 1)) as pool:
             done = 0
             for size in pool.imap_unordered(partial(_index, self._home), new, chunksize=8):
-                progress(done := done + size, total)
+                done += size
+                progress(done, total)
 
-    def _responses(self, transcripts: list[Transcript], since: float) -> Iterator[Response]:
+    def _responses(self, transcripts: list[Transcript], since: float) -> list[Response]:
         # Oldest file first, so that a response stays with its own session and not with a later fork.
         ordered = sorted(transcripts, key=lambda transcript: (not transcript.agent, transcript.modified))
-        return chain.from_iterable(self.read(transcript).since(since) for transcript in ordered)
+        responses = []
+        for transcript in ordered:
+            responses += self.read(transcript).since(since)
+        return responses
 
 
 def _read(home: Home, transcript: Transcript) -> Scan:

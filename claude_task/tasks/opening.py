@@ -1,65 +1,68 @@
 """The start and end of every use case: lock, catch up with what happened meanwhile, save."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from claude_task.errors import UserError
 from claude_task.model.config import Config
-from claude_task.store import housekeeping, index, records
+from claude_task.model.limits.limit import DAY
+from claude_task.store import housekeeping, index
 from claude_task.store.config import load_config
 from claude_task.store.home import Home
-from claude_task.tasks import reservations, settling
-from claude_task.tasks.library import Library
-from claude_task.tasks.workspace import Workspace
+from claude_task.tasks import settling
+from claude_task.tasks.books import Books
+from claude_task.tasks.ledger import Ledger
+from claude_task.tasks.summarising import summarise
+from claude_task.tasks.workspace import Workspace, locked_workspace
 
 
 @contextmanager
-def opened(
-    home: Home, now: float, must_save: bool = True, library: Library | None = None
-) -> Iterator[Workspace]:
-    """Without `must_save`, a folder that cannot be written only sets `save_error`."""
+def opened(home: Home, now: float, must_save: bool = True, ledger: Ledger | None = None) -> Iterator[Books]:
+    """Without `must_save`, a folder that cannot be written only sets the workspace's `save_error`."""
     config = load_config(home)
-    with ExitStack() as stack:
-        error = None
-        try:
-            stack.enter_context(records.locked(home))
-        except OSError as unwritable:
-            error = unwritable
-        workspace = _caught_up(home, config, now, library or Library(home))
-        yield workspace
-        workspace.save_error = error or _save(workspace)
+    with locked_workspace(home) as workspace:
+        books = _caught_up(workspace, config, ledger or Ledger(home, now), now)
+        yield books
+        if not workspace.save_error:
+            _save(books)
     if workspace.save_error and must_save:
         raise UserError("error.not_saved", path=home.state, problem=workspace.save_error.strerror)
 
 
-def viewed(home: Home, now: float, library: Library | None = None) -> Workspace:
+def viewed(home: Home, now: float, ledger: Ledger | None = None) -> Books:
     """For use cases that only read. They take the lock only if catching up left something to save."""
-    workspace = _caught_up(home, load_config(home), now, library or Library(home))
-    if workspace.writes():
-        with opened(home, now, must_save=False, library=workspace.library) as workspace:
-            pass
-    return workspace
+    books = _caught_up(Workspace(home), load_config(home), ledger or Ledger(home, now), now)
+    _keep_what_was_learned(books)
+    if not books.workspace.has_changes():
+        return books
+    with opened(home, now, must_save=False, ledger=books.ledger) as books:
+        return books
 
 
-def _caught_up(home: Home, config: Config, now: float, library: Library) -> Workspace:
-    workspace = Workspace(home, config, now, library)
-    settling.catch_up(workspace)
-    reservations.drop_lapsed(workspace)
-    return workspace
+def _caught_up(workspace: Workspace, config: Config, ledger: Ledger, now: float) -> Books:
+    books = Books(workspace, config, ledger, now)
+    settling.catch_up(books)
+    books.reservations.drop_lapsed()
+    return books
 
 
-def _save(workspace: Workspace) -> OSError | None:
-    home, now = workspace.home, workspace.now
+def _keep_what_was_learned(books: Books) -> None:
+    books.workspace.meter = books.metering.lasting
+    books.workspace.seeds = books.seeds
+    books.workspace.summary = summarise(books)
+
+
+def _save(books: Books) -> None:
+    _keep_what_was_learned(books)
+    is_time_to_tidy = abs(books.now - books.board.tidied_at) > DAY
+    if is_time_to_tidy:
+        books.board.tidied_at = books.now
     try:
-        housekeeping.sweep(home, now)
-        is_due = abs(now - workspace.board.tidied_at) > 86400
-        if is_due:
-            workspace.board.tidied_at = now
-        for write in workspace.writes():
-            write()
-        if is_due:
-            housekeeping.prune(home, now)
-            index.keep_only(home, (transcript.path for transcript in workspace.library.transcripts(0)))
+        housekeeping.sweep(books.home, books.now)
+        books.workspace.save()
+        if is_time_to_tidy:
+            housekeeping.prune(books.home, books.now)
+            transcripts = books.ledger.library.transcripts(0)
+            index.keep_only(books.home, [transcript.path for transcript in transcripts])
     except OSError as error:
-        return error
-    return None
+        books.workspace.save_error = error

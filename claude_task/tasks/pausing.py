@@ -2,30 +2,37 @@
 
 from msgspec.structs import replace
 
-from claude_task.client.events import Event
+from claude_task.client.events import Interrupt, LimitHit, Prompt, Stop
 from claude_task.model.task.lifecycle import is_under_way
-from claude_task.model.task.records import Pause, PauseReason, Task
-from claude_task.tasks.workspace import Workspace
+from claude_task.model.task.task import Pause, PauseReason, Task
+from claude_task.tasks.books import Books
 
 
-def pause(workspace: Workspace, event: Event) -> None:
-    if task := workspace.board.tasks.get(event.session):
-        earlier = task.pauses[:-1] if task.pause else task.pauses
-        pauses = [*earlier, Pause(workspace.now, _reason(workspace, task, event))]
-        workspace.board.tasks[event.session] = replace(task, pauses=pauses)
+def pause(books: Books, event: Stop | Interrupt | LimitHit) -> None:
+    task = books.board.tasks.get(event.session)
+    if task is None:
+        return
+    pauses = list(task.pauses)
+    if task.pause:
+        pauses.pop()
+    pauses.append(Pause(books.now, _reason(books, task, event)))
+    books.board.put(replace(task, pauses=pauses))
 
 
-def resume(workspace: Workspace, event: Event) -> None:
-    task = workspace.board.tasks.get(event.session)
+def resume(books: Books, prompt: Prompt) -> None:
+    task = books.board.tasks.get(prompt.session)
     if task and task.pause:
-        ended = replace(task.pause, resumed_at=workspace.now, by_human=event.by_human)
-        workspace.board.tasks[event.session] = replace(task, pauses=[*task.pauses[:-1], ended])
+        ended = replace(task.pause, resumed_at=books.now, by_human=prompt.by_human)
+        books.board.put(replace(task, pauses=[*task.pauses[:-1], ended]))
 
 
-def _reason(workspace: Workspace, task: Task, event: Event) -> PauseReason:
-    if event.kind == "limit" or event.kind == "interrupt":
-        return event.kind
+def _reason(books: Books, task: Task, event: Stop | Interrupt | LimitHit) -> PauseReason:
+    if isinstance(event, LimitHit):
+        return "limit"
+    if isinstance(event, Interrupt):
+        return "interrupt"
     if event.running:
         return "agents"
-    held_back = not is_under_way(task, workspace.work(task))
-    return "question" if event.asks or held_back else "stop"
+    if event.asks or not is_under_way(task, books.ledger.task(task)):
+        return "question"
+    return "stop"

@@ -1,71 +1,164 @@
-"""What work in progress still expects to spend."""
+"""What work in progress still expects to spend. Every launch, denial and pass changes here alone."""
 
-from claude_task.client.events import WORKFLOW
+from msgspec.structs import replace
+
+from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.responses import Response
-from claude_task.model.decision.verdict import Situation
+from claude_task.model.cost.tariff import Tariff
+from claude_task.model.limits.limit import DAY
+from claude_task.model.task.board import Board, Launch
 from claude_task.model.task.lifecycle import is_under_way
-from claude_task.model.task.records import Launch, Task
-from claude_task.store import live
-from claude_task.tasks.workspace import Workspace
+from claude_task.model.task.task import Task
+from claude_task.store.home import Home
+from claude_task.store.sessions import ended_at
+from claude_task.tasks.ledger import Ledger
 
-QUIET_SECONDS = 600
-DENIAL_SECONDS = 86400
+QUIET_SECONDS = 600  # the client itself gives up on an agent that is silent for this long
+DENIAL_SECONDS = DAY
 PASS_SECONDS = 1800
+MOST_DENIALS = 200
 
 
-def situation(workspace: Workspace, others: float, attended: bool = True) -> Situation:
-    standings, approvals = workspace.metered.standings, workspace.board.approvals
-    return Situation(workspace.now, standings, others, approvals, attended, workspace.config)
+class Reservations:
+    def __init__(self, home: Home, board: Board, ledger: Ledger, tariff: Tariff, now: float) -> None:
+        self._home = home
+        self._board = board
+        self._ledger = ledger
+        self._tariff = tariff
+        self._now = now
 
+    # What is still to come
 
-def elsewhere(workspace: Workspace, session: str) -> float:
-    """The load still to come from the tasks and agents of other sessions."""
-    board = workspace.board
-    total = 0.0
-    for other in ({launch.session for launch in board.launches} | set(board.tasks)) - {session}:
-        task = board.tasks.get(other)
-        declared, extra = (sum(reserved(workspace, other, declared)) for declared in (True, False))
-        total += max(_task_left(workspace, task) if task else 0, declared) + extra
-    return total
+    def of_other_sessions(self, session: str) -> Cost:
+        others = set(self._board.tasks)
+        for launch in self._board.launches:
+            others.add(launch.session)
+        others.discard(session)
+        return added(self._of_session(other) for other in sorted(others))
 
+    def of_agents(self, session: str) -> list[Cost]:
+        """For each of a session's running agents."""
+        costs = []
+        for launch in self._launches_of(session):
+            costs += self._of_launch(launch)
+        return costs
 
-def reserved(workspace: Workspace, session: str, declared: bool | None = None) -> list[float]:
-    """The load still to come from each of a session's running agents."""
-    loads = []
-    for launch in workspace.board.launches:
-        if launch.session == session and declared in (None, launch.declared):
-            left = max(0, 1 - workspace.tariff.total(_responses(workspace, launch)).load / sum(launch.loads))
-            loads += [load * left for load in launch.loads]
-    return loads
+    def _of_session(self, session: str) -> Cost:
+        declared = []
+        undeclared = []
+        for launch in self._launches_of(session):
+            if launch.declared:
+                declared += self._of_launch(launch)
+            else:
+                undeclared += self._of_launch(launch)
+        quoted = added(declared)
+        if session in self._board.tasks:  # its quote includes the agents that it declared
+            quoted = quoted.at_least(self._of_task(self._board.tasks[session]))
+        return quoted.plus(added(undeclared))
 
+    def _of_task(self, task: Task) -> Cost:
+        work = self._ledger.task(task)
+        resumed_at = task.started_at
+        for pause in task.pauses:
+            resumed_at = pause.resumed_at or resumed_at
+        if task.is_paused or self._is_quiet(resumed_at, work) or not is_under_way(task, work):
+            return Cost()
+        return task.quote.cost.minus(self._tariff.total(work)).at_least(Cost())
 
-def drop_lapsed(workspace: Workspace) -> None:
-    """Not every agent announces its end, so a reservation also lapses when the agent falls quiet."""
-    board, now = workspace.board, workspace.now
-    board.launches = [
-        launch
-        for launch in board.launches
-        if _is_active(launch.at, _responses(workspace, launch), now)
-        and live.ended_at(workspace.home, launch.session) < launch.at
-    ]
-    board.denied = [launch for launch in board.denied if now - launch.at < DENIAL_SECONDS]
-    board.passes = [launch for launch in board.passes if now - launch.at < PASS_SECONDS]
+    def _of_launch(self, launch: Launch) -> list[Cost]:
+        spent = self._tariff.total(self._ledger.launch(launch))
+        share_left = max(0, 1 - spent.load / added(launch.costs).load)
+        return [cost.times(share_left) for cost in launch.costs]
 
+    def _is_quiet(self, since: float, responses: list[Response]) -> bool:
+        if responses:
+            since = max(since, responses[-1].at)
+        return self._now - since >= QUIET_SECONDS
 
-def _task_left(workspace: Workspace, task: Task) -> float:
-    work = workspace.work(task)
-    resumed_at = max([task.started_at, *(pause.resumed_at or 0 for pause in task.pauses)])
-    if task.is_paused or not _is_active(resumed_at, work, workspace.now) or not is_under_way(task, work):
-        return 0
-    return max(0, task.quote.load - workspace.tariff.total(work).load)
+    def _launches_of(self, session: str) -> list[Launch]:
+        return [launch for launch in self._board.launches if launch.session == session]
 
+    # A launch's life
 
-def _is_active(since: float, responses: list[Response], now: float) -> bool:
-    return now - max(since, responses[-1].at if responses else 0) < QUIET_SECONDS
+    def reserve(self, launch: Launch) -> None:
+        self._board.launches.append(launch)
 
+    def bind_by_call(self, session: str, call: str, agent: str) -> None:
+        """The call's result names its agent, and so puts right a wrong guess by `bind_by_type`."""
+        own = None
+        holder = None
+        for launch in self._launches_of(session):
+            if launch.id == call:
+                own = launch
+            elif launch.agent == agent:
+                holder = launch
+        if own and holder:
+            self._set_agent(holder, own.agent)
+        if own:
+            self._set_agent(own, agent)
 
-def _responses(workspace: Workspace, launch: Launch) -> list[Response]:
-    if not launch.agent:
-        return []
-    recent = [r for r in workspace.session(launch.session, launch.at - QUIET_SECONDS) if r.at >= launch.at]
-    return [r for r in recent if r.agent == launch.agent or (r.workflow and launch.type == WORKFLOW)]
+    def bind_by_type(self, session: str, agent_type: str, agent: str) -> None:
+        """An agent's start names no call, so it gives only a guess."""
+        launches = self._launches_of(session)
+        if any(launch.agent == agent for launch in launches):
+            return
+        for launch in launches:
+            if not launch.agent and launch.type == agent_type:
+                self._set_agent(launch, agent)
+                return
+
+    def release_call(self, session: str, call: str) -> None:
+        for launch in self._launches_of(session):
+            if call and launch.id == call:
+                self._board.launches.remove(launch)
+
+    def release_agent(self, session: str, agent: str) -> None:
+        for launch in self._launches_of(session):
+            if agent and launch.agent == agent:
+                self._board.launches.remove(launch)
+
+    def release_all_but(self, session: str, running: list[str]) -> None:
+        for launch in self._launches_of(session):
+            if launch.agent not in running:
+                self._board.launches.remove(launch)
+
+    def drop_lapsed(self) -> None:
+        """Not every agent announces its end, so a reservation also lapses when the agent falls quiet."""
+        board = self._board
+        for launch in list(board.launches):
+            has_ended = ended_at(self._home, launch.session) >= launch.at
+            if has_ended or self._is_quiet(launch.at, self._ledger.launch(launch)):
+                board.launches.remove(launch)
+        board.denied = self._younger_than(DENIAL_SECONDS, board.denied)
+        board.passes = self._younger_than(PASS_SECONDS, board.passes)
+
+    def _set_agent(self, launch: Launch, agent: str) -> None:
+        place = self._board.launches.index(launch)
+        self._board.launches[place] = replace(launch, agent=agent)
+
+    def _younger_than(self, seconds: float, launches: list[Launch]) -> list[Launch]:
+        return [launch for launch in launches if self._now - launch.at < seconds]
+
+    # Denials, and the user's yes to them
+
+    def deny(self, launch: Launch) -> None:
+        self._board.denied = [*self._board.denied, launch][-MOST_DENIALS:]
+
+    def take_denials(self, session: str) -> list[Launch]:
+        taken = []
+        for launch in list(self._board.denied):
+            if launch.session == session:
+                self._board.denied.remove(launch)
+                taken.append(launch)
+        return taken
+
+    def grant_passes(self, denied: list[Launch]) -> None:
+        for launch in denied:
+            self._board.passes.append(replace(launch, at=self._now))
+
+    def use_pass(self, launch: Launch) -> bool:
+        for granted in self._board.passes:
+            if granted.session == launch.session and granted.type == launch.type:
+                self._board.passes.remove(granted)
+                return True
+        return False

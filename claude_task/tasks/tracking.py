@@ -1,29 +1,30 @@
-"""The hook events that change tasks or reservations. They are rarer, and may import the libraries."""
+"""Follows the hook events that change a task or a reservation, and need no answer."""
 
-from claude_task.client.events import Event
-from claude_task.model.task.records import Task
+from claude_task.client import events
+from claude_task.model.task.task import Task
 from claude_task.store.home import Home
-from claude_task.tasks import gate, pausing
+from claude_task.tasks import pausing
 from claude_task.tasks.opening import opened
 
 
-def track(home: Home, event: Event, now: float) -> gate.Denial | Task | None:
-    """Returns what the model has to hear of: a denial, or the task that a compaction made it forget."""
-    with opened(home, now) as workspace:
-        match event.kind:
-            case "launch":
-                return gate.admit(workspace, event)
-            case "launched" | "agent_start":
-                gate.bind(workspace.board, event)
-            case "launch_over" | "agent_end":
-                gate.release(workspace.board, event)
-            case "stop":
-                gate.release(workspace.board, event)
-                pausing.pause(workspace, event)
-            case "interrupt" | "limit":
-                pausing.pause(workspace, event)
-            case "prompt":
-                pausing.resume(workspace, event)
-            case "compacted":
-                return workspace.board.tasks.get(event.session)
-    return None
+def track(home: Home, event: events.Event, now: float) -> Task | None:
+    """Returns the session's open task."""
+    with opened(home, now) as books:
+        match event:
+            case events.Launched():
+                books.reservations.bind_by_call(event.session, event.call, event.agent)
+            case events.AgentStart():
+                books.reservations.bind_by_type(event.session, event.agent_type, event.agent)
+            case events.LaunchOver():
+                books.reservations.release_call(event.session, event.call)
+            case events.AgentEnd():
+                books.reservations.release_agent(event.session, event.agent)
+            case events.Stop():
+                # It lists all that still runs, which mends any end that went unannounced.
+                books.reservations.release_all_but(event.session, event.running)
+                pausing.pause(books, event)
+            case events.Interrupt() | events.LimitHit():
+                pausing.pause(books, event)
+            case events.Prompt():
+                pausing.resume(books, event)
+        return books.board.tasks.get(event.session)

@@ -2,7 +2,8 @@
 
 from claude_task.reports.audit import Audit, TurnGroup
 from claude_task.view.layout import table
-from claude_task.view.text import dollars, say
+from claude_task.view.numbers import dollars
+from claude_task.view.text import say
 
 
 def as_text(audit: Audit) -> list[str]:

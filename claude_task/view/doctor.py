@@ -8,7 +8,8 @@ from claude_task.errors import UserError
 from claude_task.setup.doctor import Diagnosis
 from claude_task.setup.wiring_checks import Check
 from claude_task.view.layout import SCREEN, table
-from claude_task.view.text import duration, explain, plain, say
+from claude_task.view.numbers import duration
+from claude_task.view.text import explain, plain, say
 
 COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
 INDENT = 6

@@ -4,129 +4,161 @@ from math import ceil
 
 import click
 
-from claude_task.model.cost.prices import family_of
 from claude_task.model.decision.alternatives import Alternative
-from claude_task.model.decision.verdict import MOST_AGENTS, Projection
-from claude_task.model.limits.readings import FULL
+from claude_task.model.decision.projection import Projection
+from claude_task.model.decision.verdict import MOST_AGENTS, Decision
+from claude_task.model.limits.limit import FULL
 from claude_task.tasks.estimating import Estimate
-from claude_task.view.figures import rises, size, use_now, with_remarks
+from claude_task.view.figures import SMALLEST_SHOWN, rises, size, use_now, with_remarks
 from claude_task.view.layout import labelled
-from claude_task.view.text import clock, count, dollars, explain, kilo, percent, plain, say, shorten
+from claude_task.view.numbers import amount, clock, count, dollars, kilo
+from claude_task.view.text import explain, joined, plain, say, shorten
 
-MOST_LINES = 9
+MOST_LINES = 9  # Claude pays to read them
+LONGEST_DESCRIPTION = 60
 COLOURS = {"ok": "green", "confirm": "yellow", "refuse": "red", "unknown": "blue"}
 
 
-def as_text(reply: Estimate) -> list[str]:
-    figures, notes = _figures(reply), _notes(reply)
+def as_text(estimate: Estimate) -> list[str]:
+    rows = _figures(estimate)
+    notes = _notes(estimate)
     if notes:
-        figures.append(("label.note", "; ".join(notes)))
-    options = [("label.try", _alternative(found, reply.now)) for found in reply.alternatives]
-    lines = labelled(figures + options[: MOST_LINES - 1 - len(figures)])
-    verdict = reply.judged.decision.verdict
-    name = click.style(say(f"verdict.{verdict}"), fg=COLOURS[verdict], bold=True)
-    lines.insert(len(figures), " ".join([name, *_reasons(reply), _instruction(reply)]))
+        rows.append(("label.note", "; ".join(notes)))
+    verdict_place = len(rows)
+    for alternative in estimate.alternatives[: MOST_LINES - 1 - len(rows)]:
+        rows.append(("label.try", _alternative(alternative, estimate.now)))
+    lines = labelled(rows)
+    lines.insert(verdict_place, _verdict(estimate))
     return lines
 
 
-def _figures(reply: Estimate) -> list[tuple[str, str]]:
-    request, forecast, windows = reply.request, reply.judged.forecast, reply.judged.decision.windows
-    points = {name: window.points for name, window in windows.items() if window.points}
+def _figures(estimate: Estimate) -> list[tuple[str, str]]:
+    request = estimate.request
+    forecast = estimate.judged.forecast
+    expected = {}
+    high = {}
+    levels_now = []
+    levels_after = []
+    for name, projection in estimate.judged.decision.windows.items():
+        if projection.points:
+            expected[name] = projection.points.expected
+            high[name] = projection.points.high
+        levels_now.append(use_now(projection.standing, estimate.now))
+        levels_after.append(_after(projection))
+
     declared = size(request.turns, request.minutes, request.agents, minutes_first=True)
     p90 = say("estimate.p90", factor=f"{forecast.high.usd / forecast.expected.usd:.2f}")
     rows = [
-        ("label.task", f"{shorten(plain(request.description), 60)} ({declared})"),
-        (
-            "label.expect",
-            _cost(forecast.expected.usd, {name: both.expected for name, both in points.items()}),
-        ),
-        (
-            "label.bad",
-            f"{_cost(forecast.high.usd, {name: both.high for name, both in points.items()})}   {p90}",
-        ),
-        ("label.now", " / ".join(use_now(window.standing, reply.now) for window in windows.values())),
-        ("label.after", " / ".join(filter(None, (_after(name, window) for name, window in windows.items())))),
+        ("label.task", f"{shorten(plain(request.description), LONGEST_DESCRIPTION)} ({declared})"),
+        ("label.expect", _cost(forecast.expected.usd, expected)),
+        ("label.bad", f"{_cost(forecast.high.usd, high)}   {p90}"),
     ]
-    return [(key, text) for key, text in rows if text]
+    if levels_now:
+        rows.append(("label.now", joined(" / ", *levels_now)))
+    if any(levels_after):
+        rows.append(("label.after", joined(" / ", *levels_after)))
+    return rows
 
 
 def _cost(usd: float, points: dict[str, float]) -> str:
-    return " → ".join(filter(None, [dollars(usd), " / ".join(rises(points))]))
+    return joined(" → ", dollars(usd), " / ".join(rises(points)))
 
 
-def _after(name: str, window: Projection) -> str:
-    if window.at_most is not None:
-        return f"{say(name)} {say('estimate.at_most', percent=percent(name, window.at_most))}"
-    if window.after is None:
+def _after(projection: Projection) -> str:
+    limit = projection.limit
+    if projection.at_most is not None:
+        return f"{limit.label} {say('estimate.at_most', percent=amount(limit, projection.at_most))}"
+    if projection.after is None:
         return ""
-    expected, high = (percent(name, value) for value in window.after)
-    remarks = [say("estimate.bad", percent=high)] if high != expected else []
-    for key, points in (("estimate.others", window.others), ("estimate.after_reset", window.after_reset)):
-        if points >= 0.05:
-            remarks.append(say(key, percent=percent(name, points)))
-    return with_remarks(f"{say(name)} {expected}", remarks)
+    expected = amount(limit, projection.after.expected)
+    high = amount(limit, projection.after.high)
+    remarks = []
+    if high != expected:
+        remarks.append(say("estimate.bad", percent=high))
+    if projection.others >= SMALLEST_SHOWN:
+        remarks.append(say("estimate.others", percent=amount(limit, projection.others)))
+    if projection.after_reset >= SMALLEST_SHOWN:
+        remarks.append(say("estimate.after_reset", percent=amount(limit, projection.after_reset)))
+    return with_remarks(f"{limit.label} {expected}", remarks)
 
 
-def _reasons(reply: Estimate) -> list[str]:
-    decision = reply.judged.decision
-    windows = say("and").join(map(say, decision.causes))
-    full = say("and").join(
-        say(name) for name, window in decision.causes.items() if window.standing.reading.used >= FULL
-    )
-    reasons = {
-        "ok": say("why.fits"),
-        "unknown": say(f"why.{reply.no_reading or 'no_rate'}", windows=windows),
-        "confirm": windows and say("why.confirm", windows=windows, percent=f"{reply.config.confirm_at:g}"),
-        "refuse": say(
-            "why.full" if full else "why.refuse",
-            windows=full or windows,
-            percent=f"{reply.config.refuse_at:g}",
-        ),
-    }
-    agents = say("why.agents", most=MOST_AGENTS) if decision.too_many_agents else ""
-    return list(filter(None, [reasons[decision.verdict], agents]))
+def _verdict(estimate: Estimate) -> str:
+    decision = estimate.judged.decision
+    name = click.style(say(f"verdict.{decision.verdict}"), fg=COLOURS[decision.verdict], bold=True)
+    too_many = ""
+    if decision.too_many_agents:
+        too_many = say("why.agents", most=MOST_AGENTS)
+    return joined(" ", name, _reason(estimate), too_many, _instruction(decision, estimate.now))
 
 
-def _instruction(reply: Estimate) -> str:
-    decision = reply.judged.decision
+def _reason(estimate: Estimate) -> str:
+    decision = estimate.judged.decision
+    causes = decision.causes
+    if decision.verdict == "ok":
+        return say("why.fits")
+    if decision.verdict == "unknown":
+        return say(f"why.{estimate.no_reading or 'no_rate'}", windows=_labels(causes))
+    if not causes:  # the number of agents alone
+        return ""
+    if decision.verdict == "confirm":
+        return say("why.confirm", windows=_labels(causes), percent=f"{causes[0].limit.confirm_at:g}")
+    full = [cause for cause in causes if cause.standing.reading.used >= FULL]
+    if full:
+        return say("why.full", windows=_labels(full))
+    return say("why.refuse", windows=_labels(causes), percent=f"{causes[0].limit.refuse_at:g}")
+
+
+def _labels(projections: list[Projection]) -> str:
+    return say("and").join(projection.limit.label for projection in projections)
+
+
+def _instruction(decision: Decision, now: float) -> str:
     if decision.retry_at:
-        return say(
-            "do.retry",
-            time=clock(decision.retry_at, reply.now),
-            seconds=ceil(decision.retry_at - reply.now),
-        )
-    return say(f"do.{decision.override or ('go' if decision.proceed else decision.verdict)}")
+        return say("do.retry", time=clock(decision.retry_at, now), seconds=ceil(decision.retry_at - now))
+    if decision.override:
+        return say(f"do.{decision.override}")
+    if decision.proceed:
+        return say("do.go")
+    return say(f"do.{decision.verdict}")
 
 
-def _alternative(found: Alternative, now: float) -> str:
-    value, amount, decision = found.value, "", found.judged.decision
-    if isinstance(value, int | float):
-        value, amount = (
-            (clock(value, now), "")
-            if found.kind == "wait"
-            else (value, count(found.kind.removesuffix("_alone"), value))
-        )
-    peaks = [f"{say(name)} {percent(name, w.peak)}" for name, w in decision.windows.items() if w.after]
-    verdict = with_remarks(
-        say(f"verdict.{decision.verdict}"), [say("estimate.bad", percent=" / ".join(peaks))] * bool(peaks)
-    )
-    return f"{say(f'try.{found.kind}', value=value, amount=amount)} → {verdict}"
+def _alternative(alternative: Alternative, now: float) -> str:
+    decision = alternative.judged.decision
+    peaks = []
+    for projection in decision.windows.values():
+        if projection.after:
+            peaks.append(f"{projection.limit.label} {amount(projection.limit, projection.peak)}")
+    remarks = []
+    if peaks:
+        remarks.append(say("estimate.bad", percent=" / ".join(peaks)))
+    return f"{_change(alternative, now)} → {with_remarks(say(f'verdict.{decision.verdict}'), remarks)}"
 
 
-def _notes(reply: Estimate) -> list[str]:
-    conversation = reply.judged.plan.conversation
-    notes = [
-        reply.unsaved_in and say("note.unsaved", path=reply.unsaved_in),
-        not reply.session and say("note.no_session"),
-        conversation.cold and reply.session and say("note.cold", tokens=kilo(conversation.context)),
-        conversation.fast and say("note.fast"),
-        uses_fable(reply) and say("note.fable"),
-        bool(reply.guessed_prices) and say("note.guessed", models=", ".join(reply.guessed_prices)),
-        *map(explain, reply.unread_definitions),
-    ]
-    return [note for note in notes if isinstance(note, str) and note]
+def _change(alternative: Alternative, now: float) -> str:
+    key = f"try.{alternative.kind}"
+    value = alternative.value
+    if value is None or isinstance(value, str):
+        return say(key, value=value)
+    if alternative.kind == "wait":
+        return say(key, value=clock(value, now))
+    return say(key, amount=count(alternative.kind.removesuffix("_alone"), value))
 
 
-def uses_fable(reply: Estimate) -> bool:
-    plan = reply.judged.plan
-    return "fable" in map(family_of, [plan.conversation.model, *(agent.model for agent in plan.agents)])
+def _notes(estimate: Estimate) -> list[str]:
+    conversation = estimate.judged.plan.conversation
+    notes = []
+    if estimate.unsaved_in:
+        notes.append(say("note.unsaved", path=estimate.unsaved_in))
+    if not estimate.session:
+        notes.append(say("note.no_session"))
+    elif conversation.cold:
+        notes.append(say("note.cold", tokens=kilo(conversation.context)))
+    if conversation.fast:
+        notes.append(say("note.fast"))
+    if estimate.uses_fable:
+        notes.append(say("note.fable"))
+    if estimate.guessed_prices:
+        notes.append(say("note.guessed", models=", ".join(estimate.guessed_prices)))
+    for problem in estimate.unread_definitions:
+        notes.append(explain(problem))
+    return notes

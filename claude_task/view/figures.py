@@ -1,38 +1,56 @@
 """Phrases that several commands share."""
 
+from claude_task.model.limits.limit import DAY, WINDOWS
 from claude_task.model.limits.readings import FRESH_SECONDS
 from claude_task.model.limits.standing import Standing
-from claude_task.view.text import clock, count, duration, percent, say
+from claude_task.view.numbers import amount, clock, count, duration
+from claude_task.view.text import say
+
+SMALLEST_SHOWN = 0.05  # points
 
 
 def rises(points: dict[str, float]) -> list[str]:
-    return [
-        f"{say(name)} +{'<0.1%' if 0 < value < 0.05 else percent(name, value)}"
-        for name, value in points.items()
-    ]
+    phrases = []
+    for name, value in points.items():
+        limit = WINDOWS[name]
+        if 0 < value < SMALLEST_SHOWN:
+            phrases.append(f"{limit.label} +<0.1%")
+        else:
+            phrases.append(f"{limit.label} +{amount(limit, value)}")
+    return phrases
 
 
 def size(turns: float | None, minutes: float | None, agents: int | None, minutes_first: bool = False) -> str:
-    amounts = [("turns", turns), ("minutes", minutes)]
-    ordered = [*(reversed(amounts) if minutes_first else amounts), ("agents", agents)]
-    return say("comma").join(count(unit, n) for unit, n in ordered if n is not None)
+    amounts = {"turns": turns, "minutes": minutes, "agents": agents}
+    if minutes_first:
+        amounts = {"minutes": minutes, "turns": turns, "agents": agents}
+    phrases = []
+    for unit, number in amounts.items():
+        if number is not None:
+            phrases.append(count(unit, number))
+    return say("comma").join(phrases)
 
 
 def with_remarks(text: str, remarks: list[str]) -> str:
-    return f"{text} ({say('comma').join(remarks)})" if remarks else text
+    if not remarks:
+        return text
+    return f"{text} ({say('comma').join(remarks)})"
 
 
-def use_now(standing: Standing, now: float, resets_within: float = 86400) -> str:
-    name, age = standing.reading.window, now - standing.reading.at
-    remarks = (
-        [say("now.resets", time=clock(standing.resets_at, now))]
-        if standing.resets_at - now < resets_within
-        else []
-    )
+def use_now(standing: Standing, now: float, resets_within: float = DAY) -> str:
+    used = amount(standing.limit, standing.used)
+    if not standing.is_fresh(now):
+        used = f"~{used}"
+    return with_remarks(f"{standing.limit.label} {used}", _standing_remarks(standing, now, resets_within))
+
+
+def _standing_remarks(standing: Standing, now: float, resets_within: float) -> list[str]:
     if standing.expired:
-        remarks = [say("now.was_reset")]
-    elif age >= FRESH_SECONDS:
+        return [say("now.was_reset")]
+    remarks = []
+    if standing.resets_at - now < resets_within:
+        remarks.append(say("now.resets", time=clock(standing.resets_at, now)))
+    age = now - standing.reading.at
+    if age >= FRESH_SECONDS:
         remarks.append(say("now.aged", age=duration(age)))
-    return with_remarks(
-        f"{say(name)} {'' if standing.is_fresh(now) else '~'}{percent(name, standing.used)}", remarks
-    )
+    return remarks

@@ -2,10 +2,11 @@
 
 import time
 
-from claude_task.model.task.records import Outcome
+from claude_task.model.task.outcome import Outcome
 from claude_task.reports.accuracy import Accuracy, Ratios
 from claude_task.view.layout import table
-from claude_task.view.text import dollars, plain, say
+from claude_task.view.numbers import dollars
+from claude_task.view.text import plain, say
 
 
 def as_text(recent: list[Outcome], accuracy: Accuracy | None) -> list[str]:

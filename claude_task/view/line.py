@@ -2,61 +2,85 @@
 
 import os
 
-from claude_task.model.limits.readings import FULL, Limits, Reading, rise
-from claude_task.model.live import IDLE_SECONDS, Banner, Snapshot
-from claude_task.view.text import clock, dollars, figure, percent, plain, say, shorten, width
+from claude_task.live.line import Line
+from claude_task.model.limits.limit import DAY, FULL, WINDOWS
+from claude_task.model.limits.readings import Reading, rise
+from claude_task.model.summary import Banner
+from claude_task.view.numbers import amount, as_read, clock, dollars, figure
+from claude_task.view.text import joined, plain, say, shorten, width
 
 SEPARATOR = " · "
 SHORTEST_TITLE = 8
+LONGEST_TITLE = 40
 
 
-def status_line(seen: Snapshot, limits: Limits, banner: Banner | None, cold_usd: float, columns: int) -> str:
+def status_line(line: Line, columns: int) -> str:
     """The longest form that fits. The folder and the percentages are in every one."""
-    now = seen.at
-    if banner and banner.idle_since and now - banner.idle_since > IDLE_SECONDS:
-        banner = None
-    folder, model = plain(os.path.basename(seen.folder.rstrip("/\\"))), plain(seen.model_name or seen.model)
-    cold = say("line.cold", usd=dollars(cold_usd)) if cold_usd else ""
-    full = _join(*(_window(reading, banner, now) for reading in limits.values())) or say("line.no_limits")
-    for start in (_join(folder, model, full, cold), _join(folder, full, cold)):
-        task = _task(banner, columns - width(start + SEPARATOR)) if banner else ""
-        if task is not None and width(start) <= columns:
-            return _join(start, task)
-    bare = _join(*(_used(reading, now) for reading in limits.values()))
-    forms = (_join(folder, full, cold), _join(folder, full), _join(folder, bare))
-    return next((form for form in forms if width(form) <= columns), forms[-1].replace(SEPARATOR, " "))
+    now = line.snapshot.at
+    folder = plain(os.path.basename(line.snapshot.folder.rstrip("/\\")))
+    model = plain(line.snapshot.model_name or line.snapshot.model)
+    cold = ""
+    if line.cold_usd:
+        cold = say("line.cold", usd=dollars(line.cold_usd))
+    detailed = []
+    bare = []
+    for reading in line.readings.values():
+        detailed.append(_window(reading, line.banner, now))
+        bare.append(_used(reading, now))
+    limits = _join(*detailed) or say("line.no_limits")
+
+    for start in (_join(folder, model, limits, cold), _join(folder, limits, cold)):
+        if line.banner is None and width(start) <= columns:
+            return start
+        if line.banner:
+            task = _task(line.banner, columns - width(start + SEPARATOR))
+            if task:
+                return _join(start, task)
+    for form in (_join(folder, limits, cold), _join(folder, limits), _join(folder, *bare)):
+        if width(form) <= columns:
+            return form
+    return joined(" ", folder, *bare)
 
 
 def _join(*parts: str) -> str:
-    return SEPARATOR.join(filter(None, parts))
+    return joined(SEPARATOR, *parts)
 
 
 def _used(reading: Reading, now: float) -> str:
-    used = percent("", reading.used) if now < reading.resets_at else "~0%"
-    return f"{say(reading.window)} {used}"
+    if now >= reading.resets_at:
+        return f"{reading.limit.label} ~0%"
+    return f"{reading.limit.label} {amount(as_read(reading.limit), reading.used)}"
 
 
 def _window(reading: Reading, banner: Banner | None, now: float) -> str:
-    parts = [_used(reading, now)]
-    if now < reading.resets_at:
-        if reading.used >= FULL:
-            parts.append(say("line.full"))
-        began = banner.readings.get(reading.window) if banner else None
-        if began and (moved := rise(Reading(reading.window, began[0], began[1], 0), reading)):
-            parts.append(f"(+{figure('', moved)})")
-        if reading.resets_at - now < 86400:
-            parts.append(f"↻{clock(reading.resets_at, reading.resets_at)}")
-    return " ".join(parts)
+    text = _used(reading, now)
+    if now >= reading.resets_at:
+        return text
+    if reading.used >= FULL:
+        text += f" {say('line.full')}"
+    if banner and reading.window in banner.readings:
+        moved = rise(banner.readings[reading.window], reading.level)
+        if moved:
+            text += f" (+{figure(as_read(reading.limit), moved)})"
+    if reading.resets_at - now < DAY:
+        text += f" ↻{clock(reading.resets_at, reading.resets_at)}"
+    return text
 
 
-def _task(banner: Banner, room: int) -> str | None:
-    minutes = " " + say("line.minutes", n=f"{banner.minutes:g}") if banner.minutes else ""
-    points = " ".join(
-        f"{say(window)}+{figure(window, expected)}" for window, expected in banner.points.items()
-    )
+def _task(banner: Banner, room: int) -> str:
+    """Empty when there is no room even for the start of its title."""
+    details = ""
+    if banner.minutes:
+        details += " " + say("line.minutes", n=f"{banner.minutes:g}")
+    expected = []
+    for window, points in banner.points.items():
+        expected.append(f"{WINDOWS[window].label}+{figure(WINDOWS[window], points)}")
+    if expected:
+        details += f" [{' '.join(expected)}]"
+
     title = plain(banner.description)
-    for tail in (minutes + (f" [{points}]" if points else ""), ""):
+    for tail in (details, ""):
         cells = room - width(f"▶ {tail}")
         if cells >= min(SHORTEST_TITLE, width(title)):
-            return f"▶ {shorten(title, min(cells, 40))}{tail}"
-    return None
+            return f"▶ {shorten(title, min(cells, LONGEST_TITLE))}{tail}"
+    return ""

@@ -3,33 +3,50 @@
 from typing import TYPE_CHECKING
 
 from claude_task.model.limits.landing import Landing
-from claude_task.model.limits.readings import FULL
-from claude_task.view.text import clock, count, percent, say
+from claude_task.model.limits.limit import FULL
+from claude_task.view.numbers import amount, as_read, clock, count
+from claude_task.view.text import say
 
 if TYPE_CHECKING:  # the gate imports the libraries, which the per-turn hook must not
     from claude_task.tasks.gate import Denial
 
+LONGEST_DESCRIPTION = 100
+
 
 def landing_notice(landing: Landing, now: float) -> str:
     reading = landing.reading
-    key = "notice.full" if reading.used >= FULL else "notice.near" if landing.turns else "notice.last_points"
-    turns, time = count("turns", landing.turns or 0), clock(reading.resets_at, now)
-    return say(key, window=say(reading.window), percent=percent("", reading.used), turns=turns, time=time)
+    if reading.used >= FULL:
+        key = "notice.full"
+    elif landing.turns:
+        key = "notice.near"
+    else:
+        key = "notice.last_points"
+    return say(
+        key,
+        window=reading.limit.label,
+        percent=amount(as_read(reading.limit), reading.used),
+        turns=count("turns", landing.turns or 0),
+        time=clock(reading.resets_at, now),
+    )
 
 
 def denial_notice(denial: "Denial", now: float) -> str:
-    standing = denial.window.standing
-    window = standing.reading.window
-    fits = [
-        say("deny.fits_model", model=denial.fitting_model) if denial.fitting_model else "",
-        say("deny.fits_later") if denial.running else "",
-        say("deny.fits_reset", time=clock(standing.resets_at, now)),
-    ]
+    standing = denial.cause.standing
+    fits = []
+    if denial.fitting_model:
+        fits.append(say("deny.fits_model", model=denial.fitting_model))
+    if denial.running:
+        fits.append(say("deny.fits_later"))
+    fits.append(say("deny.fits_reset", time=clock(standing.resets_at, now)))
     return say(
         "deny.launch",
-        window=say(window),
-        now=percent(window, standing.used),
-        after=percent(window, denial.window.peak),
+        window=standing.limit.label,
+        now=amount(standing.limit, standing.used),
+        after=amount(standing.limit, denial.cause.peak),
         running=count("agents", denial.running),
-        fits=say("or").join(filter(None, fits)),
+        fits=say("or").join(fits),
     )
+
+
+def open_task_notice(description: str) -> str:
+    return say("notice.open_task", description=description[:LONGEST_DESCRIPTION])

@@ -1,10 +1,11 @@
 """A settled task, as `--done` shows it."""
 
-from claude_task.model.task.records import Actual, Outcome
+from claude_task.model.task.outcome import Actual, Outcome
 from claude_task.tasks.closing import Closed
 from claude_task.view.figures import rises, size
 from claude_task.view.layout import labelled
-from claude_task.view.text import clock, dollars, say
+from claude_task.view.numbers import clock, dollars
+from claude_task.view.text import say
 
 # How far the meter may outrun a task's own points before other work is named as the cause.
 RATE_ERROR_FACTOR = 1.3

@@ -1,11 +1,13 @@
 """`report`, as text."""
 
 from claude_task.model.cost.load import Cost, added
+from claude_task.model.limits.limit import WEEK
 from claude_task.reports.audit import return_cost
 from claude_task.reports.usage import Report
 from claude_task.view import audit
 from claude_task.view.layout import bar, pad, table
-from claude_task.view.text import dollars, percent, plain, say, width
+from claude_task.view.numbers import amount, dollars
+from claude_task.view.text import plain, say, width
 
 MOST_ROWS = 8
 MOST_DAYS = 31
@@ -86,7 +88,7 @@ def _tail(path: str) -> str:
 def _share_of_week(report: Report, cost: Cost) -> str:
     if not report.weekly_rate:
         return ""
-    return percent("seven_day", report.weekly_rate * cost.load)
+    return amount(WEEK, report.weekly_rate * cost.load)
 
 
 def _cost_table(report: Report, title: str, rows: list[Row], bar_cells: int) -> list[str]:

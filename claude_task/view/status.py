@@ -2,48 +2,51 @@
 
 from math import inf
 
-from claude_task.model.task.records import Task
+from claude_task.model.task.task import Task
 from claude_task.reports.status import Status
 from claude_task.view.figures import use_now
 from claude_task.view.layout import labelled
-from claude_task.view.text import clock, dollars, kilo, say
+from claude_task.view.numbers import clock, dollars, kilo
+from claude_task.view.text import say
 
 
 def as_text(status: Status) -> list[str]:
-    habits, conversation = status.habits, status.conversation
-    now = " / ".join(
-        use_now(standing, status.now, resets_within=inf) for standing in status.standings.values()
-    )
-    rates = {name: rate for name in status.standings if (rate := status.points_per_usd(name))}
-    measured = " / ".join(
-        say("status.rate", window=say(name), rate=f"{rate:.3g}") for name, rate in rates.items()
-    )
-    factor, turns = f"{habits.hi_factor:.2f}", f"{habits.turns_per_min:.2g}"
-    return labelled(
-        [
-            ("label.now", now or say("status.no_reading")),
-            *(("label.task", _task(task, status.now)) for task in status.tasks),
-            (
-                "status.label.turn",
-                say(
-                    "status.turn",
-                    usd=dollars(status.turn.usd),
-                    model=conversation.model,
-                    tokens=kilo(conversation.context),
-                ),
-            ),
-            ("status.label.agent", say("status.agent", usd=dollars(status.agent.usd))),
-            ("status.label.rates", measured or say("not_measured")),
-            (
-                "status.label.learned",
-                say("status.learned", tasks=habits.calibrated, factor=factor, turns=turns),
-            ),
-        ]
-    )
+    levels = []
+    rates = []
+    for name, standing in status.standings.items():
+        levels.append(use_now(standing, status.now, resets_within=inf))
+        rate = status.points_per_usd(name)
+        if rate:
+            rates.append(say("status.rate", window=standing.limit.label, rate=f"{rate:.3g}"))
+
+    rows = [("label.now", " / ".join(levels) or say("status.no_reading"))]
+    for task in status.tasks:
+        rows.append(("label.task", _task(task, status.now)))
+    rows.append(("status.label.turn", _turn(status)))
+    rows.append(("status.label.agent", say("status.agent", usd=dollars(status.agent.usd))))
+    rows.append(("status.label.rates", " / ".join(rates) or say("not_measured")))
+    rows.append(("status.label.learned", _learned(status)))
+    return labelled(rows)
 
 
 def _task(task: Task, now: float) -> str:
-    state = say("status.paused" if task.is_paused else "status.running")
+    state = say("status.running")
+    if task.is_paused:
+        state = say("status.paused")
+    since = clock(task.started_at, now)
+    return say("status.task", description=task.request.description, time=since, state=state)
+
+
+def _turn(status: Status) -> str:
+    tokens = kilo(status.conversation.context)
+    return say("status.turn", usd=dollars(status.turn.usd), model=status.conversation.model, tokens=tokens)
+
+
+def _learned(status: Status) -> str:
+    habits = status.habits
     return say(
-        "status.task", description=task.request.description, time=clock(task.started_at, now), state=state
+        "status.learned",
+        tasks=habits.calibrated,
+        factor=f"{habits.hi_factor:.2f}",
+        turns=f"{habits.turns_per_min:.2g}",
     )

@@ -1,49 +1,50 @@
-"""Words and figures as people read them."""
+"""Words as people read them: the catalogue's, and users' own text made harmless."""
 
 import os
-import time
 import unicodedata
 
 from claude_task.errors import UserError
 from claude_task.view.catalogue import LANGUAGES, texts_of
 
 DIRECTION_MARKS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
-_language = 0
+CONTROL_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
+ZERO_WIDTH_CATEGORIES = ("Mn", "Me", "Cf")
+EMOJI_SELECTOR = "\ufe0f"  # turns the character before it into a wide emoji
+_language = LANGUAGES[0]
 
 
 def use_language(configured: str) -> str:
     """Choose the language of every later message: the configured one, else the locale's."""
     global _language
-    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    wanted = configured or locale[:2]
-    _language = LANGUAGES.index(wanted) if wanted in LANGUAGES else 0
-    return LANGUAGES[_language]
+    locale = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG", "")
+    _language = configured or locale[:2]
+    if _language not in LANGUAGES:
+        _language = LANGUAGES[0]
+    return _language
 
 
 def say(key: str, /, **details: object) -> str:
     """A message from the catalogue, on one line. Details are often users' text, so they are made harmless."""
-    texts = texts_of(key)
-    return plain(texts[_language if _language < len(texts) else 0].format(**details))
+    texts = dict(zip(LANGUAGES, texts_of(key), strict=False))
+    text = texts.get(_language, texts[LANGUAGES[0]])
+    return plain(text.format(**details))
 
 
 def explain(error: UserError) -> str:
     return say(error.key, **error.details)
 
 
-def count(key: str, n: float) -> str:
-    if n == 1 and key in ("turns", "agents"):
-        return say(f"{key}.one")
-    return say(key, n=f"{n:,g}")
-
-
 def plain(text: str) -> str:
     """Control characters as visible escapes, so that they cannot steer a terminal or start a line."""
     if text.isprintable():
         return text
-    return "".join(
-        ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") or c in DIRECTION_MARKS else c
-        for c in text
-    )
+    shown = ""
+    for char in text:
+        if unicodedata.category(char) in CONTROL_CATEGORIES or char in DIRECTION_MARKS:
+            shown += ascii(char).strip("'")
+        else:
+            shown += char
+    return shown
 
 
 def width(text: str) -> int:
@@ -52,48 +53,24 @@ def width(text: str) -> int:
 
 
 def _cells(char: str) -> int:
-    if char == "\ufe0f":  # turns the character before it into a wide emoji
+    if char == EMOJI_SELECTOR:
         return 1
-    if unicodedata.category(char) in ("Mn", "Me", "Cf"):
+    if unicodedata.category(char) in ZERO_WIDTH_CATEGORIES:
         return 0
-    return 2 if unicodedata.east_asian_width(char) in "WF" else 1
+    if unicodedata.east_asian_width(char) in ("W", "F"):
+        return 2
+    return 1
 
 
 def shorten(text: str, cells: int) -> str:
     if width(text) <= cells:
         return text
-    text = text[: 4 * cells]
+    text = text[: 4 * cells]  # so that a very long text takes no longer
     while text and width(text) >= cells:
         text = text[:-1]
     return text + "…"
 
 
-def dollars(usd: float) -> str:
-    return "<$0.01" if 0 < usd < 0.005 else f"${usd:,.2f}"
-
-
-def figure(window: str, percent: float) -> str:
-    """Whole points of the 5-hour window, and tenths of the much larger week."""
-    digits = 0 if window == "five_hour" and percent >= 1 else 1
-    if round(percent, digits) in (85, 100) and round(percent, digits) > percent + 1e-9:
-        return f"{int(percent * 10) / 10:g}"  # never round up onto a threshold
-    return f"{round(percent, digits):,g}"
-
-
-def percent(window: str, value: float) -> str:
-    return f"{figure(window, value)}%"
-
-
-def clock(at: float, now: float) -> str:
-    return time.strftime("%H:%M" if abs(at - now) < 20 * 3600 else "%m-%d %H:%M", time.localtime(at))
-
-
-def duration(seconds: float) -> str:
-    for unit, length in (("days", 86400), ("hours", 3600)):
-        if seconds >= 2 * length:
-            return count(unit, round(seconds / length))
-    return count("minutes", max(0, round(seconds / 60)))
-
-
-def kilo(tokens: float) -> str:
-    return f"{tokens / 1000:,.0f}k"
+def joined(separator: str, *parts: str) -> str:
+    """The parts that are not empty."""
+    return separator.join(part for part in parts if part)

@@ -2,13 +2,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from claude_task.model.cost.conversation import Conversation
+from claude_task.model.cost.load import Cost
 from claude_task.model.cost.responses import Response
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.decision.alternatives import alternatives
 from claude_task.model.decision.judged_plan import judge_plan
 from claude_task.model.decision.verdict import MILDEST_FIRST, Situation
-from claude_task.model.forecast.forecaster import Agent, Conversation, Forecaster, Plan
+from claude_task.model.forecast.forecaster import Forecaster
 from claude_task.model.forecast.habits import Habits
+from claude_task.model.forecast.plan import Agent, Plan
+from claude_task.model.limits.limit import WINDOWS
 from claude_task.model.limits.meter import Meter, learn
 from claude_task.model.limits.readings import Reading
 from claude_task.model.limits.standing import Standing
@@ -43,8 +47,10 @@ def situations(draw):
     for name in draw(st.sampled_from([["five_hour", "seven_day"], ["seven_day"]])):
         used, resets_at = draw(st.floats(0, 100)), draw(st.integers(1, 18_000))
         rate, bound = draw(st.none() | st.floats(0.01, 30)), draw(st.none() | st.floats(0.01, 30))
-        standings[name] = Standing(Reading(name, used, resets_at, 0), used, resets_at, rate, bound)
-    return Situation(0, standings, others=draw(st.floats(0, 2)))
+        standings[name] = Standing(
+            WINDOWS[name], Reading(name, used, resets_at, 0), used, resets_at, rate, bound
+        )
+    return Situation(0, standings, others=Cost(load=draw(st.floats(0, 2))))
 
 
 def severity(forecaster, situation, plan):

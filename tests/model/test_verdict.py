@@ -2,14 +2,17 @@ from dataclasses import asdict
 
 import pytest
 
-from claude_task.model.config import Config
+from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import Cost
 from claude_task.model.decision.judged_plan import JudgedPlan
-from claude_task.model.decision.verdict import Demand, Range, Situation, judge
-from claude_task.model.forecast.forecaster import Conversation, Forecast, Plan
+from claude_task.model.decision.projection import Demand
+from claude_task.model.decision.verdict import Situation, decide
+from claude_task.model.forecast.plan import Forecast, Plan
+from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Reading
 from claude_task.model.limits.standing import Standing
-from claude_task.model.task.records import Approval, Request
+from claude_task.model.task.board import Approval
+from claude_task.model.task.task import Request
 from claude_task.tasks.estimating import Estimate
 from claude_task.view import estimate as view
 from claude_task.view.results.estimate import estimate_result
@@ -19,7 +22,8 @@ NOW, FAR = 79_200, 10_800  # 22:00, and three hours
 
 
 def window(name, used, resets_in=FAR, rate=1.0, bound=None):
-    return {name: Standing(Reading(name, used, NOW + resets_in, NOW), used, NOW + resets_in, rate, bound)}
+    reading = Reading(name, used, NOW + resets_in, NOW)
+    return {name: Standing(reading.limit, reading, used, NOW + resets_in, rate, bound)}
 
 
 def five(*args, **more):
@@ -31,16 +35,26 @@ def seven(used, resets_in=300_000, **more):
 
 
 def judged(standings, high=5, reach=None, agents=0, **situation):
-    return judge(Situation(NOW, standings, **situation), Demand(Range(high / 2, high), reach or {}, agents))
+    reach = {name: Cost(load=load) for name, load in (reach or {}).items()}
+    demand = Demand(Cost(load=high / 2), Cost(load=high), reach, agents)
+    return decide(Situation(NOW, standings, **situation), demand)
+
+
+@pytest.mark.parametrize(("usd", "verdict"), [(4, "ok"), (6, "confirm"), (8, "refuse")])
+def test_a_limit_in_dollars_counts_dollars_and_not_load(usd, verdict):
+    limit = Limit("day", "day", 86400, unit="dollars", confirm_at=17, refuse_at=20)
+    standing = Standing(limit, Reading("day", 11, NOW + FAR, NOW), 11, NOW + FAR, rate=1)
+    situation = Situation(NOW, {"day": standing}, others=Cost(usd=1, load=500))
+    assert decide(situation, Demand(Cost(1, 500), Cost(usd, 500))).verdict == verdict
 
 
 def test_the_worked_example():
     expected, high = 2.79, 2.79 * 1.24
     situation = Situation(NOW, five(71, rate=1.107) | seven(86, rate=0.127))
-    decision = judge(situation, Demand(Range(expected, high)))
+    decision = decide(situation, Demand(Cost(expected, expected), Cost(high, high)))
     forecast = Forecast(22, Cost(expected, expected), Cost(high, high))
     judged = JudgedPlan(Plan(Conversation("opus"), 22, 40), forecast, decision)
-    reply = Estimate(Request("Write the report", 40, 22), judged, [], NOW, Config(), session="s")
+    reply = Estimate(Request("Write the report", 40, 22), judged, [], NOW, session="s")
     use_language("en")
     assert [view.click.unstyle(line) for line in view.as_text(reply)] == [
         "task    Write the report (40 min, 22 turns, 0 agents)",

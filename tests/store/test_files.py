@@ -4,6 +4,7 @@ import stat
 
 import pytest
 
+from claude_task.store.files import FORMAT
 from tests.conftest import SAMPLES
 from tests.world import DAY, FABLE, START
 
@@ -21,6 +22,29 @@ def test_version_1_opens_whole(world):
     assert not [*world.state.rglob("*.damaged"), *world.state.glob("errors*")]
 
 
+def test_version_1s_reservations_and_denials_still_hold(world):
+    shutil.copytree(SAMPLES / "state-v1", world.state)
+    world.now = START + 1_700
+    board = json.loads((world.state / "board.json").read_text())
+    launch = {"id": "t", "session": "s3", "at": world.now, "type": "Plan", "loads": [0.1, 0.1]}
+    (world.state / "board.json").write_text(json.dumps(board | {"launches": [launch], "denied": [launch]}))
+    assert world.estimate(1, session="s2")["windows"]["five_hour"]["others"] == pytest.approx(12.5, abs=0.1)
+    assert world.json("--approve", session="s3")["approved_launches"] == 1
+
+
+@pytest.mark.parametrize("field", ["started_at", "agents_usd", "as_priced"])
+def test_a_history_line_with_a_renamed_field_is_reported_and_kept(world, field):
+    world.task(5, 5)
+    [month] = (world.state / "history").iterdir()
+    month.write_text(renamed := month.read_text().replace(f'"{field}"', '"other_name"'))
+    world.now += 200
+    world.task(5, 5)
+    assert len(world.history()) == 1
+    messages = [check["message"] for check in json.loads(world.run("doctor", "--json").out)["checks"]]
+    assert any(f"left out: 1, in {month}" in message for message in messages)
+    assert renamed in month.read_text()
+
+
 def test_every_file_is_versioned_and_owner_only(world):
     world.measured().task(5, 5)
     world.prompt()
@@ -28,7 +52,7 @@ def test_every_file_is_versioned_and_owner_only(world):
     for path in [world.state, *world.state.rglob("*")]:
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
         if path.suffix in (".json", ".jsonl"):
-            assert all(json.loads(line)["format"] == 1 for line in path.read_text().splitlines())
+            assert all(json.loads(line)["format"] == FORMAT for line in path.read_text().splitlines())
 
 
 @pytest.mark.parametrize("damage", [b"", b"\0\0\0", b"[]", b'{"format": 1, "tasks": 5, "x": []'])
@@ -54,7 +78,7 @@ def test_a_damaged_history_line_is_kept_and_costs_only_itself(world):
 @pytest.mark.parametrize("name", ["board.json", "limits.json", "meter.json", "history/2027-01.jsonl"])
 def test_a_file_from_a_newer_version_is_refused_and_left_alone(world, name):
     world.measured().task(5, 5)
-    (world.state / name).write_text(newer := '{"format": 2, "future": true}\n')
+    (world.state / name).write_text(newer := '{"format": 99, "future": true}\n')
     world.turn()
     world.stop()
     result = world.run("work", 5)

@@ -140,7 +140,8 @@ def fill_disk(request, live):
     """Yields a function that runs claude-task with no room to write."""
     if request.param == "file size limit":
         no_room = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))  # noqa: E731
-        yield lambda *args, **how: run(*args, preexec_fn=no_room, **how)
+        no_bytecode = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}  # Python would leave it cut short
+        yield lambda *args, **how: run(*args, preexec_fn=no_room, env=no_bytecode, **how)
         return
     live.state.mkdir()
     if (

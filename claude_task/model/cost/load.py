@@ -8,12 +8,17 @@ from claude_task.model.cost.prices import Price, Tokens
 # Users measured Haiku 4.5 = 1, Sonnet 5.5 = 1.5, Opus 5.5 = 2.2 and Fable 5.1 = 10. Dividing by those
 # models' input prices lets every other model scale by its list price within the family.
 WEIGHT_PER_INPUT_DOLLAR = {"haiku": 1 / 1, "sonnet": 1.5 / 2, "opus": 2.2 / 4, "fable": 10 / 10}
-CACHE_WRITE, OUTPUT, CACHE_READ = 1.25, 5, 0.025
+# From the same measurements, against one input token.
+CACHE_WRITE = 1.25
+OUTPUT = 5
+CACHE_READ = 0.025
 
 Corrections = dict[str, float]  # learned factors on the formula, by family and for "output" and "cache_read"
 
 
 class Cost(NamedTuple):
+    """The two measures of any work. Each limit counts one of them."""
+
     usd: float = 0
     load: float = 0
 
@@ -21,14 +26,34 @@ class Cost(NamedTuple):
         return Cost(self.usd + other.usd, self.load + other.load)
 
     def minus(self, other: "Cost") -> "Cost":
-        return self.plus(other.times(-1))
+        return Cost(self.usd - other.usd, self.load - other.load)
 
     def times(self, factor: float) -> "Cost":
         return Cost(self.usd * factor, self.load * factor)
 
+    def at_least(self, other: "Cost") -> "Cost":
+        return Cost(max(self.usd, other.usd), max(self.load, other.load))
+
 
 def added(costs: Iterable[Cost]) -> Cost:
-    return Cost(*map(sum, zip(*costs, strict=True)))
+    usd = 0.0
+    load = 0.0
+    for cost in costs:
+        usd += cost.usd
+        load += cost.load
+    return Cost(usd, load)
+
+
+def cost_of(
+    price: Price, tokens: Tokens, corrections: Corrections, context: float = 0, fast: bool = False
+) -> Cost:
+    usd = price.usd(tokens, context, fast)
+    if fast:  # it spends credits, not the plan
+        return Cost(usd, 0)
+    load = 0.0
+    for kind, part in load_parts(price, tokens).items():
+        load += corrections.get(kind, 1) * part
+    return Cost(usd, corrections.get(price.family, 1) * load)
 
 
 def load_parts(price: Price, tokens: Tokens) -> dict[str, float]:
@@ -39,8 +64,3 @@ def load_parts(price: Price, tokens: Tokens) -> dict[str, float]:
         "output": weight * OUTPUT * tokens.output,
         "cache_read": weight * CACHE_READ * tokens.cache_read,
     }
-
-
-def corrected_load(price: Price, tokens: Tokens, corrections: Corrections) -> float:
-    parts = load_parts(price, tokens)
-    return corrections.get(price.family, 1) * sum(corrections.get(kind, 1) * parts[kind] for kind in parts)

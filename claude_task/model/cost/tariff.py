@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from claude_task.model.cost.load import Corrections, Cost, added, corrected_load
+from claude_task.model.cost.load import Corrections, Cost, added, cost_of
 from claude_task.model.cost.prices import PriceList, Tokens
 from claude_task.model.cost.responses import Response, same_terms, total_tokens
 
@@ -19,11 +19,7 @@ class Tariff(Struct, frozen=True):
     corrections: Corrections = {}
 
     def cost(self, model: str, tokens: Tokens, context: float = 0, fast: bool = False) -> Cost:
-        price = self.prices[model]
-        usd = price.usd(tokens, context, fast)
-        if fast:  # fast mode spends credits, not the plan
-            return Cost(usd, load=0)
-        return Cost(usd, corrected_load(price, tokens, self.corrections))
+        return cost_of(self.prices[model], tokens, self.corrections, context, fast)
 
     def charge(self, like: Response, tokens: Tokens) -> Cost:
         """The cost of `tokens` on the terms that applied to the response `like`."""

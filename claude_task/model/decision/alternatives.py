@@ -8,13 +8,16 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from claude_task.model.cost.conversation import COMPACTED_CONTEXT, FRESH_CONTEXT, cache_seconds
+from claude_task.model.cost.load import Cost
 from claude_task.model.cost.prices import FAMILIES
 from claude_task.model.decision.judged_plan import JudgedPlan, judge_plan
-from claude_task.model.decision.verdict import MILDEST_FIRST, Situation, after_resets
-from claude_task.model.forecast.forecaster import COMPACTED_CONTEXT, FRESH_CONTEXT, Agent, Forecaster, Plan
-from claude_task.model.live import cache_seconds
+from claude_task.model.decision.verdict import Situation, after_resets, severity
+from claude_task.model.forecast.forecaster import Forecaster
+from claude_task.model.forecast.plan import Agent, Plan
 
 MOST_SHOWN = 3
+WORTH_SHRINKING = 2 * COMPACTED_CONTEXT
 Kind = Literal[
     "agent_model", "agents", "compact", "turns", "minutes", "model", "clear", "wait", "turns_alone"
 ]
@@ -30,60 +33,99 @@ def alternatives(forecaster: Forecaster, situation: Situation, asked: JudgedPlan
     """The best few with a milder verdict. Among equals, those that change the work least come first."""
     if asked.decision.proceed:
         return []
-    best: dict[Kind, Alternative] = {}
     search = _Search(forecaster, situation, asked)
-    milder = [found for found in search.candidates() if _severity(found.judged) < _severity(asked)]
-    if asked.plan.agents and all(_severity(found.judged) for found in milder):
-        milder += search.last_resort()
-    for found in milder:
-        if found.kind not in best or _severity(found.judged) < _severity(best[found.kind].judged):
-            best[found.kind] = found
-    return sorted(best.values(), key=lambda found: _severity(found.judged))[:MOST_SHOWN]
+    candidates = list(search.single_changes())
+    verdicts = [candidate.judged.decision.verdict for candidate in candidates]
+    if asked.plan.agents and "ok" not in verdicts:
+        candidates += search.last_resort()
+
+    best: dict[Kind, Alternative] = {}
+    for candidate in candidates:
+        to_beat = asked
+        if candidate.kind in best:
+            to_beat = best[candidate.kind].judged
+        if candidate.judged.severity < to_beat.severity:
+            best[candidate.kind] = candidate
+    return sorted(best.values(), key=lambda alternative: alternative.judged.severity)[:MOST_SHOWN]
 
 
-def _severity(judged: JudgedPlan) -> int:
-    return MILDEST_FIRST.index(judged.decision.verdict)
+class _Search:
+    def __init__(self, forecaster: Forecaster, situation: Situation, asked: JudgedPlan) -> None:
+        self.forecaster = forecaster
+        self.situation = situation
+        self.asked = asked
+        self.plan = asked.plan
+        self.conversation = asked.plan.conversation
 
-
-class _Search(Struct):
-    forecaster: Forecaster
-    situation: Situation
-    asked: JudgedPlan
-
-    def candidates(self) -> Iterator[Alternative]:
-        plan = self.asked.plan
-        conversation = plan.conversation
-        for family in FAMILIES[-2::-1] if plan.agents else ():
-            yield self._try(
-                "agent_model", family, replace(plan, agents=[self._capped(a, family) for a in plan.agents])
-            )
-        yield from self._most("agents", 0, len(plan.agents), lambda n: replace(plan, agents=plan.agents[:n]))
-        if conversation.context > 2 * COMPACTED_CONTEXT:
-            smaller = replace(conversation, context=COMPACTED_CONTEXT)
-            yield self._try(
-                "compact", None, replace(plan, conversation=smaller, compacted_from=conversation.context)
-            )
-        if plan.turns is not None:
-            yield from self._most("turns", 1, plan.turns, lambda n: replace(plan, turns=n))
-        else:
-            yield from self._most("minutes", 1, ceil(plan.minutes or 0), lambda n: replace(plan, minutes=n))
-        yield from self._waits()
-        for family in reversed(FAMILIES[: self._rank(conversation.model)]):
-            yield self._try(
-                "model", family, replace(plan, conversation=replace(conversation, model=family, cold=True))
-            )
-        if conversation.context > 2 * COMPACTED_CONTEXT:
-            yield self._try(
-                "clear",
-                None,
-                replace(plan, conversation=replace(conversation, context=FRESH_CONTEXT, cold=True)),
-            )
+    def single_changes(self) -> Iterator[Alternative]:
+        """Least change first."""
+        yield from self._cheaper_agents()
+        yield from self._fewer_agents()
+        yield from self._compacted()
+        yield from self._shorter()
+        yield from self._later()
+        yield from self._cheaper_model()
+        yield from self._cleared()
 
     def last_resort(self) -> Iterator[Alternative]:
         """When no one change gives `ok`: fewer turns, and no subagents either."""
-        alone = replace(self.asked.plan, agents=[])
-        turns = alone.turns or ceil(self.asked.forecast.turns)
-        yield from self._most("turns_alone", 1, turns, lambda n: replace(alone, turns=n))
+        alone = replace(self.plan, agents=[])
+        asked_turns = alone.turns or ceil(self.asked.forecast.turns)
+        return self._largest("turns_alone", range(1, asked_turns), lambda turns: replace(alone, turns=turns))
+
+    def _cheaper_agents(self) -> Iterator[Alternative]:
+        if self.plan.agents:
+            for family in reversed(FAMILIES[:-1]):
+                agents = [self._capped(agent, family) for agent in self.plan.agents]
+                yield self._try("agent_model", family, replace(self.plan, agents=agents))
+
+    def _fewer_agents(self) -> Iterator[Alternative]:
+        agents = self.plan.agents
+        counts = range(len(agents))
+        return self._largest("agents", counts, lambda count: replace(self.plan, agents=agents[:count]))
+
+    def _compacted(self) -> Iterator[Alternative]:
+        if self.conversation.context > WORTH_SHRINKING:
+            smaller = self.conversation._replace(context=COMPACTED_CONTEXT)
+            plan = replace(self.plan, conversation=smaller, compacted_from=self.conversation.context)
+            yield self._try("compact", None, plan)
+
+    def _shorter(self) -> Iterator[Alternative]:
+        plan = self.plan
+        if plan.turns is not None:
+            return self._largest("turns", range(1, plan.turns), lambda turns: replace(plan, turns=turns))
+        amounts = range(1, ceil(plan.minutes or 0))
+        return self._largest("minutes", amounts, lambda minutes: replace(plan, minutes=minutes))
+
+    def _later(self) -> Iterator[Alternative]:
+        cache_expires_at = self.situation.now + cache_seconds(self.conversation.cache_lasts_an_hour)
+        for until in sorted(cause.standing.resets_at for cause in self.asked.decision.causes):
+            waited = self.conversation._replace(cold=self.conversation.cold or until > cache_expires_at)
+            later = replace(after_resets(self.situation, until), others=Cost())
+            judged = judge_plan(self.forecaster, later, replace(self.plan, conversation=waited))
+            yield Alternative("wait", until, judged)
+
+    def _cheaper_model(self) -> Iterator[Alternative]:
+        for family in reversed(FAMILIES[: self._rank(self.conversation.model)]):
+            switched = self.conversation._replace(model=family, cold=True)
+            yield self._try("model", family, replace(self.plan, conversation=switched))
+
+    def _cleared(self) -> Iterator[Alternative]:
+        if self.conversation.context > WORTH_SHRINKING:
+            fresh = self.conversation._replace(context=FRESH_CONTEXT, cold=True)
+            yield self._try("clear", None, replace(self.plan, conversation=fresh))
+
+    def _largest(self, kind: Kind, amounts: range, plan_for: Callable[[int], Plan]) -> Iterator[Alternative]:
+        """The largest amount that is `ok`, and the largest that is merely milder than what was asked."""
+
+        def severity_of(amount: int) -> int:
+            return judge_plan(self.forecaster, self.situation, plan_for(amount)).severity
+
+        for too_severe in (severity("ok") + 1, self.asked.severity):
+            fitting = bisect_left(amounts, too_severe, key=severity_of)
+            if fitting:
+                amount = amounts[fitting - 1]
+                yield self._try(kind, amount, plan_for(amount))
 
     def _try(self, kind: Kind, value: float | str | None, plan: Plan) -> Alternative:
         return Alternative(kind, value, judge_plan(self.forecaster, self.situation, plan))
@@ -93,30 +135,7 @@ class _Search(Struct):
 
     def _capped(self, agent: Agent, family: str) -> Agent:
         """The agent on `family`, unless it is cheaper already, or a fork, which ignores a named model."""
-        model = agent.model or self.asked.plan.conversation.model
-        keep = agent.type == "fork" or self._rank(model) <= FAMILIES.index(family)
-        return agent if keep else replace(agent, model=family)
-
-    def _most(
-        self, kind: Kind, least: int, asked: int, plan_for: Callable[[int], Plan]
-    ) -> Iterator[Alternative]:
-        """The largest amount that is `ok`, and the largest that is merely milder than what was asked."""
-        amounts = range(least, asked)
-        for too_much in (1, _severity(self.asked)):
-            fitting = bisect_left(
-                amounts, too_much, key=lambda n: _severity(self._try(kind, n, plan_for(n)).judged)
-            )
-            if fitting:
-                yield self._try(kind, amounts[fitting - 1], plan_for(amounts[fitting - 1]))
-
-    def _waits(self) -> Iterator[Alternative]:
-        plan, conversation = self.asked.plan, self.asked.plan.conversation
-        for until in sorted(window.standing.resets_at for window in self.asked.decision.causes.values()):
-            cold = conversation.cold or until - self.situation.now > cache_seconds(
-                conversation.cache_lasts_an_hour
-            )
-            later = replace(after_resets(self.situation, until), others=0)
-            waited = judge_plan(
-                self.forecaster, later, replace(plan, conversation=replace(conversation, cold=cold))
-            )
-            yield Alternative("wait", until, waited)
+        model = agent.model or self.conversation.model
+        if agent.type == "fork" or self._rank(model) <= FAMILIES.index(family):
+            return agent
+        return replace(agent, model=family)

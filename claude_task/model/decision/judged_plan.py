@@ -1,10 +1,13 @@
-"""A plan's forecast and its verdict, together."""
+"""A plan, with its forecast and the decision on it."""
 
 from msgspec import Struct
 
-from claude_task.model.decision.verdict import Decision, Demand, Range, Situation, judge
-from claude_task.model.forecast.forecaster import Forecast, Forecaster, Plan
-from claude_task.model.task.records import Quote
+from claude_task.model.cost.load import added
+from claude_task.model.decision.projection import Demand
+from claude_task.model.decision.verdict import Decision, Situation, decide, severity
+from claude_task.model.forecast.forecaster import Forecaster
+from claude_task.model.forecast.plan import Forecast, Plan
+from claude_task.model.task.task import Quote
 
 
 class JudgedPlan(Struct, frozen=True):
@@ -12,31 +15,35 @@ class JudgedPlan(Struct, frozen=True):
     forecast: Forecast
     decision: Decision
 
-    def record(self) -> Quote:
-        conversation, forecast, decision = self.plan.conversation, self.forecast, self.decision
+    @property
+    def severity(self) -> int:
+        return severity(self.decision.verdict)
+
+    def quote(self) -> Quote:
+        points = {}
+        for name, projection in self.decision.windows.items():
+            if projection.points:
+                points[name] = projection.points.expected
         return Quote(
-            verdict=decision.verdict,
-            proceed=decision.proceed,
-            model=conversation.model,
-            effort=conversation.effort,
-            context=conversation.context,
-            turns=forecast.turns,
-            usd=forecast.expected.usd,
-            usd_high=forecast.high.usd,
-            agents_usd=sum(agent.usd for agent in forecast.agents),
-            load=forecast.expected.load,
-            spread=forecast.spread,
-            points={
-                name: window.points.expected for name, window in decision.windows.items() if window.points
-            },
+            verdict=self.decision.verdict,
+            proceed=self.decision.proceed,
+            model=self.plan.conversation.model,
+            effort=self.plan.conversation.effort,
+            context=self.plan.conversation.context,
+            turns=self.forecast.turns,
+            usd=self.forecast.expected.usd,
+            usd_high=self.forecast.high.usd,
+            agents_usd=added(self.forecast.agents).usd,
+            load=self.forecast.expected.load,
+            spread=self.forecast.spread,
+            points=points,
         )
 
 
 def judge_plan(forecaster: Forecaster, situation: Situation, plan: Plan) -> JudgedPlan:
     forecast = forecaster.forecast(plan)
-    reach = {
-        name: forecaster.reach(plan, standing.resets_at - situation.now)
-        for name, standing in situation.standings.items()
-    }
-    demand = Demand(Range(forecast.expected.load, forecast.high.load), reach, len(plan.agents))
-    return JudgedPlan(plan, forecast, judge(situation, demand))
+    reach = {}
+    for name, standing in situation.standings.items():
+        reach[name] = forecaster.reach(plan, standing.resets_at - situation.now)
+    demand = Demand(forecast.expected, forecast.high, reach, len(plan.agents))
+    return JudgedPlan(plan, forecast, decide(situation, demand))

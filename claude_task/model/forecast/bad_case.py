@@ -3,7 +3,7 @@
 from math import exp, log
 
 from claude_task.model.forecast.averages import p90
-from claude_task.model.task.records import Outcome
+from claude_task.model.task.outcome import Outcome
 
 # Chosen on the replay of eight recorded accounts (docs/figures.md).
 USUAL_MISS = 0.72  # the mean size of log(actual / expected) that goes with the prior factor

@@ -5,11 +5,12 @@ from math import inf
 from statistics import median
 from typing import NamedTuple
 
+from claude_task.model.cost.conversation import novelty
 from claude_task.model.forecast.averages import follow
 from claude_task.model.forecast.bad_case import hi_factor
-from claude_task.model.forecast.habits import Habits, discounted, novelty
+from claude_task.model.forecast.habits import Habits, discounted
 from claude_task.model.forecast.usual_agents import model_shares, usual_run, usual_run_by_type
-from claude_task.model.task.records import Lesson, Outcome
+from claude_task.model.task.outcome import Lesson, Outcome
 
 PRIOR = Habits()
 REMEMBERED_TASKS = 300

@@ -1,13 +1,16 @@
-"""How this user works. The defaults are the priors, from recorded work on eight accounts."""
+"""How this user works. The defaults are the priors: medians of recorded work on eight accounts."""
 
 from msgspec import Struct
 
-from claude_task.model.task.records import AgentRun
+from claude_task.model.cost.conversation import novelty
+from claude_task.model.task.outcome import AgentRun
 
+# All fitted to the same recorded work.
 TYPICAL_TURNS = 12
-BIG_GUESS, BIG_GUESS_FALLOFF, LARGEST_DISCOUNT = 20, 0.35, 0.5
+BIG_GUESS = 20
+BIG_GUESS_FALLOFF = 0.35
+LARGEST_DISCOUNT = 0.5
 EXTRA_TURNS_WITH_AGENTS = 1.4
-TYPICAL_CONTEXT, NEW_TOKENS_FALLOFF = 70_000, 0.45
 
 
 class Habits(Struct, frozen=True):
@@ -29,10 +32,9 @@ class Habits(Struct, frozen=True):
 
 def discounted(declared: float, with_agents: bool) -> float:
     """Big guesses run high, and work with subagents takes extra turns to brief them and read back."""
-    discount = max(LARGEST_DISCOUNT, min(1, float((declared / BIG_GUESS) ** -BIG_GUESS_FALLOFF)))
-    return declared * discount * (EXTRA_TURNS_WITH_AGENTS if with_agents else 1)
-
-
-def novelty(context: float) -> float:
-    """A short conversation still has its files to read, so each of its turns adds more."""
-    return float((min(max(context, 20_000), 400_000) / TYPICAL_CONTEXT) ** -NEW_TOKENS_FALLOFF)
+    turns = declared
+    if declared > BIG_GUESS:
+        turns *= max(LARGEST_DISCOUNT, float((declared / BIG_GUESS) ** -BIG_GUESS_FALLOFF))
+    if with_agents:
+        turns *= EXTRA_TURNS_WITH_AGENTS
+    return turns

@@ -5,7 +5,7 @@ from collections import Counter
 
 from claude_task.model.cost.prices import PriceList
 from claude_task.model.cost.responses import Response, agent_runs, total_tokens, when
-from claude_task.model.task.records import AgentRun, Lesson, TurnSize
+from claude_task.model.task.outcome import AgentRun, Lesson, TurnSize
 
 
 def lesson_from(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from claude_task.model.forecast.averages import ema_weights
-from claude_task.model.task.records import AgentRun
+from claude_task.model.task.outcome import AgentRun
 
 
 def usual_run(prior: AgentRun, runs: list[AgentRun], alpha: float) -> AgentRun:

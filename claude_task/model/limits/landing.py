@@ -1,20 +1,21 @@
 """Soft landing: is a limit only a few turns away?"""
 
-from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
-from claude_task.model.limits.readings import FULL, Reading
+from claude_task.model.limits.limit import FULL
+from claude_task.model.limits.readings import Reading
 
+# These were chosen on the replay of recorded work, for the fewest unwarned cut-offs and needless notices.
 TRAIL_LENGTH = 6
 WARN_TURNS = 10
-LAST_POINTS = 2  # one large turn can take these at any time
-LONE_JUMP = 5
+LONE_JUMP = 5  # points
 QUICKEST_TURN_SECONDS = 4
+FEWEST_TURNS = 3  # a pace taken from fewer says little
 
 
 class Burn(NamedTuple):
-    """In points of one window."""
+    """What work is expected to take of one limit."""
 
     per_turn: float = 0
     up_front: float = 0  # a cold cache
@@ -27,28 +28,39 @@ class Landing(NamedTuple):
 
 def extended(trail: list[float], used: float) -> list[float]:
     """The readings after an agent's latest turns. A reset starts the trail again."""
-    return [used] if trail and used < trail[-1] - 1 else [*trail, used][-TRAIL_LENGTH:]
+    if trail and used < trail[-1] - 1:
+        return [used]
+    return [*trail, used][-TRAIL_LENGTH:]
 
 
-def landing(reading: Reading, trail: list[float], burn: Burn, now: float) -> Landing | None:
+def find_landing(reading: Reading, trail: list[float], burn: Burn, now: float) -> Landing | None:
     """The meter's own rise per turn also shows what other agents, sessions and devices are burning."""
     if reading.resets_at <= now:
         return None
     if reading.used >= FULL:
         return Landing(reading, None)
+
     per_turn = max(_seen_per_turn(trail), burn.per_turn)
     left = max(0, FULL - reading.used - burn.up_front)
-    if left > max(WARN_TURNS * per_turn, LAST_POINTS if reading.window == "five_hour" else 1):
+    if left > max(WARN_TURNS * per_turn, reading.limit.largest_turn):
         return None
-    turns = max(1, ceil(left / per_turn)) if per_turn > 0 else None
-    if reading.resets_at - now < QUICKEST_TURN_SECONDS * max(3, turns or WARN_TURNS):
+
+    turns = None
+    if per_turn > 0:
+        turns = max(1, ceil(left / per_turn))
+    soonest_full = now + QUICKEST_TURN_SECONDS * max(FEWEST_TURNS, turns or WARN_TURNS)
+    if reading.resets_at < soonest_full:
         return None
     return Landing(reading, turns)
 
 
 def _seen_per_turn(trail: list[float]) -> float:
-    """A lone jump, from another device or a cache rebuild, is not a pace, so it is capped."""
-    *steps, largest = sorted([0, 0, *(after - before for before, after in pairwise(trail))])
-    if sum(steps) + largest <= 1:  # may be rounding alone
+    steps = [0.0, 0.0]
+    for turn in range(1, len(trail)):
+        steps.append(trail[turn] - trail[turn - 1])
+    if sum(steps) <= 1:  # may be rounding alone
         return 0
-    return (sum(steps) + min(largest, 2 * steps[-1] + LONE_JUMP)) / max(len(trail) - 1, 3)
+    # A lone jump, from another device or a cache rebuild, is not a pace, so it is capped.
+    steps.sort()
+    steps[-1] = min(steps[-1], 2 * steps[-2] + LONE_JUMP)
+    return sum(steps) / max(len(trail) - 1, FEWEST_TURNS)

@@ -17,14 +17,16 @@ from claude_task.model.cost.prices import FAMILIES, PriceList
 from claude_task.model.cost.responses import Response, between, same_terms, total_tokens
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.limits.kalman import Belief, Predict, Vector
-from claude_task.model.limits.readings import FULL, RESET_JITTER_SECONDS, WINDOW_SECONDS, Reading, same_window
+from claude_task.model.limits.limit import FULL, WINDOWS
+from claude_task.model.limits.readings import RESET_JITTER_SECONDS, Reading, same_window
 
 # The noise settings were chosen with one real account's recorded meter in view (docs/figures.md).
 # Standard deviations. The first is of log factors: how far the published formula may be off.
 FORMULA_ERROR = dict.fromkeys(FAMILIES, 0.15) | {"output": 0.1, "cache_read": 0.5}
 FIRST_RATE_ERROR = 0.5
 NEW_PLAN_ERROR = 1.0
-CHANGE_ERROR = dict.fromkeys(WINDOW_SECONDS, 0.7) | dict.fromkeys(FAMILIES, 0.25)
+CHANGED_RATE_ERROR = 0.7
+CHANGED_FAMILY_ERROR = 0.25
 DRIFT_PER_STEP = 0.01
 READING_ERROR = 0.45  # points, from rounding and lag
 STEP_ERROR = 0.08  # share of a step, from requests that no transcript holds
@@ -33,8 +35,6 @@ SMALLEST_FIRST_RISE = 2  # points; one point may be rounding alone
 ODD = 3  # standard deviations
 ODD_STEPS_FOR_A_NEW_RATE = 3
 ODD_LEAN, LEAN_MEMORY = 4.5, 0.85
-# Over twice the smallest plan's rate. A steeper rise is most likely use on another device.
-STEEPEST_POINTS_PER_USD = {"five_hour": 25, "seven_day": 5}
 
 
 class Gauge(Struct, frozen=True):
@@ -55,7 +55,7 @@ class Meter(Struct, frozen=True):
     @property
     def rates(self) -> dict[str, float]:
         """Points per unit of corrected load, for the windows that have been measured."""
-        return {name: exp(self.belief.mean[name]) for name in WINDOW_SECONDS if name in self.belief.mean}
+        return {name: exp(self.belief.mean[name]) for name in WINDOWS if name in self.belief.mean}
 
     @property
     def corrections(self) -> Corrections:
@@ -94,7 +94,7 @@ def _gauge_for(meter: Meter, reading: Reading) -> Gauge:
     if gauge and reading.window in meter.rates:
         return replace(gauge, anchor=reading)
     # With no rate yet, the local spend since the window began is the best evidence there is.
-    start = reading._replace(used=0, at=reading.resets_at - WINDOW_SECONDS[reading.window])
+    start = reading._replace(used=0, at=reading.resets_at - reading.limit.seconds)
     return Gauge(start, bound=gauge.bound if gauge else None)
 
 
@@ -124,7 +124,7 @@ def _first_rate(
     gauge = replace(gauge, bound=min(bound, gauge.bound or bound))
     if rise < SMALLEST_FIRST_RISE:
         return _with(meter, meter.belief, gauge)
-    if rise / spent.usd <= STEEPEST_POINTS_PER_USD[reading.window]:
+    if rise / spent.usd <= reading.limit.steepest_per_usd:
         return _adopt(meter, reading, rise / spent.load)
     return _doubt(meter, gauge, reading, rise / spent.load)
 
@@ -139,7 +139,7 @@ def _refine(meter: Meter, gauge: Gauge, reading: Reading, step: list[Response], 
     surprise = belief.surprise(predict, rise, noise)
     # A first rate may include other devices, so a slower meter overrules it at once.
     if surprise > ODD or (surprise < -ODD and gauge.confirmed):
-        if (rise - 1) / spent.usd > STEEPEST_POINTS_PER_USD[reading.window]:
+        if (rise - 1) / spent.usd > reading.limit.steepest_per_usd:
             return _restart(meter, gauge, reading)
         return _doubt(meter, gauge, reading, max(rise, 0.5) / spent.load)
     lean = LEAN_MEMORY * gauge.lean + surprise
@@ -159,7 +159,8 @@ def _doubt(meter: Meter, gauge: Gauge, reading: Reading, rate: float) -> Meter:
 
 def _unsettled(belief: Belief) -> Belief:
     """Something has changed: a plan, which sets both windows, or the weight of a family."""
-    for name, deviation in CHANGE_ERROR.items():
+    deviations = dict.fromkeys(WINDOWS, CHANGED_RATE_ERROR) | dict.fromkeys(FAMILIES, CHANGED_FAMILY_ERROR)
+    for name, deviation in deviations.items():
         if name in belief.mean:
             belief = belief.loosen(name, deviation)
     return belief

@@ -2,21 +2,38 @@
 
 from typing import NamedTuple
 
-WINDOW_SECONDS = {"five_hour": 5 * 3600, "seven_day": 7 * 86400}
-FULL = 100
+from claude_task.model.limits.limit import WINDOWS, Limit
+
 FRESH_SECONDS = 300
-RESET_JITTER_SECONDS = 120
+RESET_JITTER_SECONDS = 120  # one window's reset time can move by a second or so between responses
+
+
+class Level(NamedTuple):
+    """How full a window is."""
+
+    used: float
+    resets_at: float
 
 
 class Reading(NamedTuple):
+    """A window's level, as one session reported it at one time."""
+
     window: str
     used: float
     resets_at: float
     at: float
-    session: str = ""  # that delivered it
+    session: str = ""
+
+    @property
+    def limit(self) -> Limit:
+        return WINDOWS[self.window]
+
+    @property
+    def level(self) -> Level:
+        return Level(self.used, self.resets_at)
 
 
-Limits = dict[str, Reading]
+Readings = dict[str, Reading]  # the latest of each window
 
 
 def same_window(one_reset: float, other_reset: float) -> bool:
@@ -24,9 +41,9 @@ def same_window(one_reset: float, other_reset: float) -> bool:
 
 
 def differs(reading: Reading, earlier: Reading | None) -> bool:
-    return (
-        not earlier or reading.used != earlier.used or not same_window(reading.resets_at, earlier.resets_at)
-    )
+    if earlier is None:
+        return True
+    return reading.used != earlier.used or not same_window(reading.resets_at, earlier.resets_at)
 
 
 def is_behind(reading: Reading, known: Reading | None) -> bool:
@@ -38,14 +55,25 @@ def is_behind(reading: Reading, known: Reading | None) -> bool:
     return reading.resets_at < known.resets_at
 
 
-def merged(known: Limits, fresh: list[Reading]) -> Limits:
+def merged(known: Readings, fresh: list[Reading]) -> Readings:
     """Add fresh readings. A window that expired and did not come back with them is not part of the plan."""
     now = fresh[0].at
-    kept = {name: old for name, old in known.items() if now < old.resets_at + FRESH_SECONDS}
-    return dict(sorted((kept | {reading.window: reading for reading in fresh}).items()))
+    kept = []
+    for reading in known.values():
+        if now < reading.resets_at + FRESH_SECONDS:
+            kept.append(reading)
+    return latest_of(kept + fresh)
 
 
-def rise(before: Reading, after: Reading) -> float | None:
+def latest_of(readings: list[Reading]) -> Readings:
+    """The last of each window, shortest window first."""
+    latest = {}
+    for reading in sorted(readings, key=lambda reading: reading.limit.seconds):
+        latest[reading.window] = reading
+    return latest
+
+
+def rise(before: Level, after: Level) -> float | None:
     """How far the meter moved, or None when a reset or a drop hides that."""
     if not same_window(before.resets_at, after.resets_at) or after.used < before.used:
         return None

@@ -1,20 +1,23 @@
-"""Where each window stands now: its last reading, plus what was spent here since."""
+"""Where a limit stands now: its last reading, plus what was spent here since."""
 
 from msgspec import Struct
 
+from claude_task.model.cost.load import Cost
 from claude_task.model.cost.responses import Response, between
 from claude_task.model.cost.tariff import Tariff
+from claude_task.model.limits.limit import FULL, Limit
 from claude_task.model.limits.meter import Meter
-from claude_task.model.limits.readings import FRESH_SECONDS, FULL, WINDOW_SECONDS, Reading
+from claude_task.model.limits.readings import FRESH_SECONDS, Reading
 
 
 class Standing(Struct, frozen=True):
+    limit: Limit
     reading: Reading
     used: float
     resets_at: float
-    rate: float | None = None  # points per unit of load, once measured
-    bound: float | None = None  # before that: the most it can be
-    uncounted: float = 0  # load since the reading that `used` lacks, for want of a rate
+    rate: float | None = None  # of the limit's unit for each unit of its spend, once measured
+    bound: float | None = None  # before that: the most that the rate can be
+    uncounted: Cost = Cost()  # spent since the reading, and not in `used` for want of a rate
 
     @property
     def expired(self) -> bool:
@@ -23,15 +26,33 @@ class Standing(Struct, frozen=True):
     def is_fresh(self, now: float) -> bool:
         return not self.expired and now - self.reading.at < FRESH_SECONDS
 
+    def amount(self, cost: Cost) -> float:
+        """What `cost` comes to in the limit's unit. With no rate, that is nothing."""
+        return (self.rate or 0) * self.limit.spend(cost)
 
-def standing(reading: Reading, meter: Meter, usage: list[Response], tariff: Tariff, now: float) -> Standing:
-    used, resets_at, since = reading.used, reading.resets_at, between(usage, reading.at, now)
+
+Standings = dict[str, Standing]  # by the limit's name
+
+
+def window_standing(
+    limit: Limit, reading: Reading, meter: Meter, usage: list[Response], tariff: Tariff, now: float
+) -> Standing:
+    used = reading.used
+    resets_at = reading.resets_at
+    unreported = between(usage, reading.at, now)
     while resets_at <= now:
         # An expired window starts again from 0, with the first request after it.
-        since = between(usage, resets_at, now)
-        used, resets_at = 0, (since[0].at if since else now) + WINDOW_SECONDS[reading.window]
-    load = tariff.total(since).load
-    if rate := meter.rates.get(reading.window):
-        return Standing(reading, min(FULL, used + rate * load), resets_at, rate)
-    gauge = meter.gauges.get(reading.window)
-    return Standing(reading, used, resets_at, bound=gauge.bound if gauge else None, uncounted=load)
+        used = 0
+        unreported = between(usage, resets_at, now)
+        resets_at = now + limit.seconds
+        if unreported:
+            resets_at = unreported[0].at + limit.seconds
+
+    spent = tariff.total(unreported)
+    rate = meter.rates.get(limit.name)
+    if rate:
+        return Standing(limit, reading, min(FULL, used + rate * limit.spend(spent)), resets_at, rate)
+    bound = None
+    if limit.name in meter.gauges:
+        bound = meter.gauges[limit.name].bound
+    return Standing(limit, reading, used, resets_at, bound=bound, uncounted=spent)

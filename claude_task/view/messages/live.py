@@ -2,8 +2,6 @@
 
 MESSAGES: dict[str, tuple[str, ...]] = {
     # Shared
-    "five_hour": ("5h",),
-    "seven_day": ("7d",),
     "minutes": ("{n} min", "{n}分"),
     "hours": ("{n} h", "{n}時間"),
     "days": ("{n} days", "{n}日"),

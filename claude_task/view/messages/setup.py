@@ -32,6 +32,9 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "doctor.reading": ("The last reading is {age} old.",),
     "doctor.old_reading": ("The last reading is {age} old. A prompt in Claude Code refreshes it.",),
     "doctor.no_reading": ("No reading yet. Send a prompt in Claude Code; API keys have no limits to read.",),
+    "doctor.unreadable_lines": (
+        "Lines that cannot be read, and so are left out: {count}, in {path}. They are kept, for you to mend.",
+    ),
     "doctor.state": ("State: {path}",),
     "doctor.config": ("Config: {path}",),
     "doctor.no_errors": ("No hook errors in the last 7 days.",),

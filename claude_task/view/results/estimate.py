@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from claude_task.model.decision.alternatives import Kind
 from claude_task.model.decision.judged_plan import JudgedPlan
-from claude_task.model.decision.verdict import Override, Projection, Range
-from claude_task.model.task.records import Verdict
+from claude_task.model.decision.projection import Projection, Range
+from claude_task.model.decision.verdict import Override
+from claude_task.model.task.task import Verdict
 from claude_task.tasks.estimating import Estimate, NoReading
-from claude_task.view.estimate import uses_fable
 from claude_task.view.results.base import About, Result
 
 
@@ -102,7 +102,7 @@ def estimate_result(estimate: Estimate) -> EstimateResult:
         too_many_agents=decision.too_many_agents,
         unknown_because=_unknown_because(estimate),
         guessed_prices=estimate.guessed_prices,
-        fable_cap_unchecked=uses_fable(estimate),
+        fable_cap_unchecked=estimate.uses_fable,
         not_recorded_in=estimate.unsaved_in or None,
         alternatives=alternatives,
     )

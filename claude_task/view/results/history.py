@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from claude_task.model.task.records import Outcome
+from claude_task.model.task.outcome import Outcome
 from claude_task.reports.accuracy import Accuracy, Ratios
 from claude_task.view.results.base import About, Result
 from claude_task.view.results.settled_task import SettledTask, settled_task

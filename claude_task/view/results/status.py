@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from claude_task.model.task.records import PauseReason, Task
+from claude_task.model.limits.limit import FIVE_HOURS, WEEK
+from claude_task.model.task.task import PauseReason, Task
 from claude_task.reports.status import Status
 from claude_task.view.results.base import About, Result
 
@@ -75,8 +76,8 @@ def _learned(status: Status) -> Learned:
         turns_per_declared_turn=habits.turns_per_guess,
         pace=habits.pace,
         hi_factor=habits.hi_factor,
-        pct5h_per_usd=status.points_per_usd("five_hour"),
-        pct7d_per_usd=status.points_per_usd("seven_day"),
+        pct5h_per_usd=status.points_per_usd(FIVE_HOURS.name),
+        pct7d_per_usd=status.points_per_usd(WEEK.name),
         calibrated=habits.calibrated,
         priced_at=PricedAt(model=status.conversation.model, context=status.conversation.context),
     )

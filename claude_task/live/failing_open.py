@@ -16,9 +16,11 @@ Result = TypeVar("Result")
 def attempt(source: str, action: Callable[[], Result], fallback: Result) -> Result:
     try:
         return action()
+    except UserError as error:
+        _log(source, explain(error))
     except Exception as error:
-        _log(source, explain(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}")
-        return fallback
+        _log(source, f"{type(error).__name__}: {error}")
+    return fallback
 
 
 def _log(source: str, problem: str) -> None:

@@ -1,0 +1,50 @@
+"""Takes in a status line payload, and gathers what the line shows."""
+
+from typing import NamedTuple
+
+from claude_task.client import status
+from claude_task.client.payload import Payload
+from claude_task.live.capture import capture
+from claude_task.live.failing_open import attempt
+from claude_task.live.pricing import pricer_for
+from claude_task.model.limits.readings import Readings, latest_of
+from claude_task.model.session import IDLE_SECONDS, Snapshot
+from claude_task.model.summary import Banner, Summary
+from claude_task.store.home import Home
+from claude_task.store.sessions import load_snapshot
+from claude_task.store.summary import load_summary
+
+SOURCE = "statusline"
+
+
+class Line(NamedTuple):
+    snapshot: Snapshot
+    readings: Readings
+    banner: Banner | None
+    cold_usd: float  # what the next turn's cache rebuild will cost
+    language: str
+
+
+def take_in(home: Home, payload: Payload, now: float) -> Line | None:
+    """None for the plugin's event, which draws nothing."""
+    if status.is_measure(payload):
+        known = load_snapshot(home, payload["session_id"].text())
+        measured = status.from_measure(payload, known, now)
+        if measured.session:
+            capture(home, measured, known)
+        return None
+
+    seen = status.from_statusline(payload, now)
+    readings = latest_of(seen.readings())
+    if seen.session:
+        # With a broken state folder, the line still shows the session's own readings.
+        readings = attempt(SOURCE, lambda: capture(home, seen, load_snapshot(home, seen.session)), readings)
+    summary = attempt(SOURCE, lambda: load_summary(home), Summary())
+
+    banner = summary.banners.get(seen.session)
+    if banner and banner.idle_since and now - banner.idle_since > IDLE_SECONDS:
+        banner = None
+    cold_usd = 0.0
+    if seen.is_cold(now):
+        cold_usd = pricer_for(seen.conversation(cold=True), summary).rebuild().usd
+    return Line(seen, readings, banner, cold_usd, summary.language)

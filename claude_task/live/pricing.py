@@ -1,0 +1,10 @@
+"""Prices a conversation's next turn from the summary alone."""
+
+from claude_task.model.cost.conversation import Conversation, TurnPricer
+from claude_task.model.summary import Summary
+from claude_task.store.prices import load_prices
+
+
+def pricer_for(conversation: Conversation, summary: Summary) -> TurnPricer:
+    price = load_prices(summary.prices)[conversation.model]
+    return TurnPricer(conversation, price, summary.corrections)

@@ -1,0 +1,64 @@
+"""What one more turn of a conversation costs. The forecast and the light path both price turns here."""
+
+from typing import NamedTuple
+
+from claude_task.model.cost.load import Corrections, Cost, cost_of
+from claude_task.model.cost.prices import Price, Tokens
+
+FRESH_CONTEXT = 25_000  # the system prompt, tools and instructions
+SUMMARY_TOKENS = 5_000
+COMPACTED_CONTEXT = FRESH_CONTEXT + SUMMARY_TOKENS
+
+# Fitted to recorded work: new tokens a turn fall as a power of the context, between these two sizes.
+TYPICAL_CONTEXT = 70_000
+NEW_TOKENS_FALLOFF = 0.45
+SMALL_CONTEXT = 20_000
+LARGE_CONTEXT = 400_000
+
+
+class Conversation(NamedTuple):
+    model: str
+    context: float = FRESH_CONTEXT
+    context_limit: float = 200_000
+    effort: str = ""
+    fast: bool = False
+    cold: bool = False  # the next turn has to write the whole context to the cache
+    cache_lasts_an_hour: bool = True
+
+
+class TurnPricer(NamedTuple):
+    """Prices the requests of one conversation."""
+
+    conversation: Conversation
+    price: Price
+    corrections: Corrections
+
+    def turn(self, context: float, new: float, output: float) -> Cost:
+        """A turn re-reads the context, and adds `new` tokens to it."""
+        return self.request(context, written=new, read=context, output=output)
+
+    def rebuild(self) -> Cost:
+        """What a cold cache adds to the next turn."""
+        if not self.conversation.cold:
+            return Cost()
+        return self.request(self.conversation.context, written=self.conversation.context)
+
+    def compaction(self, context: float) -> Cost:
+        return self.turn(context, COMPACTED_CONTEXT, SUMMARY_TOKENS)
+
+    def request(self, context: float, written: float, read: float = 0, output: float = 0) -> Cost:
+        tokens = Tokens.written(written, self.conversation.cache_lasts_an_hour)
+        tokens = tokens._replace(cache_read=read, output=output)
+        return cost_of(self.price, tokens, self.corrections, context, self.conversation.fast)
+
+
+def novelty(context: float) -> float:
+    """A short conversation still has its files to read, so each of its turns adds more."""
+    size = min(max(context, SMALL_CONTEXT), LARGE_CONTEXT)
+    return float((size / TYPICAL_CONTEXT) ** -NEW_TOKENS_FALLOFF)
+
+
+def cache_seconds(lasts_an_hour: bool) -> int:
+    if lasts_an_hour:
+        return 3600
+    return 300

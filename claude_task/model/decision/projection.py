@@ -1,0 +1,80 @@
+"""Where one limit would end if the work went ahead, and the verdict that this gives."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from claude_task.model.cost.load import Cost, added
+from claude_task.model.limits.limit import Limit
+from claude_task.model.limits.standing import Standing
+from claude_task.model.task.task import Verdict
+
+
+class Range(NamedTuple):
+    expected: float
+    high: float
+
+
+class Demand(Struct, frozen=True):
+    """What a task or a launch asks for."""
+
+    expected: Cost
+    high: Cost
+    reach: dict[str, Cost] = {}  # by limit: the most it could spend before that limit resets
+    agents: int = 0
+
+
+class Projection(Struct, frozen=True):
+    """In the limit's unit."""
+
+    standing: Standing
+    verdict: Verdict
+    points: Range | None = None  # the whole of the work
+    after: Range | None = None
+    others: float = 0
+    after_reset: float = 0  # the part of the bad case that falls into the next period
+    at_most: float | None = None  # from a measured bound, when there is no rate
+
+    @property
+    def limit(self) -> Limit:
+        return self.standing.limit
+
+    @property
+    def peak(self) -> float:
+        if self.after is None:
+            return self.standing.used
+        return max(self.after.high, self.after_reset)
+
+
+def project(standing: Standing, demand: Demand, other_work: Cost) -> Projection:
+    if standing.rate is None:
+        return _project_without_rate(standing, demand, other_work)
+    points = Range(standing.amount(demand.expected), standing.amount(demand.high))
+    reach = standing.amount(demand.reach.get(standing.limit.name, demand.high))
+    others = standing.amount(other_work)
+    start = standing.used + others
+    after = Range(start + min(points.expected, reach), start + min(points.high, reach))
+    after_reset = max(0, points.high - reach)
+    verdict = grade(standing.limit, max(after.high, after_reset))
+    return Projection(standing, verdict, points, after, others, after_reset)
+
+
+def grade(limit: Limit, used: float) -> Verdict:
+    used = round(used, 9)  # so that 84.99999999999999 is 85
+    if used >= limit.refuse_at:
+        return "refuse"
+    if used >= limit.confirm_at:
+        return "confirm"
+    return "ok"
+
+
+def _project_without_rate(standing: Standing, demand: Demand, other_work: Cost) -> Projection:
+    verdict = grade(standing.limit, standing.used)
+    if verdict != "ok":
+        return Projection(standing, verdict)
+    if standing.bound is not None:
+        spend = standing.limit.spend(added([standing.uncounted, other_work, demand.high]))
+        at_most = standing.used + standing.bound * spend
+        if grade(standing.limit, at_most) == "ok":
+            return Projection(standing, "ok", at_most=at_most)
+    return Projection(standing, "unknown")

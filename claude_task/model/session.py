@@ -1,0 +1,76 @@
+"""What is known of one Claude Code session.
+
+These records are named tuples, so that the light path can store them with `json` alone.
+"""
+
+from typing import NamedTuple
+
+from claude_task.model.cost.conversation import COMPACTED_CONTEXT, FRESH_CONTEXT, Conversation
+from claude_task.model.limits.readings import Level, Reading
+
+IDLE_SECONDS = 30 * 60
+USUAL_CONTEXT_LIMIT = 200_000
+LARGE_CONTEXT_LIMIT = 1_000_000
+
+
+class Snapshot(NamedTuple):
+    """What the client last said about one session."""
+
+    session: str
+    at: float  # when it last showed API activity, or was first seen
+    folder: str = ""
+    transcript: str = ""
+    model: str = ""
+    model_name: str = ""
+    effort: str = ""
+    fast: bool = False
+    usd: float = 0
+    api_ms: float = 0
+    context: float = 0
+    context_limit: float = 0
+    last_read: float = 0
+    last_output: float = 0
+    cache_expires_at: float = 0
+    cache_lasts_an_hour: bool = True
+    sent: dict[str, Level] = {}  # by window, to spot a repeat
+
+    def is_cold(self, now: float) -> bool:
+        return 0 < self.cache_expires_at <= now and self.context > 0
+
+    def readings(self) -> list[Reading]:
+        readings = []
+        for window, level in self.sent.items():
+            readings.append(Reading(window, level.used, level.resets_at, self.at, self.session))
+        return readings
+
+    def conversation(self, cold: bool) -> Conversation:
+        context = self.context
+        if not context and self.usd:  # the client reports zeros just after a compaction
+            context = COMPACTED_CONTEXT
+        return Conversation(
+            model=self.model,
+            context=context or FRESH_CONTEXT,
+            context_limit=self.context_limit or context_limit_for(self.context),
+            effort=self.effort,
+            fast=self.fast,
+            cold=cold,
+            cache_lasts_an_hour=self.cache_lasts_an_hour,
+        )
+
+
+class Watch(NamedTuple):
+    """What the per-turn hook remembers about one agent, main or sub."""
+
+    at: float = 0
+    prompt_at: float = 0
+    model: str = ""
+    trail: dict[str, list[float]] = {}  # by window: how full it was after each of the latest turns
+    told_until: float = 0  # silent about a near limit until then, or until the next prompt
+    told_full_until: float = 0
+
+
+def context_limit_for(context: float) -> float:
+    """For when the client has not said."""
+    if context < USUAL_CONTEXT_LIMIT:
+        return USUAL_CONTEXT_LIMIT
+    return LARGE_CONTEXT_LIMIT

@@ -1,0 +1,45 @@
+"""Brings a record that an earlier release stored up to today's format, as it is read.
+
+Nothing is rewritten in bulk, so a kill cannot leave a folder half migrated. To change a format, raise
+`FORMAT` in files.py, and add an entry to `MIGRATIONS` with a function for each kind of record that changed.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+Fields = dict[str, Any]
+
+
+def migrated(fields: Fields, kind: str, version: int) -> Fields:
+    if version not in MIGRATIONS:
+        raise ValueError(f"there never was a format {version}")
+    for start, changes in MIGRATIONS.items():
+        if start >= version and kind in changes:
+            changes[kind](fields)
+    return fields
+
+
+def _outcome_1(outcome: Fields) -> None:
+    outcome["quote"] = outcome.pop("estimate")
+
+
+def _task_1(task: Fields) -> None:
+    task["quote"] = task.pop("estimate")
+    task["counter"] = task.pop("billed")
+
+
+def _board_1(board: Fields) -> None:
+    for task in board["tasks"].values():
+        _task_1(task)
+    for settled in board["settled"]:
+        _task_1(settled["task"])
+        _outcome_1(settled["outcome"])
+    for launch in board["launches"] + board["denied"] + board["passes"]:
+        # Format 1 reserved no dollars, and had no limit that counted them.
+        launch["costs"] = [[0, load] for load in launch.pop("loads")]
+
+
+# By the format that they start from, and then by kind of record.
+MIGRATIONS: dict[int, dict[str, Callable[[Fields], None]]] = {
+    1: {"outcome": _outcome_1, "board": _board_1},
+}

@@ -1,0 +1,68 @@
+"""Each session's own files. Only that session writes them, so they need no lock."""
+
+import re
+
+from claude_task.model.limits.readings import Level
+from claude_task.model.session import Snapshot, Watch
+from claude_task.store import files
+from claude_task.store.files import Fields
+from claude_task.store.home import Home
+
+FOLDER = "sessions"
+SNAPSHOT = "session"
+LONGEST_NAME = 64
+
+
+def load_snapshot(home: Home, session: str) -> Snapshot | None:
+    return files.load(_path(home, session, SNAPSHOT), _snapshot, "snapshot")
+
+
+def save_snapshot(home: Home, snapshot: Snapshot) -> None:
+    files.save(_path(home, snapshot.session, SNAPSHOT), snapshot._asdict())
+
+
+def all_snapshots(home: Home) -> list[Snapshot]:
+    snapshots = []
+    for name in files.names_in(home.file(FOLDER)):
+        if name.endswith(f".{SNAPSHOT}.json"):
+            snapshot = load_snapshot(home, name.partition(".")[0])
+            if snapshot:
+                snapshots.append(snapshot)
+    return snapshots
+
+
+def load_watch(home: Home, session: str, agent: str = "") -> Watch:
+    return files.load(_path(home, session, f"watch{agent}"), lambda fields: Watch(**fields)) or Watch()
+
+
+def save_watch(home: Home, session: str, agent: str, watch: Watch) -> None:
+    files.save(_path(home, session, f"watch{agent}"), watch._asdict())
+
+
+def mark_ended(home: Home, session: str, now: float) -> None:
+    files.save(_path(home, session, "ended"), {"at": now})
+
+
+def ended_at(home: Home, session: str) -> float:
+    return files.load(_path(home, session, "ended"), lambda fields: float(fields["at"])) or 0
+
+
+def levels_from(fields: Fields) -> dict[str, Level]:
+    levels = {}
+    for window, level in fields.items():
+        levels[window] = Level(*level)
+    return levels
+
+
+def _snapshot(fields: Fields) -> Snapshot:
+    fields["sent"] = levels_from(fields["sent"])
+    return Snapshot(**fields)
+
+
+def _path(home: Home, session: str, kind: str) -> str:
+    return home.file(FOLDER, f"{_safe(session)}.{_safe(kind)}.json")
+
+
+def _safe(name: str) -> str:
+    """Ids come from outside, and must not name a path."""
+    return re.sub(r"[^\w-]", "_", name[:LONGEST_NAME])

@@ -1,0 +1,28 @@
+"""The summary's file. It is written under the lock, and read without."""
+
+from claude_task.model.summary import Banner, Summary
+from claude_task.store import files
+from claude_task.store.files import Fields
+from claude_task.store.home import Home
+from claude_task.store.sessions import levels_from
+
+FILE = "summary.json"
+
+
+def load_summary(home: Home) -> Summary:
+    return files.load(home.file(FILE), _summary, "summary") or Summary()
+
+
+def save_summary(home: Home, summary: Summary) -> None:
+    banners = {}
+    for session, banner in summary.banners.items():
+        banners[session] = banner._asdict()
+    files.save(home.file(FILE), summary._asdict() | {"banners": banners})
+
+
+def _summary(fields: Fields) -> Summary:
+    banners = {}
+    for session, banner in fields.pop("banners").items():
+        banner["readings"] = levels_from(banner["readings"])
+        banners[session] = Banner(**banner)
+    return Summary(**fields, banners=banners)

@@ -1,0 +1,74 @@
+"""The state of a session's conversation: its model, its context and its cache."""
+
+from claude_task.client.environment import Caller
+from claude_task.client.settings import default_model
+from claude_task.model.cost.conversation import FRESH_CONTEXT, Conversation, cache_seconds
+from claude_task.model.cost.prices import DEFAULT_FAMILY
+from claude_task.model.cost.responses import Response
+from claude_task.model.limits.limit import DAY
+from claude_task.model.session import Snapshot, context_limit_for
+from claude_task.store import sessions
+from claude_task.tasks.books import Books
+
+LOOK_BACK_SECONDS = 7 * DAY
+
+
+def find_conversation(books: Books, caller: Caller) -> Conversation:
+    """From the status line where it runs, else from the transcript, else a fresh one."""
+    snapshot = sessions.load_snapshot(books.home, caller.session) or Snapshot(caller.session, at=0)
+    conversation = _as_last_seen(books, snapshot) or _fresh(books, caller, snapshot)
+    if caller.is_claude:  # the turn that calls us has just warmed the cache
+        return conversation._replace(cold=False)
+    return conversation
+
+
+def _as_last_seen(books: Books, snapshot: Snapshot) -> Conversation | None:
+    if not snapshot.model:
+        turn = _last_turn(books, snapshot.session, books.now - LOOK_BACK_SECONDS)
+        if turn:
+            return _from_turn(turn, snapshot, books.now)
+        return None
+    turn = _last_turn(books, snapshot.session, snapshot.at)
+    if turn and turn.at > snapshot.at:
+        return _from_turn(turn, snapshot, books.now)
+    return snapshot.conversation(cold=snapshot.is_cold(books.now) or not snapshot.context)
+
+
+def _last_turn(books: Books, session: str, since: float) -> Response | None:
+    if books.ledger.library.was_written(session, since):
+        for response in reversed(books.ledger.session(session, since)):
+            if response.is_main_turn:
+                return response
+    return None
+
+
+def _from_turn(turn: Response, snapshot: Snapshot, now: float) -> Conversation:
+    lasts_an_hour = not turn.write_5m
+    return Conversation(
+        model=turn.model,
+        context=turn.context,
+        context_limit=snapshot.context_limit or context_limit_for(turn.context),
+        effort=snapshot.effort,
+        fast=turn.fast,
+        cold=now - turn.at > cache_seconds(lasts_an_hour),
+        cache_lasts_an_hour=lasts_an_hour,
+    )
+
+
+def _fresh(books: Books, caller: Caller, snapshot: Snapshot) -> Conversation:
+    model = (
+        sessions.load_watch(books.home, caller.session).model
+        or default_model(books.home.claude, caller.folder)
+        or _latest_model(books)
+    )
+    return Conversation(model, snapshot.context or FRESH_CONTEXT, cold=True)
+
+
+def _latest_model(books: Books) -> str:
+    """What this user last worked with."""
+    since = books.now - LOOK_BACK_SECONDS
+    for session in books.ledger.library.latest_sessions(1, since):
+        turn = _last_turn(books, session, since)
+        if turn:
+            return turn.model
+    return DEFAULT_FAMILY
