@@ -2,6 +2,7 @@
 
 from claude_task.client.events import Prompt, Turn
 from claude_task.live.pricing import pricer_for
+from claude_task.model.cost.conversation import new_tokens_at
 from claude_task.model.cost.load import Cost
 from claude_task.model.limits.landing import Burn, Landing, extended, find_landing
 from claude_task.model.limits.limit import FULL
@@ -58,4 +59,5 @@ def _next_turn(
         return Cost(), Cost()
     conversation = snapshot.conversation(cold=isinstance(event, Prompt) and snapshot.is_cold(now))
     pricer = pricer_for(conversation._replace(model=event.model or snapshot.model), summary)
-    return pricer.turn(snapshot.context, summary.turn_new, summary.turn_output), pricer.rebuild()
+    new_tokens = new_tokens_at(conversation.context, summary.turn_new)
+    return pricer.turn(conversation.context, new_tokens, summary.turn_output), pricer.rebuild()

@@ -1,6 +1,8 @@
+from math import ceil
+
 import pytest
 
-from tests.world import HOUR
+from tests.world import HOUR, OPUS, usage
 
 
 def batch(world, agent=None, **how):
@@ -80,3 +82,15 @@ def test_the_conversation_and_each_agent_get_their_own_notice(world):
 def test_the_last_point_is_announced_however_slow_the_burn(world):
     world.used["five_hour"], world.points_per_turn = 99, 0.001
     assert "the 5h usage limit is at 99%" in batch(world)
+
+
+@pytest.mark.parametrize("context", [18_000, 150_000])
+def test_the_notice_prices_a_turn_as_the_forecast_does(world, context):
+    world.points_per_turn = 0.5
+    world.measured()
+    world.used["five_hour"] = 96 - world.points_for(OPUS, usage(read=context))
+    world.turn(read=context)
+    world.stop()
+    model = world.learned()
+    turns_left = 4 / (model["pct5h_per_usd"] * model["per_turn_usd"])
+    assert f"fills in about {ceil(turns_left)} turns" in world.prompt()

@@ -52,6 +52,10 @@ class TurnPricer(NamedTuple):
         return cost_of(self.price, tokens, self.corrections, context, self.conversation.fast)
 
 
+def new_tokens_at(context: float, at_typical_context: float) -> float:
+    return at_typical_context * novelty(context)
+
+
 def novelty(context: float) -> float:
     """A short conversation still has its files to read, so each of its turns adds more."""
     size = min(max(context, SMALL_CONTEXT), LARGE_CONTEXT)

@@ -4,7 +4,7 @@ from math import sqrt
 
 from msgspec import Struct
 
-from claude_task.model.cost.conversation import COMPACTED_CONTEXT, Conversation, TurnPricer
+from claude_task.model.cost.conversation import COMPACTED_CONTEXT, Conversation, TurnPricer, new_tokens_at
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.prices import Tokens
 from claude_task.model.cost.tariff import Tariff
@@ -53,7 +53,7 @@ class Forecaster(Struct, frozen=True):
     def turns(self, conversation: Conversation, count: float) -> Cost:
         """Main turns. Each re-reads a context that grows until the client compacts it."""
         pricer = self._pricer(conversation)
-        new = self.habits.new_tokens_at(conversation.context)
+        new = new_tokens_at(conversation.context, self.habits.new_tokens)
         ceiling = max(COMPACTS_AT * conversation.context_limit, 2 * COMPACTED_CONTEXT)
         before_compaction = min(count, max(1, (ceiling - conversation.context) / new))
         cost = self._stretch(pricer, conversation.context, before_compaction, new)

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from claude_task.model.cost.conversation import novelty
 from claude_task.model.task.outcome import AgentRun
 
 # All fitted to the same recorded work.
@@ -25,9 +24,6 @@ class Habits(Struct, frozen=True):
     workflow_agents: int = 4
     hi_factor: float = 3
     calibrated: int = 0
-
-    def new_tokens_at(self, context: float) -> float:
-        return self.new_tokens * novelty(context)
 
 
 def discounted(declared: float, with_agents: bool) -> float:
