@@ -3,12 +3,15 @@
 import os
 from typing import NamedTuple
 
+HEADLESS_ENTRYPOINTS = ("sdk-cli", "sdk-ts", "sdk-py")
+
 
 class Caller(NamedTuple):
     folder: str
     session: str = ""
     is_claude: bool = False  # so the turn that runs this command has just warmed the cache
     attended: bool = True
+    headless: bool = False
 
 
 def claude_folder() -> str:
@@ -26,6 +29,7 @@ def find_caller(session: str | None = None) -> Caller:
         session=clean(session),
         is_claude=is_claude,
         attended=os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0",
+        headless=os.environ.get("CLAUDE_CODE_ENTRYPOINT") in HEADLESS_ENTRYPOINTS,
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from claude_task.client.environment import HEADLESS_ENTRYPOINTS
 from claude_task.client.projects import Transcript, agent_type
 from claude_task.client.rows import (
     ModelCall,
@@ -49,6 +50,7 @@ class ResponseCollector:
         folder: str,
         just_compacted: bool,
         compacting_model: str,
+        credential: str,
     ) -> None:
         self._transcript = transcript
         self._agent_type = agent_type(transcript)
@@ -56,6 +58,7 @@ class ResponseCollector:
         self.folder = folder
         self.just_compacted = just_compacted
         self.compacting_model = compacting_model
+        self.credential = credential
 
     def take(self, rows: list[Row]) -> None:
         row = rows[0]
@@ -67,6 +70,8 @@ class ResponseCollector:
             self.take(
                 [replace(nested, session_id=row.session_id, is_sidechain=True, agent_id=row.data.agent_id)]
             )
+        elif row.type == "api-request-route":  # it holds for the responses after it
+            self.credential = row.credential or ""
         elif row.subtype == "compact_boundary" and not row.is_sidechain:
             self.just_compacted = True
         elif row.attachment and row.attachment.sent:
@@ -151,6 +156,8 @@ class ResponseCollector:
             fast=usage.speed == "fast",
             us_only=usage.inference_geo == "us",
             searches=searches,
+            headless=row.entrypoint in HEADLESS_ENTRYPOINTS,
+            credential=self.credential,
         )
 
     def _add(self, response: Response) -> None:

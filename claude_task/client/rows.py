@@ -74,6 +74,8 @@ class Row(Struct, rename="camel", gc=False):
     timestamp: datetime | None = None
     session_id: str | None = None
     cwd: str | None = None
+    entrypoint: str | None = None
+    credential: str | None = None  # in a route row
     is_sidechain: bool | None = None
     agent_id: str | None = None
     request_id: str | None = None

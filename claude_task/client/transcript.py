@@ -39,6 +39,7 @@ class Scan(Struct):
     responses: list[Response] = []
     just_compacted: bool = False
     compacting_model: str = ""
+    credential: str = ""
 
     def since(self, start: float) -> list[Response]:
         """The responses after `start`, and usually some before."""
@@ -64,6 +65,7 @@ def scan(transcript: Transcript, earlier: Scan | None = None) -> Scan:
             folder=earlier.folder,
             just_compacted=earlier.just_compacted,
             compacting_model=earlier.compacting_model,
+            credential=earlier.credential,
         )
         for rows in rows_by_reply(_lines(file, current)):
             collector.take(rows)
@@ -72,6 +74,7 @@ def scan(transcript: Transcript, earlier: Scan | None = None) -> Scan:
     current.folder = collector.folder
     current.just_compacted = collector.just_compacted
     current.compacting_model = collector.compacting_model
+    current.credential = collector.credential
     return _packed(current)
 
 

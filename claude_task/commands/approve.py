@@ -9,7 +9,6 @@ from claude_task.commands.shared import json_option, prepare, print_json, print_
 from claude_task.tasks.approving import approve
 from claude_task.view import estimate as view
 from claude_task.view.numbers import count
-from claude_task.view.results.approve import approve_result
 from claude_task.view.text import say
 
 
@@ -20,6 +19,8 @@ def command(session: str | None, as_json: bool) -> None:
     """Say yes to the task, or to a denied launch."""
     estimate, launches, extra_usage = approve(prepare(as_json), find_caller(session), time.time())
     if as_json:
+        from claude_task.view.results.approve import approve_result
+
         print_json(approve_result(estimate, launches, extra_usage))
         return
     lines = []

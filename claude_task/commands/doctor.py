@@ -11,7 +11,6 @@ from claude_task.errors import UserError
 from claude_task.setup.doctor import diagnose
 from claude_task.store.home import find_home
 from claude_task.view import doctor as view
-from claude_task.view.results.doctor import doctor_result
 
 
 @click.command()
@@ -22,6 +21,8 @@ def command(as_json: bool) -> int:
         prepare(as_json)
     diagnosis = diagnose(find_home(claude_folder()), find_caller(), time.time())
     if as_json:
+        from claude_task.view.results.doctor import doctor_result
+
         print_json(doctor_result(diagnosis))
     else:
         print_lines(view.as_text(diagnosis))

@@ -8,7 +8,6 @@ from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
 from claude_task.tasks.closing import finish
 from claude_task.view import outcome as view
-from claude_task.view.results.done import done_result
 
 
 @click.command("--done")
@@ -19,6 +18,8 @@ def command(session: str | None, as_json: bool) -> None:
     now = time.time()
     closed = finish(prepare(as_json), find_caller(session), now)
     if as_json:
+        from claude_task.view.results.done import done_result
+
         print_json(done_result(closed))
     else:
         print_lines(view.as_text(closed, now))

@@ -8,7 +8,6 @@ from claude_task.commands.shared import json_option, prepare, print_json, print_
 from claude_task.reports.accuracy import accuracy
 from claude_task.reports.history import history
 from claude_task.view import history as view
-from claude_task.view.results.history import history_result
 
 
 @click.command()
@@ -20,6 +19,8 @@ def command(last: int, as_json: bool) -> None:
     """Show recent tasks, and how good all the forecasts were."""
     tasks = history(prepare(as_json), time.time())
     if as_json:
+        from claude_task.view.results.history import history_result
+
         print_json(history_result(tasks[-last:], accuracy(tasks)))
     else:
         print_lines(view.as_text(tasks[-last:], accuracy(tasks)))

@@ -11,7 +11,6 @@ from claude_task.errors import UserError
 from claude_task.reports.usage import report
 from claude_task.view import report as view
 from claude_task.view.layout import bar, pad
-from claude_task.view.results.report import report_result
 from claude_task.view.text import say
 
 DEFAULT_DAYS = 30
@@ -32,6 +31,8 @@ def command(days: int | None, everything: bool, as_json: bool) -> None:
         days = DEFAULT_DAYS
     usage = report(home, days, time.time(), _show_progress)
     if as_json:
+        from claude_task.view.results.report import report_result
+
         print_json(report_result(usage))
     elif usage.breakdown.responses:
         print_lines(view.as_text(usage))

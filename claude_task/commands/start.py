@@ -12,7 +12,6 @@ from claude_task.model.task.task import Request
 from claude_task.tasks.estimating import estimate
 from claude_task.tasks.sessions import await_reading
 from claude_task.view import estimate as view
-from claude_task.view.results.estimate import estimate_result
 from claude_task.view.text import shorten
 
 # Bounds on input, far beyond any real task, that catch a slip of the keyboard.
@@ -74,6 +73,8 @@ def command(
     await_reading(home, caller)
     result = estimate(home, caller, request, time.time(), dry_run)
     if as_json:
+        from claude_task.view.results.estimate import estimate_result
+
         print_json(estimate_result(result))
     else:
         print_lines(view.as_text(result))

@@ -13,7 +13,7 @@ from claude_task.store.home import Home
 
 Entry = TypeVar("Entry")
 FOLDER = "transcripts"
-SUFFIX = ".v1"  # change it whenever the scanner would read a transcript differently
+SUFFIX = ".v2"  # change it whenever the scanner would read a transcript differently
 
 
 def load_entry(home: Home, transcript: str, kind: type[Entry]) -> Entry | None:

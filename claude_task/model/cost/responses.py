@@ -37,6 +37,8 @@ class Response(Struct, frozen=True, array_like=True, gc=False):
     fast: bool = False
     us_only: bool = False
     searches: int = 0
+    headless: bool = False  # from `claude -p` or the SDK
+    credential: str = ""  # "login", "key" or "token", where the transcript says
 
     @property
     def tokens(self) -> Tokens:
