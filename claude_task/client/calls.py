@@ -1,13 +1,67 @@
-"""Calls to claude-task within a shell command that Claude runs."""
+"""Finds the calls to claude-task within a shell command that Claude runs."""
 
 import re
+import shlex
 
-LONGEST_COMMAND = 10_000
-CALL = r"(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*(?:\S*/)?claude-task\s+([^\n;&|]*)"
-HARMLESS = r"^(status|history|report|doctor|demo)\s*($|-|\d>)|(^|\s)(--dry-run|--help|--version)(\s|$)"
+LONGEST_COMMAND = 100_000
+PROGRAM = "claude-task"
+PUNCTUATION = ";&|()<>\n`{}"
+# These run the command that follows them, after their own options.
+WRAPPERS = (
+    "builtin", "command", "do", "elif", "else", "env", "exec", "if", "nice", "nohup", "pipx", "setsid",
+    "stdbuf", "sudo", "then", "time", "timeout", "until", "uv", "uvx", "while", "xargs", "!", ".",
+)  # fmt: skip
+# These run the text that they are given.
+SHELLS = ("bash", "sh", "zsh", "dash", "eval", "pwsh", "powershell", "cmd", "invoke-expression", "iex")
 
 
-def changes_a_task(command: str) -> bool:
-    """Whether a shell command runs claude-task in a way that opens, settles or approves something."""
-    calls = re.findall(CALL, command[:LONGEST_COMMAND])
-    return any(not re.search(HARMLESS, arguments) for arguments in calls)
+def calls_in(command: str, powershell: bool = False) -> list[list[str]]:
+    """The arguments of each call."""
+    calls = []
+    for words in _simple_commands(command[:LONGEST_COMMAND], powershell):
+        while words and re.fullmatch(r"\$?\w+=.*|\$\w+|=", words[0], re.DOTALL):  # an assignment
+            words = words[1:]
+        programs = [_program(word) for word in words]
+        if not programs:
+            continue
+        if programs[0] == PROGRAM or (programs[0] in WRAPPERS and PROGRAM in programs):
+            calls.append(words[programs.index(PROGRAM) + 1 :])
+        elif programs[0] in SHELLS + WRAPPERS and set(programs) & set(SHELLS):
+            for word in words[1:]:
+                calls += calls_in(word, powershell)
+        for word in words:
+            for substituted in re.findall(r"\$\((.*?)\)", word, re.DOTALL):
+                calls += calls_in(substituted, powershell)
+    return calls
+
+
+def _simple_commands(command: str, powershell: bool) -> list[list[str]]:
+    """The words of each, without redirections."""
+    command = re.sub(r"(?ms)<<-?\s*['\"]?(\w+)['\"]?([^\n]*)\n.*?^\s*\1$", r"\2", command)  # here-documents
+    command = re.sub(r"(?<=\s)\d(?=[<>])|[\\`]\n", "", command)  # streams' numbers, and continued lines
+    lexer = shlex.shlex(command, posix=True, punctuation_chars=PUNCTUATION)
+    lexer.whitespace = " \t\r"
+    lexer.whitespace_split = True
+    lexer.commenters = ""
+    if powershell:  # there, a backslash is part of a path
+        lexer.escape = ""
+
+    commands: list[list[str]] = [[]]
+    is_redirected = False
+    try:
+        for word in lexer:
+            if word and not word.strip(PUNCTUATION):
+                is_redirected = "<" in word or ">" in word
+                if not is_redirected:
+                    commands.append([])
+            elif is_redirected:
+                is_redirected = False
+            else:
+                commands[-1].append(word)
+    except ValueError:  # an unclosed quote, on which the shell would not run this last part either
+        commands.pop()
+    return commands
+
+
+def _program(word: str) -> str:
+    return re.split(r"[/\\]", word)[-1].lower().removesuffix(".exe")

@@ -1,5 +1,7 @@
 """Hook events, in our own terms."""
 
+import zlib
+
 from claude_task.client.payload import Payload
 
 LAUNCH_TOOLS = ("Agent", "Task", "Workflow")
@@ -22,7 +24,8 @@ class Event:
 class Prompt(Event):
     def __init__(self, payload: Payload) -> None:
         super().__init__(payload)
-        self.by_human = not payload["prompt"].text().lstrip().startswith(MACHINE_PROMPTS)
+        self.is_from_client = payload["prompt"].text().lstrip().startswith(MACHINE_PROMPTS)
+        self.fingerprint = _fingerprint(payload["prompt"])
 
 
 class Turn(Event):
@@ -33,6 +36,7 @@ class ShellCall(Event):
     def __init__(self, payload: Payload) -> None:
         super().__init__(payload)
         self.command = payload["tool_input"]["command"].text()
+        self.is_powershell = payload["tool_name"].text() == "PowerShell"
 
 
 class LaunchEvent(Event):
@@ -83,8 +87,7 @@ class Stop(Event):
 
     def __init__(self, payload: Payload) -> None:
         super().__init__(payload)
-        message = payload["last_assistant_message"].text()
-        self.asks = message.rstrip("\n *_)\"'").endswith(("?", "？"))
+        self.scheduled = [_fingerprint(cron["prompt"]) for cron in payload["session_crons"].each()]
         self.running = []  # the ids of background agents and workflows
         for task in payload["background_tasks"].each():
             if task["type"].text() in ("subagent", WORKFLOW):
@@ -130,6 +133,11 @@ def parse_event(payload: Payload) -> Event | None:
     return event_type(payload)
 
 
+def _fingerprint(prompt: Payload) -> int:
+    """Enough to know a prompt again, without storing it."""
+    return zlib.crc32(prompt.text().strip().encode())
+
+
 def _type_of(payload: Payload) -> type[Event] | None:
     name = payload["hook_event_name"].text()
     if name == "PreToolUse":
@@ -149,7 +157,7 @@ def _before_tool(payload: Payload) -> type[Event] | None:
     tool = payload["tool_name"].text()
     if tool in LAUNCH_TOOLS:
         return LaunchRequest
-    if tool == "Bash":
+    if tool in ("Bash", "PowerShell"):
         return ShellCall
     return None
 

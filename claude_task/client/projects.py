@@ -18,6 +18,10 @@ class Transcript(NamedTuple):
     agent: str = ""
     workflow: str = ""
 
+    @property
+    def is_main(self) -> bool:
+        return not self.agent and self.path.endswith(f"{self.session}.jsonl")
+
 
 def find_transcripts(claude: str, since: float = 0) -> list[Transcript]:
     """Those that may hold responses from after `since`."""

@@ -11,6 +11,8 @@ from claude_task.view import estimate as view
 from claude_task.view.numbers import count
 from claude_task.view.text import say
 
+CHANGES_A_TASK = True
+
 
 @click.command("--approve")
 @session_option

@@ -10,6 +10,8 @@ from claude_task.tasks.closing import cancel
 from claude_task.view.results.cancel import CancelResult
 from claude_task.view.text import say
 
+CHANGES_A_TASK = True
+
 
 @click.command("--cancel")
 @session_option

@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from importlib import import_module
+from types import ModuleType
 
 import click
 
@@ -13,6 +14,9 @@ from claude_task.view.text import explain, say
 
 ACTIONS = ("--done", "--cancel", "--approve")
 COMMANDS = ("start", *ACTIONS, "status", "history", "report", "doctor", "demo", "install", "uninstall")
+# These may come before a command's name; each is followed by so many values. `--yes` is not among them,
+# because the permission rules know `install` only as the first word.
+LEADING_OPTIONS = {"--json": 0, "--session": 1, "--days": 1, "--last": 1, "--all": 0}
 EXIT_FAILURE = 1
 EXIT_USAGE = 2
 EXIT_INTERRUPTED = 130  # as shells report Ctrl-C
@@ -25,7 +29,7 @@ class LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        command: click.Command = import_module(f"claude_task.commands.{cmd_name.lstrip('-')}").command
+        command: click.Command = _module_of(cmd_name).command
         return command
 
 
@@ -71,11 +75,32 @@ def _routed(args: list[str]) -> list[str]:
     if action:
         others = [arg for arg in args if arg != action]
         return ["--", action, *others]  # without "--", click would take the action for an option
-    if len(args) == 2 and args[0] == "--json":
-        args = [args[1], "--json"]
-    if args[0] in COMMANDS:
-        return args
+    place = 0
+    while place < len(args) and args[place].partition("=")[0] in LEADING_OPTIONS:
+        place += 1 + LEADING_OPTIONS.get(args[place], 0)
+    if place < len(args) and args[place] in COMMANDS:
+        return [args[place], *args[:place], *args[place + 1 :]]
     return ["start", *args]
+
+
+def changes_a_task(args: list[str]) -> bool:
+    """Whether this command line would open, settle or approve something. Each command says so of itself."""
+    try:
+        name, *arguments = [arg for arg in _routed(args) if arg != "--" or not _action_in(args)]
+        if name not in COMMANDS:
+            return False
+        module = _module_of(name)
+        _, _, given = module.command.make_parser(click.Context(module.command)).parse_args(arguments)
+    except (click.UsageError, UserError):
+        return False
+    for parameter in given:
+        if "--help" in parameter.opts or "--dry-run" in parameter.opts:
+            return False
+    return bool(module.CHANGES_A_TASK)
+
+
+def _module_of(command: str) -> ModuleType:
+    return import_module(f"claude_task.commands.{command.lstrip('-')}")
 
 
 def _action_in(args: list[str]) -> str:

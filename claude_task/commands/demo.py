@@ -17,6 +17,8 @@ from claude_task.view import estimate as estimate_view
 from claude_task.view import outcome as outcome_view
 from claude_task.view.text import say, use_language
 
+CHANGES_A_TASK = False
+
 
 @click.command()
 def command() -> None:

@@ -12,6 +12,8 @@ from claude_task.setup.doctor import diagnose
 from claude_task.store.home import find_home
 from claude_task.view import doctor as view
 
+CHANGES_A_TASK = False
+
 
 @click.command()
 @json_option

@@ -9,6 +9,8 @@ from claude_task.commands.shared import json_option, prepare, print_json, print_
 from claude_task.tasks.closing import finish
 from claude_task.view import outcome as view
 
+CHANGES_A_TASK = True
+
 
 @click.command("--done")
 @session_option

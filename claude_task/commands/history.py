@@ -5,9 +5,10 @@ import time
 import click
 
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, within
-from claude_task.reports.accuracy import accuracy
 from claude_task.reports.history import history
 from claude_task.view import history as view
+
+CHANGES_A_TASK = False
 
 
 @click.command()
@@ -17,10 +18,11 @@ from claude_task.view import history as view
 @json_option
 def command(last: int, as_json: bool) -> None:
     """Show recent tasks, and how good all the forecasts were."""
-    tasks = history(prepare(as_json), time.time())
+    past = history(prepare(as_json), time.time())
+    past = past._replace(tasks=past.tasks[-last:])
     if as_json:
         from claude_task.view.results.history import history_result
 
-        print_json(history_result(tasks[-last:], accuracy(tasks)))
+        print_json(history_result(past))
     else:
-        print_lines(view.as_text(tasks[-last:], accuracy(tasks)))
+        print_lines(view.as_text(past))

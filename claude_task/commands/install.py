@@ -14,6 +14,8 @@ from claude_task.store.home import Home
 from claude_task.view import changes as view
 from claude_task.view.text import say, use_language
 
+CHANGES_A_TASK = False
+
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Only show the changes.")
 

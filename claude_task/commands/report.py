@@ -13,6 +13,8 @@ from claude_task.view import report as view
 from claude_task.view.layout import bar, pad
 from claude_task.view.text import say
 
+CHANGES_A_TASK = False
+
 DEFAULT_DAYS = 30
 
 
@@ -37,7 +39,7 @@ def command(days: int | None, everything: bool, as_json: bool) -> None:
     elif usage.breakdown.responses:
         print_lines(view.as_text(usage))
     else:
-        print_lines([say("report.empty", path=os.path.join(home.claude, "projects"))])
+        print_lines([say("report.empty", path=os.path.join(home.claude, "projects")), *view.apart(usage)])
 
 
 def _show_progress(done: int, total: int) -> None:

@@ -14,6 +14,8 @@ from claude_task.tasks.sessions import await_reading
 from claude_task.view import estimate as view
 from claude_task.view.text import shorten
 
+CHANGES_A_TASK = True
+
 # Bounds on input, far beyond any real task, that catch a slip of the keyboard.
 MOST_MINUTES = 7 * 24 * 60
 MOST_TURNS = 10_000

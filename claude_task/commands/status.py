@@ -9,6 +9,8 @@ from claude_task.commands.shared import json_option, prepare, print_json, print_
 from claude_task.reports.status import status
 from claude_task.view import status as view
 
+CHANGES_A_TASK = False
+
 
 @click.command()
 @session_option

@@ -8,6 +8,8 @@ from claude_task.setup.planning import plan_uninstall
 from claude_task.store.home import find_home
 from claude_task.view.text import say
 
+CHANGES_A_TASK = False
+
 
 @click.command()
 @yes_option

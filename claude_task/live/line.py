@@ -23,6 +23,7 @@ class Line(NamedTuple):
     banner: Banner | None
     cold_usd: float  # what the next turn's cache rebuild will cost
     language: str
+    is_off_plan: bool
 
 
 def take_in(home: Home, payload: Payload, now: float) -> Line | None:
@@ -35,9 +36,9 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
         return None
 
     seen = status.from_statusline(payload, now)
-    readings = latest_of(seen.readings())
+    # With a broken state folder, the line still shows the session's own readings.
+    readings: Readings | None = latest_of(seen.readings())
     if seen.session:
-        # With a broken state folder, the line still shows the session's own readings.
         readings = attempt(SOURCE, lambda: capture(home, seen, load_snapshot(home, seen.session)), readings)
     summary = attempt(SOURCE, lambda: load_summary(home), Summary())
 
@@ -46,5 +47,5 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
         banner = None
     cold_usd = 0.0
     if seen.is_cold(now):
-        cold_usd = pricer_for(seen.conversation(cold=True), summary).rebuild().usd
-    return Line(seen, readings, banner, cold_usd, summary.language)
+        cold_usd = pricer_for(seen.conversation(cold=True), summary, corrections={}).rebuild().usd
+    return Line(seen, readings or {}, banner, cold_usd, summary.language, is_off_plan=readings is None)

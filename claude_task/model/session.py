@@ -6,6 +6,8 @@ These records are named tuples, so that the light path can store them with `json
 from typing import NamedTuple
 
 from claude_task.model.cost.conversation import COMPACTED_CONTEXT, FRESH_CONTEXT, Conversation
+from claude_task.model.cost.prices import is_cloud_id, is_model
+from claude_task.model.limits.purse import BILLED, Purse, Stay, is_plan
 from claude_task.model.limits.readings import Level, Reading
 
 IDLE_SECONDS = 30 * 60
@@ -33,6 +35,29 @@ class Snapshot(NamedTuple):
     cache_expires_at: float = 0
     cache_lasts_an_hour: bool = True
     sent: dict[str, Level] = {}  # by window, to spot a repeat
+    stays: list[Stay] = []
+
+    @property
+    def purse(self) -> Purse | None:
+        if self.stays:
+            return self.stays[-1].purse
+        return None
+
+    @property
+    def account(self) -> str | None:
+        """The one that it last reported."""
+        for stay in reversed(self.stays):
+            if is_plan(stay.purse):
+                return stay.purse
+        return None
+
+    @property
+    def is_off_plan(self) -> bool:
+        """As far as its status line shows."""
+        if self.sent:
+            return False
+        is_foreign = bool(self.model) and not is_model(self.model.lower())
+        return self.purse == BILLED or is_foreign or is_cloud_id(self.model)
 
     def is_cold(self, now: float) -> bool:
         return 0 < self.cache_expires_at <= now and self.context > 0
@@ -67,6 +92,8 @@ class Watch(NamedTuple):
     trail: dict[str, list[float]] = {}  # by window: how full it was after each of the latest turns
     told_until: float = 0  # silent about a near limit until then, or until the next prompt
     told_full_until: float = 0
+    locked_out_until: float = 0  # after a notice, the limit was hit
+    scheduled: list[int] = []  # the fingerprints of the prompts that are due to come by themselves
 
 
 def context_limit_for(context: float) -> float:

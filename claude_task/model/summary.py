@@ -16,11 +16,18 @@ class Banner(NamedTuple):
     idle_since: float | None
 
 
-class Summary(NamedTuple):
-    rates: dict[str, float] = {}  # points per unit of load
+class Rates(NamedTuple):
+    """One account's."""
+
+    by_window: dict[str, float] = {}  # points per unit of load
     corrections: Corrections = {}
+
+
+class Summary(NamedTuple):
+    accounts: dict[str, Rates] = {}
     turn_new: float = 0
     turn_output: float = 0
     language: str = ""
     prices: dict[str, dict[str, float]] = {}
     banners: dict[str, Banner] = {}  # by session
+    on_a_break: list[str] = []  # the sessions whose task a prompt would open again

@@ -11,7 +11,7 @@ from claude_task.model.limits.standing import Standings
 from claude_task.model.task.task import Task
 from claude_task.store.home import Home
 from claude_task.tasks.conversations import find_conversation
-from claude_task.tasks.opening import viewed
+from claude_task.tasks.opening import read_books, viewed
 
 
 class Status(Struct, frozen=True):
@@ -32,12 +32,12 @@ class Status(Struct, frozen=True):
 
 
 def status(home: Home, caller: Caller, now: float) -> Status:
-    books = viewed(home, now)
+    books = viewed(read_books(home, caller.session, now))
     conversation = find_conversation(books, caller)._replace(fast=False)
     forecaster = books.forecaster(caller.session, conversation)
     return Status(
         now=now,
-        standings=books.standings,
+        standings=books.standings(caller.session, caller.headless),
         tasks=list(books.board.tasks.values()),
         habits=forecaster.habits,
         conversation=conversation,

@@ -9,9 +9,10 @@ from claude_task.errors import UserError
 from claude_task.model.cost.prices import PriceList
 from claude_task.setup.wiring_checks import Check, check_wiring
 from claude_task.store import errorlog, history, readings
+from claude_task.store.accounts import account_home, account_ids
 from claude_task.store.home import Home
 from claude_task.tasks.conversations import find_conversation
-from claude_task.tasks.opening import opened
+from claude_task.tasks.opening import opened, read_books
 
 COSTLY_FAMILIES = ("opus", "fable")
 OLD_READING_SECONDS = 86400
@@ -56,15 +57,18 @@ def diagnose(home: Home, caller: Caller, now: float) -> Diagnosis:
 
 def _read_state(home: Home, caller: Caller, now: float) -> tuple[str, PriceList, list[float]]:
     """The conversation's model, the prices, and when each limit was last read."""
-    with opened(home, now) as books:
+    books = read_books(home, caller.session, now)
+    with opened(books):
         conversation = find_conversation(books, caller)
         parent = books.prices[conversation.model].model
-        reading_times = [reading.at for reading in books.readings.values()]
+        reading_times = [account.heard_at for account in books.purses.accounts]
         return parent, books.prices, reading_times
 
 
 def _check_stored_lines(home: Home) -> Iterator[Check]:
-    unreadable = history.count_unreadable(home) | readings.count_unreadable(home)
+    unreadable = history.count_unreadable(home)
+    for account_id in account_ids(home):
+        unreadable |= readings.count_unreadable(account_home(home, account_id))
     for path, count in unreadable.items():
         yield Check("warn", "doctor.unreadable_lines", {"path": path, "count": count})
 

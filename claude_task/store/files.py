@@ -3,28 +3,41 @@
 import json
 import os
 import time
+import zlib
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from claude_task.errors import UserError
 
 FORMAT = 2  # see migrations.py
+CHECKSUM = b',"crc":'
 TEMPORARY = ".claude-task-tmp"
 ABANDONED_SECONDS = 60
-DAMAGE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
+DAMAGE = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
 
 Fields = dict[str, Any]
 Record = TypeVar("Record")
 
 
-def encode(fields: Fields) -> bytes:
-    return json.dumps({"format": FORMAT, **fields}, separators=(",", ":")).encode() + b"\n"
+def encode(fields: Fields, with_checksum: bool = True) -> bytes:
+    """The checksum catches damage that would still parse. It is for records that people do not edit."""
+    data = json.dumps({"format": FORMAT, **fields}, separators=(",", ":")).encode()
+    if with_checksum:
+        body = data.removesuffix(b"}")
+        data = body + CHECKSUM + b"%d}" % zlib.crc32(body)
+    return data + b"\n"
 
 
 def decode(data: bytes, path: str, kind: str = "") -> Fields:
     """A record's fields in today's format. `kind` picks its migrations."""
     fields: Fields = json.loads(data)
     version = fields.pop("format")
+    if (
+        "crc" in fields
+        and fields.pop("crc") != zlib.crc32(data.rpartition(CHECKSUM)[0])
+        and version <= FORMAT
+    ):
+        raise ValueError("the checksum does not match")
     if version > FORMAT:
         raise UserError("error.newer_format", path=path, version=version)
     if version < FORMAT:

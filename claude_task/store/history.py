@@ -5,6 +5,7 @@ import time
 import msgspec
 
 from claude_task.model.task.outcome import Outcome
+from claude_task.model.task.task import Task
 from claude_task.store import files
 from claude_task.store.files import Fields
 from claude_task.store.home import Home
@@ -25,17 +26,24 @@ def load_history(home: Home, most: int | None = None) -> list[Outcome]:
 
 def record(home: Home, outcome: Outcome) -> None:
     """Add a task's line, or replace it if it is there. The month is rewritten, so no line is ever torn."""
-    path = home.file(FOLDER, time.strftime("%Y-%m.jsonl", time.gmtime(outcome.started_at)))
-    new_line = files.encode(msgspec.to_builtins(outcome)).rstrip()
-    own_id = f'"id":"{outcome.id}"'.encode()
-    lines = files.read_lines(path)
-    for number, line in enumerate(lines):
+    line = files.encode(msgspec.to_builtins(outcome), with_checksum=False).rstrip()
+    _rewrite(home, outcome, [line])
+
+
+def withdraw(home: Home, task: Task) -> None:
+    _rewrite(home, task, [])
+
+
+def _rewrite(home: Home, task: Task | Outcome, own_lines: list[bytes]) -> None:
+    path = home.file(FOLDER, time.strftime("%Y-%m.jsonl", time.gmtime(task.started_at)))
+    own_id = f'"id":"{task.id}"'.encode()
+    before = files.read_lines(path)
+    after = before + own_lines
+    for number, line in enumerate(before):
         if own_id in line:
-            lines[number] = new_line
-            break
-    else:
-        lines.append(new_line)
-    files.replace(path, b"\n".join(lines) + b"\n", durable=True)
+            after = before[:number] + own_lines + before[number + 1 :]
+    if after != before:
+        files.replace(path, b"\n".join([*after, b""]), durable=True)
 
 
 def count_unreadable(home: Home) -> dict[str, int]:

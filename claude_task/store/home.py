@@ -4,7 +4,7 @@ import os
 import zlib
 from typing import NamedTuple
 
-from claude_task.store.files import load, save
+from claude_task.store.files import load, names_in, save
 
 APP = "claude-task"
 
@@ -32,6 +32,17 @@ def find_home(claude: str) -> Home:
     if folder := os.environ.get("CLAUDE_TASK_HOME"):
         return home_in(os.path.abspath(os.path.expanduser(folder)), claude)
     return _pinned(claude) or _platform_home(claude)
+
+
+def other_homes(home: Home) -> list[Home]:
+    """The state folders of this user's other config folders."""
+    parent = os.path.dirname(home.state)
+    homes = []
+    if os.path.basename(parent) == APP:
+        for name in names_in(parent):
+            if name != os.path.basename(home.state):
+                homes.append(home._replace(state=os.path.join(parent, name)))
+    return homes
 
 
 def pin_home(claude: str) -> None:

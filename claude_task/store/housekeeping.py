@@ -1,7 +1,10 @@
 """Keeps the state folder bounded. History is never pruned."""
 
+import os
+
 from claude_task.model.limits.limit import DAY
 from claude_task.store import files, history, readings, sessions
+from claude_task.store.accounts import account_home, account_ids
 from claude_task.store.home import Home
 
 SESSION_DAYS = 8  # by then, whatever reading an idle session repeats has expired
@@ -9,15 +12,19 @@ READING_DAYS = 35  # Claude Code deletes the transcripts that they go with after
 
 
 def sweep(home: Home, now: float) -> None:
-    for folder in (home.state, home.cache, home.file(sessions.FOLDER), home.file(history.FOLDER)):
+    for folder in (home.cache, home.file(sessions.FOLDER), home.file(history.FOLDER)):
         files.sweep(folder, now)
+    for account_id in account_ids(home):
+        files.sweep(account_home(home, account_id).state, now)
 
 
 def prune(home: Home, now: float) -> None:
     oldest_log = readings.log_name(now - READING_DAYS * DAY)
-    for name in files.names_in(home.file(readings.LOG)):
-        if name < oldest_log:
-            files.remove(home.file(readings.LOG, name))
+    for account_id in account_ids(home):
+        folder = account_home(home, account_id).file(readings.LOG)
+        for name in files.names_in(folder):
+            if name < oldest_log:
+                files.remove(os.path.join(folder, name))
     for name in files.names_in(home.file(sessions.FOLDER)):
         path = home.file(sessions.FOLDER, name)
         if not name.endswith(files.TEMPORARY) and now - _written_at(path) > SESSION_DAYS * DAY:

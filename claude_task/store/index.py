@@ -13,19 +13,25 @@ from claude_task.store.home import Home
 
 Entry = TypeVar("Entry")
 FOLDER = "transcripts"
+CHECKSUM_BYTES = 4
 SUFFIX = ".v2"  # change it whenever the scanner would read a transcript differently
 
 
 def load_entry(home: Home, transcript: str, kind: type[Entry]) -> Entry | None:
     try:
-        return msgspec.msgpack.decode(files.read(_path(home, transcript)) or b"", type=kind)
+        data = memoryview(files.read(_path(home, transcript)) or b"")
+        # Part of an entry is decoded only later, so damage has to be caught here.
+        if data[:CHECKSUM_BYTES] != _checksum(data[CHECKSUM_BYTES:]):
+            return None
+        return msgspec.msgpack.decode(data[CHECKSUM_BYTES:], type=kind)
     except (msgspec.DecodeError, OSError, UnicodeError):
         return None
 
 
 def save_entry(home: Home, transcript: str, entry: object) -> None:
     with suppress(OSError):  # without a cache we are only slower
-        files.replace(_path(home, transcript), msgspec.msgpack.encode(entry))
+        data = msgspec.msgpack.encode(entry)
+        files.replace(_path(home, transcript), _checksum(data) + data)
 
 
 def entries(home: Home) -> set[str]:
@@ -39,6 +45,10 @@ def keep_only(home: Home, transcripts: Iterable[str]) -> None:
 
 def entry_name(transcript: str) -> str:
     return f"{os.path.basename(transcript)[:64]}.{zlib.crc32(os.fsencode(transcript)):08x}{SUFFIX}"
+
+
+def _checksum(data: bytes | memoryview) -> bytes:
+    return zlib.crc32(data).to_bytes(CHECKSUM_BYTES)
 
 
 def _path(home: Home, transcript: str) -> str:

@@ -7,6 +7,8 @@ Nothing is rewritten in bulk, so a kill cannot leave a folder half migrated. To 
 from collections.abc import Callable
 from typing import Any
 
+from claude_task.model.limits.accounts import FIRST
+
 Fields = dict[str, Any]
 
 
@@ -28,7 +30,18 @@ def _task_1(task: Fields) -> None:
     task["counter"] = task.pop("billed")
 
 
+def _snapshot_1(snapshot: Fields) -> None:
+    snapshot["stays"] = []
+    if snapshot["sent"]:
+        snapshot["stays"] = [[0, FIRST]]
+
+
+def _summary_1(summary: Fields) -> None:
+    summary["accounts"] = {FIRST: [summary.pop("rates"), summary.pop("corrections")]}
+
+
 def _board_1(board: Fields) -> None:
+    board["approvals"] = {FIRST: board["approvals"]}  # format 1 knew one account
     for task in board["tasks"].values():
         _task_1(task)
     for settled in board["settled"]:
@@ -41,5 +54,5 @@ def _board_1(board: Fields) -> None:
 
 # By the format that they start from, and then by kind of record.
 MIGRATIONS: dict[int, dict[str, Callable[[Fields], None]]] = {
-    1: {"outcome": _outcome_1, "board": _board_1},
+    1: {"outcome": _outcome_1, "board": _board_1, "snapshot": _snapshot_1, "summary": _summary_1},
 }

@@ -14,7 +14,8 @@ def load_prices(overrides: dict[str, dict[str, Any]]) -> PriceList:
     listed = []
     for row in rows:
         model, *rates = row.split(",")
-        listed.append(Price._make([model, *map(float, rates), family_of(model) or DEFAULT_FAMILY, False]))
+        family = family_of(model) or DEFAULT_FAMILY
+        listed.append(Price._make([model, *map(float, rates), family, float(rates[0]), False]))
 
     shipped = PriceList(listed)
     changed = []

@@ -1,4 +1,4 @@
-"""The lock, and the files of one record that change only under it: the board, the meter and the seeds."""
+"""The lock, and the files that hold one record each: the board, a meter and the seeds."""
 
 import os
 from collections.abc import Iterator

@@ -2,6 +2,8 @@
 
 import re
 
+from claude_task.model.limits.limit import WINDOWS
+from claude_task.model.limits.purse import Stay
 from claude_task.model.limits.readings import Level
 from claude_task.model.session import Snapshot, Watch
 from claude_task.store import files
@@ -50,12 +52,13 @@ def ended_at(home: Home, session: str) -> float:
 def levels_from(fields: Fields) -> dict[str, Level]:
     levels = {}
     for window, level in fields.items():
-        levels[window] = Level(*level)
+        levels[WINDOWS[window].name] = Level(*level)
     return levels
 
 
 def _snapshot(fields: Fields) -> Snapshot:
     fields["sent"] = levels_from(fields["sent"])
+    fields["stays"] = [Stay(*stay) for stay in fields["stays"]]
     return Snapshot(**fields)
 
 

@@ -1,6 +1,6 @@
 """The summary's file. It is written under the lock, and read without."""
 
-from claude_task.model.summary import Banner, Summary
+from claude_task.model.summary import Banner, Rates, Summary
 from claude_task.store import files
 from claude_task.store.files import Fields
 from claude_task.store.home import Home
@@ -25,4 +25,7 @@ def _summary(fields: Fields) -> Summary:
     for session, banner in fields.pop("banners").items():
         banner["readings"] = levels_from(banner["readings"])
         banners[session] = Banner(**banner)
-    return Summary(**fields, banners=banners)
+    accounts = {}
+    for account_id, rates in fields.pop("accounts").items():
+        accounts[account_id] = Rates(*rates)
+    return Summary(**fields, accounts=accounts, banners=banners)

@@ -1,4 +1,4 @@
-"""`--approve`: the user's yes, to the open task and to launches that the gate denied."""
+"""`--approve`: the user's yes. It covers what they were last shown, and no more."""
 
 from typing import NamedTuple
 
@@ -8,54 +8,66 @@ from claude_task.client.agents import Agents
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
 from claude_task.model.cost.responses import Response, agent_runs, main_turns
-from claude_task.model.decision.verdict import approvals_for
-from claude_task.model.limits.limit import FULL
+from claude_task.model.decision.consent import as_shown, covers
 from claude_task.model.task.lifecycle import has_begun
-from claude_task.model.task.task import Request, Task
+from claude_task.model.task.task import Request, Shown, Task
 from claude_task.store.home import Home
 from claude_task.tasks.books import Books
 from claude_task.tasks.closing import require_tasks
 from claude_task.tasks.estimating import Estimate, make_estimate, open_task
-from claude_task.tasks.opening import opened
+from claude_task.tasks.opening import opened, read_books
 from claude_task.tasks.sessions import find_session
+from claude_task.tasks.settling import reopen
 
 SMALLEST_SHARE_LEFT = 0.1
 
 
 class Approved(NamedTuple):
-    estimate: Estimate | None  # made afresh, if a task is open
+    estimate: Estimate | None  # made afresh, if the yes was to a task
     launches: int
     extra_usage: bool
 
 
 def approve(home: Home, caller: Caller, now: float) -> Approved:
     require_tasks(home)
-    with opened(home, now) as books:
+    known_agents = Agents(home.claude, caller.folder)
+    books = read_books(home, caller.session, now)
+    with opened(books):
         caller = caller._replace(session=find_session(books, caller))
-        task = books.board.tasks.get(caller.session)
+        standings = books.standings(caller.session).values()
+        is_full = any(standing.is_full for standing in standings)
+
+        # A new estimate clears the denials, so any that are left are the last thing shown.
         denied = books.reservations.take_denials(caller.session)
-        if not task and not denied:
+        if denied:
+            books.reservations.grant_passes(denied)
+            return Approved(None, len(denied), extra_usage=is_full)
+
+        reopen(books, caller.session)
+        task = books.board.tasks.get(caller.session)
+        if task is None:
             raise UserError("error.nothing_to_approve")
-        books.reservations.grant_passes(denied)
-        estimate = None
-        if task:
-            estimate = _approve_task(books, caller, task)
-        is_full = any(standing.used >= FULL for standing in books.standings.values())
-        return Approved(estimate, len(denied), extra_usage=is_full)
+        return Approved(_approve_task(books, caller, task, known_agents), 0, extra_usage=is_full)
 
 
-def _approve_task(books: Books, caller: Caller, task: Task) -> Estimate:
+def _approve_task(books: Books, caller: Caller, task: Task, known_agents: Agents) -> Estimate:
+    shown = task.shown or Shown(task.quote.verdict)
     work = books.ledger.task(task)
-    known_agents = Agents(books.home.claude, caller.folder)
     if has_begun(task, work):
         estimate = make_estimate(books, caller, _what_is_left(task, work), known_agents)
     else:  # the turns spent on asking are not part of the work
         estimate = make_estimate(books, caller, task.request, known_agents)
-        task = open_task(books, caller, estimate)
+        books.workspace.withdraw(task)
+        task = replace(open_task(books, caller, estimate), by_claude=task.by_claude)
 
     decision = estimate.judged.decision
-    books.board.put(replace(task, approved=decision.verdict))
-    books.board.approvals |= approvals_for(decision)
+    if not decision.proceed and not covers(shown, decision):
+        books.board.put(replace(task, shown=as_shown(decision)))
+        return replace(estimate, has_worsened=True)
+
+    books.board.put(replace(task, approved=shown.verdict, shown=shown))
+    purse = books.purses.of_session(caller.session)
+    books.board.approvals[purse] = books.board.approvals.get(purse, {}) | shown.approvals
     if decision.verdict in ("confirm", "refuse"):
         decision = replace(decision, proceed=True, override="approved", retry_at=None)
     return replace(estimate, judged=replace(estimate.judged, decision=decision), alternatives=[])
@@ -63,11 +75,13 @@ def _approve_task(books: Books, caller: Caller, task: Task) -> Estimate:
 
 def _what_is_left(task: Task, work: list[Response]) -> Request:
     request = task.request
-    share = max(SMALLEST_SHARE_LEFT, 1 - main_turns(work) / task.quote.turns)
+    share = 1.0
+    if task.may_start:  # otherwise its turns may all have been asking, which never shrinks a task
+        share = max(SMALLEST_SHARE_LEFT, 1 - main_turns(work) / task.quote.turns)
     if request.turns:
         request = replace(request, turns=max(1, round(request.turns * share)))
     if request.minutes:
-        request = replace(request, minutes=round(request.minutes * share, 1))
+        request = replace(request, minutes=max(0.1, round(request.minutes * share, 1)))
     started = len(agent_runs(work))
     return replace(
         request, agents=max(0, request.agents - started), agent_specs=request.agent_specs[started:]

@@ -1,8 +1,9 @@
-"""The books: everything that a use case consults, each part worked out once."""
+"""The books: everything that a use case consults, each part worked out once, and for one session's purse."""
 
+from contextlib import suppress
 from functools import cached_property
 
-from claude_task.model.config import Config
+from claude_task.client.environment import Caller
 from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import Cost
 from claude_task.model.cost.tariff import Tariff
@@ -11,12 +12,19 @@ from claude_task.model.forecast.calibration import Occasion, calibrate
 from claude_task.model.forecast.forecaster import Forecaster
 from claude_task.model.forecast.habits import Habits
 from claude_task.model.forecast.lessons import lesson_from
+from claude_task.model.limits.accounts import account_named
 from claude_task.model.limits.limit import DAY
-from claude_task.store import readings
+from claude_task.model.limits.purse import Purse
+from claude_task.model.limits.standing import Standings
+from claude_task.model.task.board import Board
+from claude_task.store import records
+from claude_task.store.config import load_config
+from claude_task.store.home import Home
 from claude_task.store.prices import load_prices
 from claude_task.store.records import Seeds
 from claude_task.tasks.ledger import Ledger
 from claude_task.tasks.metering import Metering
+from claude_task.tasks.purses import Purses
 from claude_task.tasks.reservations import Reservations
 from claude_task.tasks.workspace import Workspace
 
@@ -26,48 +34,83 @@ FEWEST_SEED_RESPONSES = 5
 
 
 class Books:
-    """Get them from `opening.py`."""
+    """Get them from `opening.py`. Only the workspace needs the lock."""
 
-    def __init__(self, workspace: Workspace, config: Config, ledger: Ledger, now: float) -> None:
-        self.workspace = workspace
-        self.home = workspace.home
-        self.board = workspace.board
-        self.config = config
-        self.ledger = ledger
+    def __init__(self, home: Home, ledger: Ledger, now: float) -> None:
+        self.home = home
         self.now = now
-        self.prices = load_prices(config.prices)
-        self.readings = readings.load_latest(self.home) or readings.latest_from_log(self.home, now)
-        self.metering = Metering(self.home, workspace.meter, self.readings, ledger, self.prices, now)
-        self.tariff = Tariff(self.prices, self.metering.current.corrections)
-        self.standings = self.metering.standings(config, self.tariff)
-        self.reservations = Reservations(self.home, self.board, ledger, self.tariff, now)
+        self.ledger = ledger
+        self.config = load_config(home)
+        self.prices = load_prices(self.config.prices)
+        self.workspace = Workspace(home)
+        self.purses = Purses(home, ledger.library, self.prices, now)
+        self.meterings: dict[Purse, Metering] = {}
 
     @property
-    def rates(self) -> dict[str, float]:
-        rates = {}
-        for name, standing in self.standings.items():
-            if standing.rate:
-                rates[name] = standing.rate
-        return rates
+    def board(self) -> Board:
+        return self.workspace.board
 
-    def situation(self, others: Cost, attended: bool = True) -> Situation:
-        return Situation(self.now, self.standings, others, self.board.approvals, attended)
+    @property
+    def reservations(self) -> Reservations:
+        return Reservations(self.home, self.board, self.ledger, self.now)
+
+    def metering(self, session: str) -> Metering:
+        """Of the session's account. Off a plan, it has no readings."""
+        purse = self.purses.of_session(session)
+        if purse not in self.meterings:
+            account = account_named(self.purses.accounts, purse)
+            self.meterings[purse] = Metering(self.home, account, self.ledger.library, self.purses, self.now)
+        return self.meterings[purse]
+
+    def tariff(self, session: str) -> Tariff:
+        return Tariff(self.prices, self.metering(session).meter.corrections)
+
+    def standings(self, session: str, headless: bool = False) -> Standings:
+        """Of the limits that apply to the session."""
+        return self.metering(session).standings(self.config, headless)
+
+    def situation(self, caller: Caller, own_work: Cost) -> Situation:
+        """`own_work` is what the caller's session has running beside the work to be judged."""
+        purse = self.purses.of_session(caller.session)
+        others = own_work
+        for session in self.reservations.sessions():
+            if session != caller.session and self.purses.of_session(session) == purse:
+                others = others.plus(self.reservations.of_session(session, self.tariff(session)))
+        standings = self.standings(caller.session, caller.headless)
+        return Situation(self.now, standings, others, self.board.approvals.get(purse, {}), caller.attended)
 
     def forecaster(self, session: str, conversation: Conversation) -> Forecaster:
         occasion = Occasion(session, conversation.effort, conversation.context)
-        return Forecaster(self.habits(occasion), self.tariff)
+        return Forecaster(self.habits(occasion), self.tariff(session))
 
     def habits(self, occasion: Occasion) -> Habits:
         return calibrate(self.seeds.lessons, self.workspace.history, self.config.alpha, occasion)
 
     @cached_property
     def seeds(self) -> Seeds:
-        if self.workspace.seeds:
-            return self.workspace.seeds
+        seeds = records.load(self.home, Seeds)
+        if seeds is None:
+            seeds = self._take_seeds()
+            with suppress(OSError):  # they are taken again next time
+                records.save(self.home, seeds)
+        return seeds
+
+    def _take_seeds(self) -> Seeds:
         since = self.now - SEED_DAYS * DAY
         lessons = []
         for session in self.ledger.library.latest_sessions(SEED_SESSIONS, since):
             work = self.ledger.session(session, since)
-            if len(work) >= FEWEST_SEED_RESPONSES:
+            if len(work) >= FEWEST_SEED_RESPONSES and self.prices[work[-1].model].is_claude:
                 lessons.append(lesson_from(work, self.prices))
         return Seeds(lessons)
+
+    def read_ahead(self, session: str) -> None:
+        """Do the slow reading that a use case for `session` may need, so that none is under the lock."""
+        self.metering(session)
+        self.ledger.session(session, self.now - DAY)
+        self.seeds  # noqa: B018
+        for task in self.board.tasks.values():
+            self.metering(task.session)
+            self.ledger.task(task)
+        for launch in self.board.launches:
+            self.ledger.launch(launch)

@@ -1,16 +1,23 @@
 """`--done` and `--cancel`."""
 
+import time
 from typing import NamedTuple
 
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
+from claude_task.model.limits.limit import DAY
 from claude_task.model.task.outcome import Outcome
 from claude_task.model.task.task import Task
 from claude_task.store import records
 from claude_task.store.home import Home
-from claude_task.tasks.opening import opened
+from claude_task.store.sessions import load_watch
+from claude_task.tasks.ledger import Ledger
+from claude_task.tasks.metering import LONGEST_STREAM_SECONDS
+from claude_task.tasks.opening import opened, read_books
 from claude_task.tasks.sessions import find_session, is_within
-from claude_task.tasks.settling import settle
+from claude_task.tasks.settling import reopen, settle
+
+CALLING_ROW_WAIT_SECONDS = 1  # it usually reaches the disk 0.1 s after the command starts
 
 
 class Closed(NamedTuple):
@@ -20,24 +27,29 @@ class Closed(NamedTuple):
 
 def finish(home: Home, caller: Caller, now: float) -> Closed:
     require_tasks(home)
-    with opened(home, now) as books:
+    ledger = _ledger_with_calling_turn(home, caller, now)
+    books = read_books(home, caller.session, now, ledger)
+    with opened(books):
         caller = caller._replace(session=find_session(books, caller))
+        reopen(books, caller.session)
         task = books.board.tasks.get(caller.session)
         if task:
             settle(books, task, "done", now)
         for outcome in reversed(books.workspace.history):
-            if _is_callers(outcome, caller):
+            if _is_callers(outcome, caller, task):
                 return Closed(outcome, already_settled=task is None)
         raise UserError("error.no_task")
 
 
 def cancel(home: Home, caller: Caller, now: float) -> Task:
     require_tasks(home)
-    with opened(home, now) as books:
+    books = read_books(home, caller.session, now)
+    with opened(books):
         task = books.board.tasks.get(find_session(books, caller))
         if task is None:
             raise UserError("error.no_task")
         books.board.take_off(task)
+        books.workspace.withdraw(task)
         return task
 
 
@@ -47,7 +59,23 @@ def require_tasks(home: Home) -> None:
         raise UserError("error.no_task")
 
 
-def _is_callers(outcome: Outcome, caller: Caller) -> bool:
+def _ledger_with_calling_turn(home: Home, caller: Caller, now: float) -> Ledger:
+    """History would take in that turn a moment later, and then differ from what `--done` printed."""
+    requested_at = load_watch(home, caller.session).at
+    deadline = time.monotonic() + CALLING_ROW_WAIT_SECONDS
+    while True:
+        ledger = Ledger(home, now)
+        if not caller.is_claude or not 0 < now - requested_at < LONGEST_STREAM_SECONDS:
+            return ledger
+        responses = ledger.session(caller.session, now - DAY)
+        if not responses or responses[-1].at >= requested_at - 1 or time.monotonic() > deadline:
+            return ledger
+        time.sleep(0.05)
+
+
+def _is_callers(outcome: Outcome, caller: Caller, just_closed: Task | None) -> bool:
+    if just_closed:
+        return outcome.id == just_closed.id
     if caller.session:
         return outcome.session == caller.session
     return is_within(caller.folder, outcome.folder)

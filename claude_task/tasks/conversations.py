@@ -5,7 +5,7 @@ from claude_task.client.settings import default_model
 from claude_task.model.cost.conversation import FRESH_CONTEXT, Conversation, cache_seconds
 from claude_task.model.cost.prices import DEFAULT_FAMILY
 from claude_task.model.cost.responses import Response
-from claude_task.model.limits.limit import DAY
+from claude_task.model.limits.limit import DAY, WRONG_CLOCK_SECONDS
 from claude_task.model.session import Snapshot, context_limit_for
 from claude_task.store import sessions
 from claude_task.tasks.books import Books
@@ -37,7 +37,7 @@ def _as_last_seen(books: Books, snapshot: Snapshot) -> Conversation | None:
 def _last_turn(books: Books, session: str, since: float) -> Response | None:
     if books.ledger.library.was_written(session, since):
         for response in reversed(books.ledger.session(session, since)):
-            if response.is_main_turn:
+            if response.is_main_turn and response.at <= books.now + WRONG_CLOCK_SECONDS:
                 return response
     return None
 

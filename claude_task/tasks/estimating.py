@@ -13,17 +13,18 @@ from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import added
 from claude_task.model.cost.prices import family_of
 from claude_task.model.decision.alternatives import Alternative, alternatives
+from claude_task.model.decision.consent import as_shown
 from claude_task.model.decision.judged_plan import JudgedPlan, judge_plan
 from claude_task.model.forecast.plan import Agent, Plan
-from claude_task.model.task.lifecycle import replaced_at
+from claude_task.model.limits.purse import is_plan
 from claude_task.model.task.task import CostCounter, Request, Task
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_snapshot
 from claude_task.tasks.books import Books
 from claude_task.tasks.conversations import find_conversation
-from claude_task.tasks.opening import opened
+from claude_task.tasks.opening import opened, read_books
 from claude_task.tasks.sessions import find_session
-from claude_task.tasks.settling import settle
+from claude_task.tasks.settling import make_way
 
 NoReading = Literal["no_plan_limits", "no_status_line"]
 
@@ -39,6 +40,8 @@ class Estimate(Struct, frozen=True):
     no_reading: NoReading | None = None
     guessed_prices: list[str] = []
     unread_definitions: list[UserError] = []
+    beside_open_task: bool = False  # a what-if from a terminal
+    has_worsened: bool = False  # since it was shown, so a yes does not cover it
     unsaved_in: str = ""  # the folder that could not be written
 
     @property
@@ -52,13 +55,16 @@ def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: 
     for spec in request.agent_specs:  # bad input is refused before anything is written
         known_agents.parse(spec)
 
-    with opened(home, now, must_save=False) as books:
+    books = read_books(home, caller.session, now)
+    with opened(books, must_save=False):
+        is_from_terminal = not caller.session
         caller = caller._replace(session=find_session(books, caller))
+        running = books.board.tasks.get(caller.session)
+        if is_from_terminal and running and running.by_claude:
+            return make_estimate(books, caller, request, known_agents, beside_open_task=True)
         if dry_run or not caller.session:
             return make_estimate(books, caller, request, known_agents)
-        earlier = books.board.tasks.get(caller.session)
-        if earlier:
-            settle(books, earlier, "replaced", replaced_at(earlier, books.ledger.task(earlier), now))
+        make_way(books, caller.session)
         result = make_estimate(books, caller, request, known_agents)
         open_task(books, caller, result)
 
@@ -67,15 +73,18 @@ def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: 
     return result
 
 
-def make_estimate(books: Books, caller: Caller, request: Request, known_agents: Agents) -> Estimate:
+def make_estimate(
+    books: Books, caller: Caller, request: Request, known_agents: Agents, beside_open_task: bool = False
+) -> Estimate:
     conversation = _on_model(books, find_conversation(books, caller), request.model)
     agents = _agents(request, known_agents, conversation.model)
     plan = Plan(conversation, request.turns, request.minutes, agents)
 
-    own_agents = added(books.reservations.of_agents(caller.session))
-    others = books.reservations.of_other_sessions(caller.session).plus(own_agents)
-    situation = books.situation(others, caller.attended)
     forecaster = books.forecaster(caller.session, conversation)
+    own_work = added(books.reservations.of_agents(caller.session, forecaster.tariff))
+    if beside_open_task:
+        own_work = books.reservations.of_session(caller.session, forecaster.tariff)
+    situation = books.situation(caller, own_work)
     judged = judge_plan(forecaster, situation, plan)
     return Estimate(
         request=request,
@@ -86,6 +95,7 @@ def make_estimate(books: Books, caller: Caller, request: Request, known_agents: 
         no_reading=_why_no_reading(books, caller.session),
         guessed_prices=[model for model in plan.models if books.prices[model].guessed],
         unread_definitions=_unread_definitions(agents, known_agents),
+        beside_open_task=beside_open_task,
     )
 
 
@@ -104,8 +114,10 @@ def open_task(books: Books, caller: Caller, result: Estimate) -> Task:
         started_at=books.now,
         request=result.request,
         quote=result.judged.quote(),
-        readings=books.readings,
+        readings=books.metering(caller.session).readings,
         counter=counter,
+        by_claude=caller.is_claude,
+        shown=as_shown(result.judged.decision),
     )
     books.board.put(task)
     return task
@@ -142,9 +154,9 @@ def _unread_definitions(agents: list[Agent], known_agents: Agents) -> list[UserE
 
 
 def _why_no_reading(books: Books, session: str) -> NoReading | None:
-    if books.readings:
+    if books.metering(session).readings:
         return None
     snapshot = load_snapshot(books.home, session)
-    if snapshot and snapshot.usd:
+    if not is_plan(books.purses.of_session(session)) or (snapshot and snapshot.usd and not snapshot.sent):
         return "no_plan_limits"
     return "no_status_line"

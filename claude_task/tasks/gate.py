@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from claude_task.client.agents import Agents
-from claude_task.client.environment import Caller
+from claude_task.client.environment import find_caller
 from claude_task.client.events import WORKFLOW, LaunchRequest
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.prices import FAMILIES
@@ -17,7 +17,7 @@ from claude_task.model.task.board import Launch
 from claude_task.store.home import Home
 from claude_task.tasks.books import Books
 from claude_task.tasks.conversations import find_conversation
-from claude_task.tasks.opening import opened
+from claude_task.tasks.opening import opened, read_books
 
 
 class Denial(NamedTuple):
@@ -27,16 +27,21 @@ class Denial(NamedTuple):
 
 
 def admit(home: Home, request: LaunchRequest, now: float) -> Denial | None:
-    with opened(home, now) as books:
+    # Reading definitions can be slow, so it comes before the lock.
+    known_agents = Agents(home.claude, request.folder)
+    known_agents.resolve(request.agent_type, "", request.model)
+    books = read_books(home, request.session, now)
+    with opened(books):
         books.reservations.release_call(request.session, request.call)  # a call may be delivered twice
         task = books.board.tasks.get(request.session)
-        trial = _LaunchTrial(books, request)
+        trial = _LaunchTrial(books, request, known_agents)
         costs = trial.costs(request.named_model)
         declared = task is not None and task.launched + len(costs) <= task.request.agents
         launch = Launch(request.call, request.session, now, request.agent_type, costs, declared)
 
         cause = trial.refusing_limit(costs)
-        is_approved = task is not None and task.approved == "refuse"
+        # A yes to a refusal covers the agents that it listed, and no others.
+        is_approved = declared and task is not None and task.approved == "refuse"
         if cause and not is_approved and not books.reservations.use_pass(launch):
             books.reservations.deny(launch)
             return Denial(cause, len(trial.running), trial.fitting_model())
@@ -50,19 +55,20 @@ def admit(home: Home, request: LaunchRequest, now: float) -> Denial | None:
 class _LaunchTrial:
     """Tries one launch, on any model, beside what is already running."""
 
-    def __init__(self, books: Books, request: LaunchRequest) -> None:
-        self.running = books.reservations.of_agents(request.session)
+    def __init__(self, books: Books, request: LaunchRequest, known_agents: Agents) -> None:
+        caller = find_caller(request.session)._replace(folder=request.folder, is_claude=True)
+        self.running = books.reservations.of_agents(request.session, books.tariff(request.session))
         self._request = request
-        self._agents = Agents(books.home.claude, request.folder)
-        self._conversation = find_conversation(books, Caller(request.folder, request.session, is_claude=True))
+        self._agents = known_agents
+        self._conversation = find_conversation(books, caller)
         self._forecaster = books.forecaster(request.session, self._conversation)
 
         # Only a fresh reading can deny: an old one would stay, since only a request refreshes it.
+        situation = books.situation(caller, own_work=Cost())
         fresh = {}
-        for name, standing in books.standings.items():
+        for name, standing in situation.standings.items():
             if standing.is_fresh(books.now):
                 fresh[name] = standing
-        situation = books.situation(books.reservations.of_other_sessions(request.session))
         self._situation = replace(situation, standings=fresh)
 
     def costs(self, named_model: str) -> list[Cost]:

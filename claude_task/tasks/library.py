@@ -16,6 +16,7 @@ from claude_task.store.sessions import load_snapshot
 
 PARALLEL_FROM_BYTES = 50_000_000  # below this, starting the workers takes longer than they save
 MOST_WORKERS = 4
+MOST_FILES_AT_ONCE = 1_500  # about a second's reading, when the index has none of them
 
 Progress = Callable[[int, int], None]  # bytes read, and bytes in all
 
@@ -28,12 +29,20 @@ class Library:
         self._scans: dict[str, Scan] = {}
         self._listed: list[Transcript] = []
         self._listed_since = inf
+        self._mains: dict[str, Transcript] = {}
 
     def transcripts(self, since: float) -> list[Transcript]:
-        if since < self._listed_since:
-            self._listed_since = since - DAY  # a day more saves most second walks
-            self._listed = find_transcripts(self._home.claude, self._listed_since)
+        self._list(since)
         return [transcript for transcript in self._listed if transcript.modified >= since]
+
+    def _list(self, since: float) -> None:
+        if since >= self._listed_since:
+            return
+        self._listed_since = since - DAY  # a day more saves most second walks
+        self._listed = find_transcripts(self._home.claude, self._listed_since)
+        for transcript in self._listed:
+            if transcript.is_main:
+                self._mains[transcript.session] = transcript
 
     def read(self, transcript: Transcript) -> Scan:
         if transcript.path not in self._scans:
@@ -57,6 +66,21 @@ class Library:
                 transcripts = session_transcripts(snapshot.transcript, session)
         responses = self._responses(transcripts, since)
         return count_once([response for response in responses if response.session == session])
+
+    def main_scan(self, session: str, since: float) -> Scan:
+        """Of the session's main conversation. Empty if that has not been written since then."""
+        self._list(since)
+        transcript = self._mains.get(session)
+        if transcript is None:
+            return Scan()
+        return self.read(transcript)
+
+    def within_reach(self, start: float) -> float:
+        """`start`, or a later time if going back that far would mean reading too many files."""
+        newest_first = sorted(self.transcripts(start), key=lambda transcript: -transcript.modified)
+        if len(newest_first) > MOST_FILES_AT_ONCE:
+            return newest_first[MOST_FILES_AT_ONCE].modified
+        return start
 
     def was_written(self, session: str, since: float) -> bool:
         return any(transcript.session == session for transcript in self.transcripts(since))

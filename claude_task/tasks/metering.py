@@ -1,20 +1,26 @@
-"""Brings the meter model up to date with the readings, and says where each window stands."""
+"""Brings one account's meter up to date with its readings, and says where each window stands."""
 
 from bisect import insort
+from contextlib import suppress
 
 from claude_task.model.config import Config
 from claude_task.model.cost.conversation import cache_seconds
-from claude_task.model.cost.prices import PriceList
 from claude_task.model.cost.responses import Response, when
 from claude_task.model.cost.tariff import Tariff
+from claude_task.model.limits.accounts import Account
+from claude_task.model.limits.limit import FULL, WRONG_CLOCK_SECONDS
 from claude_task.model.limits.meter import Meter, learn, needs_usage_since
-from claude_task.model.limits.readings import Reading, Readings
+from claude_task.model.limits.readings import Reading
 from claude_task.model.limits.standing import Standings, window_standing
 from claude_task.model.session import Snapshot
+from claude_task.store import records
+from claude_task.store.accounts import account_home
 from claude_task.store.home import Home
+from claude_task.store.prices import load_prices
 from claude_task.store.readings import logged_after
 from claude_task.store.sessions import load_snapshot
-from claude_task.tasks.ledger import Ledger
+from claude_task.tasks.library import Library
+from claude_task.tasks.purses import Purses
 
 # A response's rows reach the disk when its stream ends, so younger readings are learned afresh each time.
 LONGEST_STREAM_SECONDS = 900
@@ -24,72 +30,88 @@ JUST_READ_SECONDS = 60
 
 
 class Metering:
-    def __init__(
-        self, home: Home, stored: Meter, latest: Readings, ledger: Ledger, prices: PriceList, now: float
-    ) -> None:
-        self.lasting = stored  # from the readings whose responses are all on disk
-        self.current = stored
+    """It needs no lock: two processes that race learn the same from the same readings."""
+
+    def __init__(self, home: Home, account: Account, library: Library, purses: Purses, now: float) -> None:
+        self.account = account
+        self.readings = account.readings_in_force(now)
+        self.meter = Meter()
         self._home = home
-        self._latest = latest
-        self._prices = prices
+        self._folder = account_home(home, account.id)
+        self._prices = load_prices({})  # the vendor's meter knows nothing of the user's prices
         self._now = now
         self._usage: list[Response] = []
-        self._catch_up(ledger)
+        self._usage_since = 0.0
+        if self.readings:
+            self._catch_up(library, purses)
 
-    def standings(self, config: Config, tariff: Tariff) -> Standings:
+    def standings(self, config: Config, headless: bool) -> Standings:
+        tariff = Tariff(self._prices, self.meter.corrections)
         standings = {}
-        for name, reading in self._latest.items():
+        for name, reading in self.readings.items():
             limit = config.applied_to(reading.limit)
-            standings[name] = window_standing(limit, reading, self.current, self._usage, tariff, self._now)
+            standings[name] = window_standing(limit, reading, self.meter, self._usage, tariff, self._now)
         return standings
 
-    def _catch_up(self, ledger: Ledger) -> None:
+    def _catch_up(self, library: Library, purses: Purses) -> None:
+        stored = records.load(self._folder, Meter) or Meter()
+        self.meter = stored
+        if stored.learned_until > self._now + WRONG_CLOCK_SECONDS:
+            self.meter = Meter()
         logged = []
-        for reading in logged_after(self._home, self.lasting.learned_until):
+        for reading in logged_after(self._folder, self.meter.learned_until):
             if reading.at <= self._now:
                 logged.append(reading)
         unlogged = []  # repeats of the level before them
-        for reading in self._latest.values():
-            if reading not in logged and reading.at > self.lasting.learned_until:
+        for reading in self.readings.values():
+            if reading not in logged and self.meter.learned_until < reading.at <= self._now:
                 unlogged.append(reading)
-        if not logged and not self._latest:
-            return
-        self._usage = ledger.library.since(self._usage_start(logged + unlogged))
+
+        self._usage_since = library.within_reach(self._usage_start(logged + unlogged))
+        self._usage = purses.split(library.since(self._usage_since)).get(self.account.id, [])
 
         cutoff = self._now - LONGEST_STREAM_SECONDS
-        if logged and not self.lasting.gauges and len(self._usage) > LONG_FIRST_STEP:
+        if logged and not self.meter.gauges and len(self._usage) > LONG_FIRST_STEP:
             cutoff = max(cutoff, logged[0].at)
         recent = []
         for reading in logged:
             if reading.at <= cutoff:
-                self.lasting = learn(self.lasting, reading, self._usage, self._prices)
+                self._learn(reading)
             else:
                 recent.append(reading)
+        if self.meter != stored:
+            with suppress(OSError):  # it is learned again next time
+                records.save(self._folder, self.meter)
 
         recent = sorted(recent + unlogged, key=when)
         if recent:
             self._add_unwritten_response()
-        self.current = self.lasting
         for reading in recent:
-            self.current = learn(self.current, reading, self._usage, self._prices)
+            self._learn(reading)
+
+    def _learn(self, reading: Reading) -> None:
+        usage = self._usage
+        if needs_usage_since(self.meter, [reading]) < self._usage_since:
+            usage = []  # part of the step is out of reach, so it teaches nothing
+        self.meter = learn(self.meter, reading, usage, self._prices)
 
     def _usage_start(self, unlearned: list[Reading]) -> float:
-        start = needs_usage_since(self.lasting, unlearned or list(self._latest.values()))
-        for reading in self._latest.values():
+        start = needs_usage_since(self.meter, unlearned or list(self.readings.values()))
+        for reading in self.readings.values():
             start = min(start, reading.at)
         return start
 
     def _add_unwritten_response(self) -> None:
         """The response behind the newest reading may not be on disk yet. Often it is the one calling us."""
-        newest = max(self._latest.values(), key=when, default=None)
-        if newest is None or self._now - newest.at >= JUST_READ_SECONDS:
+        newest = max(self.readings.values(), key=when)
+        if abs(self._now - newest.at) >= JUST_READ_SECONDS or newest.used >= FULL:
             return
         snapshot = load_snapshot(self._home, newest.session)
         if snapshot and self._is_unwritten(snapshot):
             insort(self._usage, _last_response(snapshot), key=when)
 
     def _is_unwritten(self, snapshot: Snapshot) -> bool:
-        if not snapshot.last_output:
+        if not snapshot.last_output or snapshot.fast or snapshot.purse != self.account.id:
             return False
         responded_at = snapshot.cache_expires_at - cache_seconds(snapshot.cache_lasts_an_hour)
         if snapshot.cache_expires_at and self._now - responded_at > LONGEST_STREAM_SECONDS:
@@ -113,5 +135,4 @@ def _last_response(snapshot: Snapshot) -> Response:
         cache_read=int(snapshot.last_read),
         output=int(snapshot.last_output),
         context=int(snapshot.context),
-        fast=snapshot.fast,
     )

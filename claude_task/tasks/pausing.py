@@ -2,10 +2,13 @@
 
 from msgspec.structs import replace
 
-from claude_task.client.events import Interrupt, LimitHit, Prompt, Stop
-from claude_task.model.task.lifecycle import is_under_way
+from claude_task.client.events import Interrupt, LimitHit, Stop
+from claude_task.model.task.lifecycle import is_under_way, last_activity
 from claude_task.model.task.task import Pause, PauseReason, Task
+from claude_task.store.sessions import ended_at
 from claude_task.tasks.books import Books
+from claude_task.tasks.measuring import measure
+from claude_task.tasks.settling import reopen
 
 
 def pause(books: Books, event: Stop | Interrupt | LimitHit) -> None:
@@ -16,14 +19,24 @@ def pause(books: Books, event: Stop | Interrupt | LimitHit) -> None:
     if task.pause:
         pauses.pop()
     pauses.append(Pause(books.now, _reason(books, task, event)))
+    task = replace(task, pauses=pauses)
+    books.board.put(task)
+    if isinstance(event, LimitHit):
+        _record_if_a_miss(books, task)
+
+
+def resume(books: Books, session: str, by_human: bool) -> None:
+    reopen(books, session)
+    task = books.board.tasks.get(session)
+    if task is None:
+        return
+    pauses = list(task.pauses)
+    if task.pause:
+        pauses[-1] = replace(task.pause, resumed_at=books.now, by_human=by_human)
+    elif ended_at(books.home, session) > last_activity(task, books.ledger.task(task)):
+        # The client was closed in the middle of a turn.
+        pauses.append(Pause(ended_at(books.home, session), "interrupt", books.now, by_human))
     books.board.put(replace(task, pauses=pauses))
-
-
-def resume(books: Books, prompt: Prompt) -> None:
-    task = books.board.tasks.get(prompt.session)
-    if task and task.pause:
-        ended = replace(task.pause, resumed_at=books.now, by_human=prompt.by_human)
-        books.board.put(replace(task, pauses=[*task.pauses[:-1], ended]))
 
 
 def _reason(books: Books, task: Task, event: Stop | Interrupt | LimitHit) -> PauseReason:
@@ -33,6 +46,13 @@ def _reason(books: Books, task: Task, event: Stop | Interrupt | LimitHit) -> Pau
         return "interrupt"
     if event.running:
         return "agents"
-    if event.asks or not is_under_way(task, books.ledger.task(task)):
+    if not is_under_way(task, books.ledger.task(task)):
         return "question"
     return "stop"
+
+
+def _record_if_a_miss(books: Books, task: Task) -> None:
+    """The task may wait days for its reset, and other sessions should learn from the miss meanwhile."""
+    outcome = measure(books, task, "limit", books.now)
+    if outcome.lesson.overran:
+        books.workspace.record(outcome)

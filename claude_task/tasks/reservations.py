@@ -7,7 +7,7 @@ from claude_task.model.cost.responses import Response
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.limits.limit import DAY
 from claude_task.model.task.board import Board, Launch
-from claude_task.model.task.lifecycle import is_under_way
+from claude_task.model.task.lifecycle import is_under_way, last_activity
 from claude_task.model.task.task import Task
 from claude_task.store.home import Home
 from claude_task.store.sessions import ended_at
@@ -16,64 +16,63 @@ from claude_task.tasks.ledger import Ledger
 QUIET_SECONDS = 600  # the client itself gives up on an agent that is silent for this long
 DENIAL_SECONDS = DAY
 PASS_SECONDS = 1800
+PASS_LEEWAY = (
+    1.2  # the same launch is priced a little higher a few turns later; a dearer model is not covered
+)
 MOST_DENIALS = 200
 
 
 class Reservations:
-    def __init__(self, home: Home, board: Board, ledger: Ledger, tariff: Tariff, now: float) -> None:
+    def __init__(self, home: Home, board: Board, ledger: Ledger, now: float) -> None:
         self._home = home
         self._board = board
         self._ledger = ledger
-        self._tariff = tariff
         self._now = now
 
     # What is still to come
 
-    def of_other_sessions(self, session: str) -> Cost:
-        others = set(self._board.tasks)
+    def sessions(self) -> list[str]:
+        """Those with work in progress."""
+        sessions = set(self._board.tasks)
         for launch in self._board.launches:
-            others.add(launch.session)
-        others.discard(session)
-        return added(self._of_session(other) for other in sorted(others))
+            sessions.add(launch.session)
+        return sorted(sessions)
 
-    def of_agents(self, session: str) -> list[Cost]:
+    def of_agents(self, session: str, tariff: Tariff) -> list[Cost]:
         """For each of a session's running agents."""
         costs = []
         for launch in self._launches_of(session):
-            costs += self._of_launch(launch)
+            costs += self._of_launch(launch, tariff)
         return costs
 
-    def _of_session(self, session: str) -> Cost:
+    def of_session(self, session: str, tariff: Tariff) -> Cost:
         declared = []
         undeclared = []
         for launch in self._launches_of(session):
             if launch.declared:
-                declared += self._of_launch(launch)
+                declared += self._of_launch(launch, tariff)
             else:
-                undeclared += self._of_launch(launch)
+                undeclared += self._of_launch(launch, tariff)
         quoted = added(declared)
         if session in self._board.tasks:  # its quote includes the agents that it declared
-            quoted = quoted.at_least(self._of_task(self._board.tasks[session]))
+            quoted = quoted.at_least(self._of_task(self._board.tasks[session], tariff))
         return quoted.plus(added(undeclared))
 
-    def _of_task(self, task: Task) -> Cost:
+    def _of_task(self, task: Task, tariff: Tariff) -> Cost:
         work = self._ledger.task(task)
-        resumed_at = task.started_at
-        for pause in task.pauses:
-            resumed_at = pause.resumed_at or resumed_at
-        if task.is_paused or self._is_quiet(resumed_at, work) or not is_under_way(task, work):
+        if task.is_paused or self._is_quiet(last_activity(task, work), work) or not is_under_way(task, work):
             return Cost()
-        return task.quote.cost.minus(self._tariff.total(work)).at_least(Cost())
+        return task.quote.cost.minus(tariff.total(work)).at_least(Cost())
 
-    def _of_launch(self, launch: Launch) -> list[Cost]:
-        spent = self._tariff.total(self._ledger.launch(launch))
-        share_left = max(0, 1 - spent.load / added(launch.costs).load)
+    def _of_launch(self, launch: Launch, tariff: Tariff) -> list[Cost]:
+        spent = tariff.total(self._ledger.launch(launch))
+        share_left = max(0, 1 - spent.share_of(added(launch.costs)))
         return [cost.times(share_left) for cost in launch.costs]
 
     def _is_quiet(self, since: float, responses: list[Response]) -> bool:
         if responses:
             since = max(since, responses[-1].at)
-        return self._now - since >= QUIET_SECONDS
+        return abs(self._now - since) >= QUIET_SECONDS
 
     def _launches_of(self, session: str) -> list[Launch]:
         return [launch for launch in self._board.launches if launch.session == session]
@@ -126,7 +125,7 @@ class Reservations:
         """Not every agent announces its end, so a reservation also lapses when the agent falls quiet."""
         board = self._board
         for launch in list(board.launches):
-            has_ended = ended_at(self._home, launch.session) >= launch.at
+            has_ended = launch.at <= ended_at(self._home, launch.session) <= self._now
             if has_ended or self._is_quiet(launch.at, self._ledger.launch(launch)):
                 board.launches.remove(launch)
         board.denied = self._younger_than(DENIAL_SECONDS, board.denied)
@@ -137,7 +136,7 @@ class Reservations:
         self._board.launches[place] = replace(launch, agent=agent)
 
     def _younger_than(self, seconds: float, launches: list[Launch]) -> list[Launch]:
-        return [launch for launch in launches if self._now - launch.at < seconds]
+        return [launch for launch in launches if abs(self._now - launch.at) < seconds]
 
     # Denials, and the user's yes to them
 
@@ -158,7 +157,8 @@ class Reservations:
 
     def use_pass(self, launch: Launch) -> bool:
         for granted in self._board.passes:
-            if granted.session == launch.session and granted.type == launch.type:
+            is_alike = granted.session == launch.session and granted.type == launch.type
+            if is_alike and added(launch.costs).share_of(added(granted.costs)) <= PASS_LEEWAY:
                 self._board.passes.remove(granted)
                 return True
         return False

@@ -1,7 +1,7 @@
 """Works out the summary that the light path reads."""
 
 from claude_task.model.forecast.calibration import Occasion
-from claude_task.model.summary import Banner, Summary
+from claude_task.model.summary import Banner, Rates, Summary
 from claude_task.model.task.task import Task
 from claude_task.tasks.books import Books
 
@@ -14,9 +14,17 @@ def summarise(books: Books) -> Summary:
     banners = {}
     for session, task in books.board.tasks.items():
         banners[session] = _banner(task)
+    accounts = dict(summary.accounts)
+    for purse, metering in books.meterings.items():
+        if metering.readings:
+            accounts[purse] = Rates(metering.meter.rates, metering.meter.corrections)
+    on_a_break = []
+    for settled in books.board.settled:
+        if settled.is_provisional:
+            on_a_break.append(settled.task.session)
     return summary._replace(
-        rates=books.rates,
-        corrections=books.tariff.corrections,
+        accounts=accounts,
+        on_a_break=on_a_break,
         language=books.config.language,
         prices=books.config.prices,
         banners=banners,

@@ -1,17 +1,17 @@
-"""Our stored state: it locks, loads and saves."""
+"""Our stored state that changes only under the lock: it locks, loads and saves."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 
 import msgspec
 
 from claude_task.model.forecast.calibration import REMEMBERED_TASKS
-from claude_task.model.limits.meter import Meter
 from claude_task.model.task.board import Board
 from claude_task.model.task.outcome import Outcome
+from claude_task.model.task.task import Task
 from claude_task.store import history, records
 from claude_task.store.home import Home
-from claude_task.store.records import Seeds
 from claude_task.store.summary import load_summary, save_summary
 
 
@@ -21,17 +21,17 @@ class Workspace:
     def __init__(self, home: Home, lock_error: OSError | None = None) -> None:
         self.home = home
         self.board = records.load(home, Board) or Board()
-        self.history = history.load_history(home, REMEMBERED_TASKS)
-        self.meter = records.load(home, Meter) or Meter()
-        self.seeds = records.load(home, Seeds)
         self.summary = load_summary(home)
         self.recorded: dict[str, Outcome] = {}  # new or changed lines of history, by id
         self.save_error = lock_error
 
+        self._withdrawn: list[Task] = []
         self._stored_board = msgspec.to_builtins(self.board)
-        self._stored_meter = self.meter
-        self._stored_seeds = self.seeds
         self._stored_summary = self.summary
+
+    @cached_property
+    def history(self) -> list[Outcome]:
+        return history.load_history(self.home, REMEMBERED_TASKS)
 
     def record(self, outcome: Outcome) -> None:
         self.recorded[outcome.id] = outcome
@@ -41,27 +41,27 @@ class Workspace:
                 return
         self.history.append(outcome)
 
+    def withdraw(self, task: Task) -> None:
+        """Take its line out of history, if it has one."""
+        self.recorded.pop(task.id, None)
+        self._withdrawn.append(task)
+
     def has_changes(self) -> bool:
-        return bool(self.recorded or self._changed_records()) or self.summary != self._stored_summary
+        return bool(self.recorded) or self.summary != self._stored_summary or self._board_has_changed()
 
     def save(self) -> None:
         """History comes first and the board last: after a kill, a task settles again onto its line."""
         for outcome in self.recorded.values():
             history.record(self.home, outcome)
+        for task in self._withdrawn:
+            history.withdraw(self.home, task)
         if self.summary != self._stored_summary:
             save_summary(self.home, self.summary)
-        for record in self._changed_records():
-            records.save(self.home, record)
+        if self._board_has_changed():
+            records.save(self.home, self.board)
 
-    def _changed_records(self) -> list[Meter | Seeds | Board]:
-        changed: list[Meter | Seeds | Board] = []
-        if self.meter != self._stored_meter:
-            changed.append(self.meter)
-        if self.seeds and self.seeds != self._stored_seeds:
-            changed.append(self.seeds)
-        if msgspec.to_builtins(self.board) != self._stored_board:
-            changed.append(self.board)
-        return changed
+    def _board_has_changed(self) -> bool:
+        return bool(msgspec.to_builtins(self.board) != self._stored_board)
 
 
 @contextmanager

@@ -6,8 +6,7 @@ import click
 
 from claude_task.model.decision.alternatives import Alternative
 from claude_task.model.decision.projection import Projection
-from claude_task.model.decision.verdict import MOST_AGENTS, Decision
-from claude_task.model.limits.limit import FULL
+from claude_task.model.decision.verdict import MOST_AGENTS
 from claude_task.tasks.estimating import Estimate
 from claude_task.view.figures import SMALLEST_SHOWN, rises, size, use_now, with_remarks
 from claude_task.view.layout import labelled
@@ -88,7 +87,7 @@ def _verdict(estimate: Estimate) -> str:
     too_many = ""
     if decision.too_many_agents:
         too_many = say("why.agents", most=MOST_AGENTS)
-    return joined(" ", name, _reason(estimate), too_many, _instruction(decision, estimate.now))
+    return joined(" ", name, _reason(estimate), too_many, _instruction(estimate))
 
 
 def _reason(estimate: Estimate) -> str:
@@ -100,26 +99,44 @@ def _reason(estimate: Estimate) -> str:
         return say(f"why.{estimate.no_reading or 'no_rate'}", windows=_labels(causes))
     if not causes:  # the number of agents alone
         return ""
-    if decision.verdict == "confirm":
-        return say("why.confirm", windows=_labels(causes), percent=f"{causes[0].limit.confirm_at:g}")
-    full = [cause for cause in causes if cause.standing.reading.used >= FULL]
+    full = [cause for cause in causes if cause.standing.is_full]
     if full:
         return say("why.full", windows=_labels(full))
-    return say("why.refuse", windows=_labels(causes), percent=f"{causes[0].limit.refuse_at:g}")
+    return " ".join(_threshold_passed(cause) for cause in causes)
+
+
+def _threshold_passed(cause: Projection) -> str:
+    threshold = cause.limit.confirm_at
+    if cause.verdict == "refuse":
+        threshold = cause.limit.refuse_at
+    key = f"why.{cause.verdict}"
+    if cause.after and cause.after.expected < threshold:
+        key += "_in_bad_case"
+    return say(key, windows=cause.limit.label, percent=f"{threshold:g}")
 
 
 def _labels(projections: list[Projection]) -> str:
     return say("and").join(projection.limit.label for projection in projections)
 
 
-def _instruction(decision: Decision, now: float) -> str:
+def _instruction(estimate: Estimate) -> str:
+    decision = estimate.judged.decision
+    now = estimate.now
     if decision.retry_at:
         return say("do.retry", time=clock(decision.retry_at, now), seconds=ceil(decision.retry_at - now))
     if decision.override:
         return say(f"do.{decision.override}")
     if decision.proceed:
         return say("do.go")
-    return say(f"do.{decision.verdict}")
+    if estimate.has_worsened:
+        return say("do.ask_again")
+    if decision.verdict == "confirm":
+        return say("do.confirm")
+    for alternative in estimate.alternatives:
+        if alternative.kind != "wait":
+            return say("do.refuse")
+    resets_at = max(cause.standing.resets_at for cause in decision.causes)
+    return say("do.refuse_until", time=clock(resets_at, now))
 
 
 def _alternative(alternative: Alternative, now: float) -> str:
@@ -149,6 +166,8 @@ def _notes(estimate: Estimate) -> list[str]:
     notes = []
     if estimate.unsaved_in:
         notes.append(say("note.unsaved", path=estimate.unsaved_in))
+    if estimate.beside_open_task:
+        notes.append(say("note.beside"))
     if not estimate.session:
         notes.append(say("note.no_session"))
     elif conversation.cold:

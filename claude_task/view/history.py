@@ -4,19 +4,26 @@ import time
 
 from claude_task.model.task.outcome import Outcome
 from claude_task.reports.accuracy import Accuracy, Ratios
+from claude_task.reports.history import History
 from claude_task.view.layout import table
 from claude_task.view.numbers import dollars
 from claude_task.view.text import plain, say
 
 
-def as_text(recent: list[Outcome], accuracy: Accuracy | None) -> list[str]:
-    if not recent:
-        return [say("history.empty")]
-    lines = table(say("history.columns").split("|"), [_row(task) for task in recent], left=(0, 1))
-    if not all(task.lesson.complete for task in recent):
+def as_text(history: History) -> list[str]:
+    lines = [say("history.empty")]
+    if history.tasks:
+        lines = table(say("history.columns").split("|"), [_row(task) for task in history.tasks], left=(0, 1))
+    if not all(task.lesson.complete for task in history.tasks):
         lines.append(say("history.partial"))
-    if accuracy:
-        lines += ["", *_accuracy(accuracy)]
+    if history.accuracy:
+        lines += ["", *_accuracy(history.accuracy)]
+    score = history.score
+    if score.tasks:
+        share = f"{score.held / score.tasks:.0%}"
+        lines += ["", say("history.held", held=score.held, tasks=score.tasks, share=share)]
+    if score.cut_off:
+        lines.append(say("history.cut_off", count=score.cut_off))
     return lines
 
 
@@ -34,19 +41,17 @@ def _row(task: Outcome) -> list[str]:
         ratio += "*"
     started = time.strftime("%m-%d %H:%M", time.localtime(task.started_at))
     description = plain(task.request.description)
-    return [started, description, turns, f"{quote.turns:.0f}", cost, dollars(quote.usd), ratio]
+    return [started, description, turns, f"{task.guessed_turns:.0f}", cost, dollars(quote.usd), ratio]
 
 
 def _accuracy(accuracy: Accuracy) -> list[str]:
-    held, tasks = accuracy.bad_case_held, accuracy.tasks
-    heading = say("history.ratio_columns", tasks=tasks).split("|")
+    heading = say("history.ratio_columns", tasks=accuracy.tasks).split("|")
     rows = [
         _ratio_row("history.cost", accuracy.cost),
         _ratio_row("history.turns", accuracy.turns),
         _ratio_row("history.price_per_turn", accuracy.price_per_turn),
     ]
-    summary = say("history.held", held=held, tasks=tasks, share=f"{held / tasks:.0%}")
-    return [*table(heading, rows), "", summary]
+    return table(heading, rows)
 
 
 def _ratio_row(key: str, ratios: Ratios) -> list[str]:

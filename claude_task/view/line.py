@@ -6,7 +6,7 @@ from claude_task.live.line import Line
 from claude_task.model.limits.limit import DAY, FULL, WINDOWS
 from claude_task.model.limits.readings import Reading, rise
 from claude_task.model.summary import Banner
-from claude_task.view.numbers import amount, as_read, clock, dollars, figure
+from claude_task.view.numbers import as_read, clock, dollars, figure, level
 from claude_task.view.text import joined, plain, say, shorten, width
 
 SEPARATOR = " · "
@@ -26,8 +26,10 @@ def status_line(line: Line, columns: int) -> str:
     bare = []
     for reading in line.readings.values():
         detailed.append(_window(reading, line.banner, now))
-        bare.append(_used(reading, now))
+        bare.append(level(reading, now))
     limits = _join(*detailed) or say("line.no_limits")
+    if line.is_off_plan:
+        limits = say("line.off_plan")
 
     for start in (_join(folder, model, limits, cold), _join(folder, limits, cold)):
         if line.banner is None and width(start) <= columns:
@@ -46,14 +48,8 @@ def _join(*parts: str) -> str:
     return joined(SEPARATOR, *parts)
 
 
-def _used(reading: Reading, now: float) -> str:
-    if now >= reading.resets_at:
-        return f"{reading.limit.label} ~0%"
-    return f"{reading.limit.label} {amount(as_read(reading.limit), reading.used)}"
-
-
 def _window(reading: Reading, banner: Banner | None, now: float) -> str:
-    text = _used(reading, now)
+    text = level(reading, now)
     if now >= reading.resets_at:
         return text
     if reading.used >= FULL:

@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from claude_task.live.landing import Reopened
 from claude_task.model.limits.landing import Landing
 from claude_task.model.limits.limit import FULL
-from claude_task.view.numbers import amount, as_read, clock, count
+from claude_task.view.numbers import amount, as_read, clock, count, level
 from claude_task.view.text import say
 
 if TYPE_CHECKING:  # the gate imports the libraries, which the per-turn hook must not
@@ -28,6 +29,11 @@ def landing_notice(landing: Landing, now: float) -> str:
         turns=count("turns", landing.turns or 0),
         time=clock(reading.resets_at, now),
     )
+
+
+def reopened_notice(reopened: Reopened, now: float) -> str:
+    levels = [level(reading, now) for reading in reopened.readings.values()]
+    return say("notice.reopened", levels=" / ".join(levels))
 
 
 def denial_notice(denial: "Denial", now: float) -> str:

@@ -1,8 +1,10 @@
 """Figures as people read them."""
 
 import time
+from math import ceil, floor
 
 from claude_task.model.limits.limit import DAY, FULL, HOUR, Limit
+from claude_task.model.limits.readings import Reading
 from claude_task.view.text import say
 
 HAVE_A_SINGULAR = ("turns", "agents")
@@ -26,8 +28,12 @@ def figure(limit: Limit, value: float) -> str:
     if value < 1:
         decimals = 1
     rounded = round(value, decimals)
-    if rounded in (85, FULL) and rounded > value + 1e-9:
-        return f"{int(value * 10) / 10:g}"  # never round up onto a threshold
+    exact = round(value, 9)
+    for threshold in (limit.confirm_at, limit.refuse_at, FULL):  # rounding must not cross one
+        if exact < threshold <= rounded:
+            return f"{floor(exact * 10) / 10:g}"
+        if rounded < threshold <= exact:
+            return f"{ceil(exact * 10) / 10:g}"
     return f"{rounded:,g}"
 
 
@@ -41,6 +47,12 @@ def amount(limit: Limit, value: float) -> str:
 def as_read(limit: Limit) -> Limit:
     """For showing a reading itself, which is exact to a tenth."""
     return limit._replace(decimals=1)
+
+
+def level(reading: Reading, now: float) -> str:
+    if now >= reading.resets_at:
+        return f"{reading.limit.label} ~0%"
+    return f"{reading.limit.label} {amount(as_read(reading.limit), reading.used)}"
 
 
 def clock(at: float, now: float) -> str:

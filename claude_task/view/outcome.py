@@ -40,7 +40,7 @@ def _actual(actual: Actual) -> str:
 
 def _estimate(outcome: Outcome) -> str:
     request, quote = outcome.request, outcome.quote
-    declared = size(request.turns, request.minutes, request.agents or None)
+    declared = size(round(outcome.guessed_turns), request.minutes, request.agents or None)
     return _figures([dollars(quote.usd), *rises(quote.points)], declared)
 
 
@@ -57,8 +57,7 @@ def _ratios(outcome: Outcome) -> str:
     if actual.turns is None:
         ratios = [say("done.no_transcript")]
     else:
-        declared_turns = outcome.request.turns or outcome.quote.turns
-        ratios = [say("done.turns", ratio=f"{actual.turns / declared_turns:.2f}")]
+        ratios = [say("done.turns", ratio=f"{actual.turns / outcome.guessed_turns:.2f}")]
     if actual.usd is not None:
         ratios.append(say("done.cost", ratio=f"{actual.usd / outcome.quote.usd:.2f}"))
     return " / ".join(ratios)

@@ -43,9 +43,19 @@ def _summary(report: Report) -> list[str]:
         lines.append(say("report.weeks", percent=_share_of_week(report, total)))
     else:
         lines.append(say("report.no_rate"))
+    if report.billed_usd:
+        lines.append(say("report.billed", usd=dollars(report.billed_usd)))
+    lines += apart(report)
     if report.guessed_prices:
         lines.append(say("note.guessed", models=", ".join(report.guessed_prices)))
     return lines
+
+
+def apart(report: Report) -> list[str]:
+    if not report.apart:
+        return []
+    responses = f"{sum(report.apart.values()):,}"
+    return [say("report.apart", responses=responses, models=", ".join(sorted(report.apart)))]
 
 
 def _rows(report: Report, dimension: str) -> list[Row]:

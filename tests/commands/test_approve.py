@@ -55,6 +55,7 @@ def test_with_nobody_attending_confirm_goes_ahead(world, monkeypatch):
 
 
 def test_an_approval_in_mid_task_prices_only_the_turns_that_are_left(world):
+    world.points_per_turn = 0.3
     world.measured()
     whole = world.json("work", "--turns", 20)
     world.work(10)

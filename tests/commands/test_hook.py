@@ -44,7 +44,23 @@ def test_the_error_log_is_capped(world):
         ("cd . && claude-task --done", True),
         ("claude-task status --json; /opt/bin/claude-task --cancel", True),
         ("claude-task --approve", True),
-        ("claude-task report 5", True),
+        ("claude-task start report 5", True),
+        ('claude-task "Add a --dry-run flag" 5', True),
+        ('claude-task "Improve --help" 5', True),
+        ('claude-task "Sub work" --turns $N 2>&1 | tail -3', True),
+        ("timeout 10 env A=1 claude-task --done >/dev/null", True),
+        ("""bash -c 'cd . && claude-task "x" 5'""", True),
+        ('echo "$(claude-task --done)"', True),
+        ("if true; then\n  claude-task \\\n --cancel\nfi", True),
+        ("claude-task report 5", False),
+        ("claude-task status > /dev/null", False),
+        ("claude-task --json status", False),
+        ("claude-task --done --help", False),
+        ("claude-task -h", False),
+        ('claude-task "Read a & b; then c" 5 --dry-run', False),
+        ('git commit -m "Run claude-task --done"', False),
+        ("cat > notes <<'END'\nclaude-task --done\nEND", False),
+        ("claude-task --done 'unclosed", False),
         ("claude-task status", False),
         ('claude-task "Sub work" 5 --dry-run', False),
         ("cd claude-task && grep claude-task README.md", False),
@@ -54,3 +70,16 @@ def test_a_subagent_cannot_touch_its_parents_task(world, command, denied):
     call = {"tool_name": "Bash", "tool_input": {"command": command}}
     assert world.hook("PreToolUse", **call) == {}
     assert ("deny" in json.dumps(world.hook("PreToolUse", agent_id="a1", **call))) == denied
+
+
+@pytest.mark.parametrize(
+    ("command", "denied"),
+    [
+        (r"& 'C:\my tools\claude-task.exe' --done", True),
+        (r"$said = C:\tools\claude-task.exe 'Sub work' 5 | Out-String", True),
+        ("claude-task status | Out-Null", False),
+    ],
+)
+def test_nor_can_it_through_powershell(world, command, denied):
+    answer = world.hook("PreToolUse", agent_id="a1", tool_name="PowerShell", tool_input={"command": command})
+    assert (answer.get("permissionDecision") == "deny") == denied

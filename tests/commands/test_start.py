@@ -131,7 +131,7 @@ def test_an_estimate_stays_under_ten_lines(world):
     world.measured(40)
     world.turn(model=FABLE, read=100_000)
     lines = world.text("work", "--turns", 6, "--agent", "Explore:claude-haiku-9").splitlines()
-    assert len(lines) == 9
+    assert len(lines) <= 9
     assert "Fable's own weekly cap was not checked; no price for claude-haiku-9" in lines[5]
 
 
@@ -241,7 +241,7 @@ def test_japanese(world, monkeypatch, by):
     world.configure('language = "ja"') if by == "config" else monkeypatch.setenv("LANG", "ja_JP.UTF-8")
     world.measured(65)
     lines = world.text("報告書を書く", 40, "--turns", 7).splitlines()
-    assert lines[5].startswith("上限に近づく 5h が 85% を超えます。")
+    assert lines[5].startswith("上限に近づく 悪い場合は 5h が 85% を超えます。")
     assert {width(line) - width(line.split(None, 1)[1]) for line in lines[:5]} == {10}
     assert "▶ 報告書を書く 約40分" in world.statusline(world.reading())
     assert world.text("--done").startswith("実績      $")

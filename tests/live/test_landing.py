@@ -94,3 +94,28 @@ def test_the_notice_prices_a_turn_as_the_forecast_does(world, context):
     model = world.learned()
     turns_left = 4 / (model["pct5h_per_usd"] * model["per_turn_usd"])
     assert f"fills in about {ceil(turns_left)} turns" in world.prompt()
+
+
+def test_a_scheduled_prompt_is_not_a_humans(world):
+    world.measured(96)
+    world.hook("Stop", session_crons=[{"prompt": "check the build", "next_fire_at": 0}])
+    assert world.prompt("typed")
+    assert world.prompt("check the build") is None
+    assert b"check the build" not in b"".join(world.files().values())
+
+
+def test_a_notice_that_the_limit_kept_from_the_model_is_followed_by_the_true_state(world):
+    world.measured(99)
+    assert batch(world)
+    world.hook("StopFailure", error="rate_limit")
+    world.now = world.resets["five_hour"] + 60
+    assert "no longer holds. Now: 5h ~0% / 7d 3%." in world.prompt("Your claude.ai usage limit has reset.")
+    assert batch(world) is None
+
+
+def test_a_rise_from_before_the_prompt_is_no_part_of_the_pace(world):
+    world.points_per_turn = 0.2
+    world.measured(78).stop()
+    world.prompt()
+    world.burn(7)
+    assert not any(batch(world) for _ in range(3))

@@ -46,8 +46,8 @@ def test_the_measure_event_is_captured_silently(world):
 @pytest.mark.parametrize("missing", [None, {}, {"five_hour": None}, limits(seven=41)])
 def test_missing_is_not_zero(world, missing):
     respond(world, limits(62, 41))
-    respond(world, None, "s2")
     assert "5h 62%" in respond(world, missing, "s2")
+    assert "5h 0%" not in respond(world, missing, "s2")
     assert world.used_now() == {"five_hour": 62, "seven_day": 41}
 
 

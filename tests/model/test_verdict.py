@@ -11,8 +11,7 @@ from claude_task.model.forecast.plan import Forecast, Plan
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Reading
 from claude_task.model.limits.standing import Standing
-from claude_task.model.task.board import Approval
-from claude_task.model.task.task import Request
+from claude_task.model.task.task import Approval, Request
 from claude_task.tasks.estimating import Estimate
 from claude_task.view import estimate as view
 from claude_task.view.results.estimate import estimate_result

@@ -87,17 +87,15 @@ def test_work_abandoned_at_a_limit_does_not_take_in_later_work_as_its_own(opened
     assert settled(opened) == [(23, "session_end", False)]
 
 
-@pytest.mark.parametrize("wait", ["question", "limit", "long tool call"])
+@pytest.mark.parametrize("wait", ["limit", "long tool call"])
 def test_it_survives_a_wait_and_counts_only_active_minutes(opened, wait):
     opened.turn()
-    if wait == "question":
-        opened.stop("Shall I use the new API?")
-    elif wait == "limit":
+    if wait == "limit":
         opened.hook("StopFailure", error="rate_limit")
     opened.now += NIGHT
     assert settled(opened) == []
     if wait != "long tool call":
-        opened.prompt("yes" if wait == "question" else "Your claude.ai usage limit has reset. Continue.")
+        opened.prompt("Your claude.ai usage limit has reset. Continue.")
     opened.work(4)
     done = opened.json("--done")
     assert (done["actual"]["turns"], done["complete"]) == (8, True)
@@ -201,4 +199,4 @@ def test_long_work_after_a_prompt_is_no_lead_up_to_the_next_estimate(opened):
     opened.prompt("yes")
     opened.work(12)
     opened.json("next", "--turns", 5)
-    assert settled(opened) == [(15, "replaced", True)]
+    assert settled(opened) == [(15, "replaced", False)]

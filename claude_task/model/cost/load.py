@@ -31,6 +31,12 @@ class Cost(NamedTuple):
     def times(self, factor: float) -> "Cost":
         return Cost(self.usd * factor, self.load * factor)
 
+    def share_of(self, whole: "Cost") -> float:
+        """By load, or by dollars for work that has none."""
+        if whole.load:
+            return self.load / whole.load
+        return self.usd / whole.usd
+
     def at_least(self, other: "Cost") -> "Cost":
         return Cost(max(self.usd, other.usd), max(self.load, other.load))
 
@@ -58,7 +64,7 @@ def cost_of(
 
 def load_parts(price: Price, tokens: Tokens) -> dict[str, float]:
     """The published formula, one term for each kind of token."""
-    weight = WEIGHT_PER_INPUT_DOLLAR[price.family] * price.input / 1e6
+    weight = WEIGHT_PER_INPUT_DOLLAR[price.family] * price.metered_input / 1e6
     return {
         "input": weight * (tokens.input + CACHE_WRITE * (tokens.write_5m + tokens.write_1h)),
         "output": weight * OUTPUT * tokens.output,

@@ -35,7 +35,12 @@ class Price(NamedTuple):
     fast_factor: float
     factor_above_100k_prompt: float
     family: str
+    metered_input: float  # the input price that the plan's meter goes by, which no override changes
     guessed: bool = False
+
+    @property
+    def is_claude(self) -> bool:
+        return self.metered_input > 0
 
     def usd(self, tokens: Tokens, context: float = 0, fast: bool = False) -> float:
         """What `tokens` cost, when sent in requests of about `context` prompt tokens each."""
@@ -63,6 +68,11 @@ def family_of(model: str) -> str | None:
 
 def is_model(name: str) -> bool:
     return family_of(name) is not None or "claude-" in name
+
+
+def is_cloud_id(model: str) -> bool:
+    """As Bedrock and Vertex spell them."""
+    return "anthropic.claude" in model or model.startswith("arn:") or ("claude" in model and "@" in model)
 
 
 def normalise(model: str) -> str:
@@ -98,4 +108,6 @@ class PriceList:
         newest = self._newest[family_of(name) or DEFAULT_FAMILY]
         if name in FAMILIES or name in ALIASES:
             return newest
+        if name and not is_model(name):
+            newest = newest._replace(metered_input=0)
         return newest._replace(model=name, guessed=True)

@@ -39,6 +39,7 @@ class Response(Struct, frozen=True, array_like=True, gc=False):
     searches: int = 0
     headless: bool = False  # from `claude -p` or the SDK
     credential: str = ""  # "login", "key" or "token", where the transcript says
+    billed: bool = False  # known to have spent no plan
 
     @property
     def tokens(self) -> Tokens:
@@ -62,7 +63,7 @@ def grouped(responses: Iterable[Response], key: Callable[[Response], Key]) -> di
 
 def same_terms(responses: Iterable[Response]) -> Iterator[list[Response]]:
     """Batches that can each be priced in one go, which is far quicker than pricing every response."""
-    for batch in grouped(responses, attrgetter("model", "fast", "us_only")).values():
+    for batch in grouped(responses, attrgetter("model", "fast", "us_only", "billed")).values():
         # Comprehensions, for speed: a report passes every response through here several times.
         long = [response for response in batch if response.context > LONG_PROMPT]
         if not long:

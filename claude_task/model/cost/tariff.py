@@ -26,6 +26,8 @@ class Tariff(Struct, frozen=True):
         usd, load = self.cost(like.model, tokens, like.context, like.fast)
         if like.us_only:
             usd *= US_ONLY_FACTOR
+        if like.billed:
+            load = 0
         return Cost(usd, load)
 
     def batch(self, responses: list[Response]) -> Cost:

@@ -15,8 +15,10 @@ from claude_task.model.decision.judged_plan import JudgedPlan, judge_plan
 from claude_task.model.decision.verdict import Situation, after_resets, severity
 from claude_task.model.forecast.forecaster import Forecaster
 from claude_task.model.forecast.plan import Agent, Plan
+from claude_task.model.limits.limit import HOUR
 
 MOST_SHOWN = 3
+LONGEST_WAIT = 6 * HOUR  # a reset further off is news for the user, not a way to do this task
 WORTH_SHRINKING = 2 * COMPACTED_CONTEXT
 Kind = Literal[
     "agent_model", "agents", "compact", "turns", "minutes", "model", "clear", "wait", "turns_alone"
@@ -49,6 +51,11 @@ def alternatives(forecaster: Forecaster, situation: Situation, asked: JudgedPlan
     return sorted(best.values(), key=lambda alternative: alternative.judged.severity)[:MOST_SHOWN]
 
 
+def _pieces(asked: int) -> range:
+    """The smaller sizes in which something can still be finished: a third of the work, or 3 to 10 turns."""
+    return range(min(10, max(3, ceil(asked / 3))), asked)
+
+
 class _Search:
     def __init__(self, forecaster: Forecaster, situation: Situation, asked: JudgedPlan) -> None:
         self.forecaster = forecaster
@@ -71,7 +78,7 @@ class _Search:
         """When no one change gives `ok`: fewer turns, and no subagents either."""
         alone = replace(self.plan, agents=[])
         asked_turns = alone.turns or ceil(self.asked.forecast.turns)
-        return self._largest("turns_alone", range(1, asked_turns), lambda turns: replace(alone, turns=turns))
+        return self._largest("turns_alone", _pieces(asked_turns), lambda turns: replace(alone, turns=turns))
 
     def _cheaper_agents(self) -> Iterator[Alternative]:
         if self.plan.agents:
@@ -93,13 +100,15 @@ class _Search:
     def _shorter(self) -> Iterator[Alternative]:
         plan = self.plan
         if plan.turns is not None:
-            return self._largest("turns", range(1, plan.turns), lambda turns: replace(plan, turns=turns))
-        amounts = range(1, ceil(plan.minutes or 0))
+            return self._largest("turns", _pieces(plan.turns), lambda turns: replace(plan, turns=turns))
+        amounts = _pieces(ceil(plan.minutes or 0))
         return self._largest("minutes", amounts, lambda minutes: replace(plan, minutes=minutes))
 
     def _later(self) -> Iterator[Alternative]:
         cache_expires_at = self.situation.now + cache_seconds(self.conversation.cache_lasts_an_hour)
         for until in sorted(cause.standing.resets_at for cause in self.asked.decision.causes):
+            if until - self.situation.now > LONGEST_WAIT:
+                break
             waited = self.conversation._replace(cold=self.conversation.cold or until > cache_expires_at)
             later = replace(after_resets(self.situation, until), others=Cost())
             judged = judge_plan(self.forecaster, later, replace(self.plan, conversation=waited))

@@ -9,15 +9,13 @@ from claude_task.model.cost.load import Cost
 from claude_task.model.decision.projection import Demand, Projection, grade, project
 from claude_task.model.limits.readings import same_window
 from claude_task.model.limits.standing import Standings
-from claude_task.model.task.board import Approval
-from claude_task.model.task.task import Verdict
+from claude_task.model.task.task import Approval, Verdict
 
 MILDEST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
 # These are policy, not measurements.
 MOST_AGENTS = 4  # without asking; each report is re-read on every later turn
 RESET_SOON_SECONDS = 600
 RESET_SOON_BELOW = 90
-APPROVAL_MARGIN = 5
 
 Override = Literal["reset_soon", "approved", "unattended"]
 
@@ -65,15 +63,6 @@ def after_resets(situation: Situation, until: float) -> Situation:
             standing = replace(standing, used=0, uncounted=Cost(), resets_at=until + standing.limit.seconds)
         standings[name] = standing
     return replace(situation, now=until, standings=standings)
-
-
-def approvals_for(decision: Decision) -> dict[str, Approval]:
-    """What a yes to this decision leaves behind for later tasks."""
-    approvals = {}
-    for name, projection in decision.windows.items():
-        if projection.verdict == "confirm":
-            approvals[name] = Approval(projection.standing.resets_at, projection.peak + APPROVAL_MARGIN)
-    return approvals
 
 
 def _decide_now(situation: Situation, demand: Demand) -> Decision:

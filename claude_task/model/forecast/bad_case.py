@@ -21,7 +21,7 @@ def hi_factor(prior: float, history: list[Outcome]) -> float:
     misses = []
     overruns = []
     for task in history:
-        if task.actual.usd and task.lesson.complete and task.lesson.as_priced:
+        if task.actual.usd and task.bad_case_held is not None and task.lesson.as_priced:
             ratio = task.actual.usd / task.quote.usd
             misses.append(abs(log(ratio)))
             # Each overrun is restated as that of a task without agents, whose spread is 1.

@@ -9,6 +9,7 @@ from claude_task.model.cost.load import Cost
 
 HOUR = 3600
 DAY = 24 * HOUR
+WRONG_CLOCK_SECONDS = HOUR  # a stored time this far ahead was written while the clock was wrong
 FULL = 100  # points; the vendor stops work here
 
 

@@ -24,7 +24,12 @@ class Standing(Struct, frozen=True):
         return self.resets_at != self.reading.resets_at
 
     def is_fresh(self, now: float) -> bool:
-        return not self.expired and now - self.reading.at < FRESH_SECONDS
+        return not self.expired and abs(now - self.reading.at) < FRESH_SECONDS
+
+    @property
+    def is_full(self) -> bool:
+        """As the vendor reported it, so that more work is paid extra usage or is rejected."""
+        return not self.expired and self.reading.used >= FULL
 
     def amount(self, cost: Cost) -> float:
         """What `cost` comes to in the limit's unit. With no rate, that is nothing."""

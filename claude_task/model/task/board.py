@@ -3,9 +3,10 @@
 from msgspec import Struct
 
 from claude_task.model.cost.load import Cost
+from claude_task.model.limits.purse import Purse
 from claude_task.model.task.outcome import Outcome
 from claude_task.model.task.record import Record
-from claude_task.model.task.task import Task
+from claude_task.model.task.task import Approval, Task
 
 
 class Launch(Record, frozen=True):
@@ -20,19 +21,18 @@ class Launch(Record, frozen=True):
     agent: str = ""  # the client's id for it, once known
 
 
-class Approval(Record, frozen=True):
-    """A yes to a `confirm`, which holds for later tasks too."""
-
-    resets_at: float
-    up_to: float
-
-
 class Settled(Record, frozen=True):
-    """A task that has just settled, kept until its last rows have had time to reach the disk."""
+    """A task that has settled, kept while rows may still reach the disk or its session may go on."""
 
     task: Task
     outcome: Outcome
     at: float
+    in_history: bool = True  # not so if it never began
+    is_amended: bool = False  # no more rows are waited for
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.outcome.ending in ("idle", "session_end")
 
 
 class Board(Struct, forbid_unknown_fields=True):
@@ -43,8 +43,12 @@ class Board(Struct, forbid_unknown_fields=True):
     launches: list[Launch] = []  # tasks/reservations.py, with the next two
     denied: list[Launch] = []
     passes: list[Launch] = []  # denied launches that the user then approved
-    approvals: dict[str, Approval] = {}  # by limit; tasks/approving.py
+    approvals: dict[Purse, dict[str, Approval]] = {}  # by purse and limit; tasks/approving.py
     tidied_at: float = 0
+
+    def provisional(self, session: str) -> list[Settled]:
+        """The session's task, if it settled by itself."""
+        return [entry for entry in self.settled if entry.task.session == session and entry.is_provisional]
 
     def put(self, task: Task) -> None:
         self.tasks[task.session] = task

@@ -3,8 +3,9 @@
 from typing import Literal, NamedTuple
 
 from claude_task.model.cost.load import Cost
+from claude_task.model.limits.limit import WINDOWS
 from claude_task.model.limits.readings import Readings
-from claude_task.model.task.record import Record
+from claude_task.model.task.record import Amount, AtLeastOne, Positive, Record, Tally, Time
 
 Verdict = Literal["ok", "unknown", "confirm", "refuse"]  # mildest first
 PauseReason = Literal["stop", "question", "agents", "limit", "interrupt"]
@@ -14,9 +15,9 @@ class Request(Record, frozen=True):
     """What was declared before the work."""
 
     description: str
-    minutes: float | None = None
-    turns: int | None = None
-    agents: int = 0  # in all; those beyond `agent_specs` are of no stated type
+    minutes: Positive | None = None
+    turns: AtLeastOne | None = None
+    agents: Tally = 0  # in all; those beyond `agent_specs` are of no stated type
     agent_specs: list[str] = []  # TYPE or TYPE:MODEL
     model: str | None = None
 
@@ -28,18 +29,37 @@ class Quote(Record, frozen=True):
     proceed: bool
     model: str
     effort: str
-    context: float
-    turns: float  # after correction
-    usd: float
-    usd_high: float
-    agents_usd: float
-    load: float
-    spread: float  # see `Forecast`
-    points: dict[str, float]
+    context: Amount
+    turns: Positive  # after correction
+    usd: Positive
+    usd_high: Positive
+    agents_usd: Amount
+    load: Amount
+    spread: Positive  # see `Forecast`
+    points: dict[str, Amount]
+
+    def __post_init__(self) -> None:
+        if self.agents_usd >= self.usd or not set(self.points) <= set(WINDOWS):
+            raise ValueError("an impossible quote")
 
     @property
     def cost(self) -> Cost:
         return Cost(self.usd, self.load)
+
+
+class Approval(Record, frozen=True):
+    """A yes to a `confirm`, which holds for later tasks too."""
+
+    resets_at: Time
+    up_to: Amount
+
+
+class Shown(Record, frozen=True):
+    """What the user was last shown of a task, and so what a yes would be to."""
+
+    verdict: Verdict
+    approvals: dict[str, Approval] = {}  # by limit
+    extra_usage: bool = False
 
 
 class Pause(Record, frozen=True):
@@ -60,11 +80,13 @@ class Task(Record, frozen=True):
     id: str
     session: str
     folder: str
-    started_at: float
+    started_at: Time
     request: Request
     quote: Quote
     readings: Readings  # at the start
     counter: CostCounter | None  # at the start
+    by_claude: bool = True  # and not from a terminal
+    shown: Shown | None = None
     approved: Verdict | None = None
     launched: int = 0  # subagents that have passed the gate
     pauses: list[Pause] = []

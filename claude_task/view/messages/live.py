@@ -17,6 +17,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "line.cold": ("cold cache {usd}", "キャッシュ切れ {usd}"),
     "line.full": ("full", "上限"),
     "line.minutes": ("~{n}m", "約{n}分"),
+    "line.off_plan": ("not on a plan", "プラン外"),
     "line.no_limits": ("no limits yet", "上限は未取得"),
     # What hooks tell the model
     "notice.near": (
@@ -30,6 +31,9 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "notice.full": (
         "claude-task: the {window} usage limit is full until {time}. "
         "Further work is paid extra usage, or stops if that is off.",
+    ),
+    "notice.reopened": (
+        "claude-task: the usage limit has reset, so the earlier notice no longer holds. Now: {levels}.",
     ),
     "notice.open_task": (
         'claude-task: the task "{description}" is still open; `claude-task --done` closes it.',

@@ -17,7 +17,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     # history
     "history.empty": ("No task has settled yet.",),
     "history.columns": ("started|task|turns|est.|cost|est.|ratio",),
-    "history.partial": ("* did not run as declared, so it is left out below",),
+    "history.partial": ("* did not run as declared, so it is left out of the ratios",),
+    "history.cut_off": ("Cut off by a limit: {count}.",),
     "history.ratio_columns": ("actual / estimate, {tasks} tasks|median|P90|least|greatest",),
     "history.cost": ("cost",),
     "history.turns": ("  from the turn count",),
@@ -29,6 +30,10 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "report.days": ("Last {days} days",),
     "report.all": ("All history",),
     "report.title": ("{period}: {usd} at list price, {responses} responses",),
+    "report.billed": ("{usd} of it was billed, and spent no plan.",),
+    "report.apart": (
+        "Left out: {responses} responses on other models or from other config folders ({models}).",
+    ),
     "report.weeks": ("That is {percent} of one weekly limit.",),
     "report.no_rate": ("Percent of the weekly limit appears once it has been measured.",),
     "report.cost": ("cost",),

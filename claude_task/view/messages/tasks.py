@@ -24,6 +24,14 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "why.fits": ("It fits.", "上限内に収まります。"),
     "why.confirm": ("{windows} ends above {percent}%.", "{windows} が {percent}% を超えます。"),
     "why.refuse": ("{windows} would reach {percent}%.", "{windows} が {percent}% に達します。"),
+    "why.confirm_in_bad_case": (
+        "{windows} passes {percent}% in the bad case.",
+        "悪い場合は {windows} が {percent}% を超えます。",
+    ),
+    "why.refuse_in_bad_case": (
+        "{windows} reaches {percent}% in the bad case.",
+        "悪い場合は {windows} が {percent}% に達します。",
+    ),
     "why.full": (
         "{windows} is full; more work is paid extra usage.",
         "{windows} は上限です。続けると有料の追加利用になります。",
@@ -34,8 +42,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{windows} の換算率はまだ計測できていません。",
     ),
     "why.no_plan_limits": (
-        "Claude Code reports no limits, as with an API key.",
-        "Claude Code から上限が届いていません(APIキー利用など)。",
+        "This session spends no plan, as with an API key.",
+        "このセッションはプランを使っていません(APIキー利用など)。",
     ),
     "why.no_status_line": (
         "No reading has come from the status line; see `claude-task doctor`.",
@@ -44,8 +52,16 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "do.go": ("Go ahead.", "進めてください。"),
     "do.confirm": ("Show these figures and ask before starting.", "数字を示し、始める前に確認してください。"),
     "do.refuse": (
-        "Do not start. Split the work or use fewer agents, and estimate again.",
-        "始めずに、作業を分けるかエージェントを減らして見積もり直してください。",
+        "Do not start. Take one of the ways below, and estimate again.",
+        "始めずに、下の代案のどれかで見積もり直してください。",
+    ),
+    "do.refuse_until": (
+        "Do not start. Tell the user that the limit resets at {time}.",
+        "始めずに、上限が {time} にリセットされることをユーザーに伝えてください。",
+    ),
+    "do.ask_again": (
+        "This is worse than what the user saw, so it is not approved. Show these figures and ask again.",
+        "示した内容より悪化したため、承認されていません。数字を示して、もう一度確認してください。",
     ),
     "do.reset_soon": (
         "It resets within 10 minutes: go ahead.",
@@ -75,6 +91,10 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "note.guessed": (
         "no price for {models}: used its family's newest",
         "{models} の価格が不明なため、同系統の最新価格を使いました",
+    ),
+    "note.beside": (
+        "judged beside Claude's open task, which is left alone",
+        "Claude の実行中のタスクと並べて判定しました。そのタスクはそのままです",
     ),
     "note.no_session": ("no session, so no task was opened", "セッションがないため、タスクは開いていません"),
     "note.unsaved": (

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from claude_task.model.task.outcome import Outcome
 from claude_task.reports.accuracy import Accuracy, Ratios
+from claude_task.reports.history import History
 from claude_task.view.results.base import About, Result
 from claude_task.view.results.settled_task import SettledTask, settled_task
 
@@ -29,15 +29,28 @@ class ForecastAccuracy:
 
 
 @dataclass(kw_only=True)
+class BadCaseScore:
+    tasks: Annotated[int, About("Tasks that ran to their end, or have passed their bad case, even if open.")]
+    held: Annotated[int, About("Of those, the ones that cost no more than their bad case.")]
+    cut_off: Annotated[int, About("Tasks that a limit stopped, before or after their bad case.")]
+
+
+@dataclass(kw_only=True)
 class HistoryResult(Result):
     """Recent tasks, and how good all the forecasts were."""
 
     tasks: Annotated[list[SettledTask], About("The latest tasks, oldest first.")]
     accuracy: Annotated[ForecastAccuracy | None, About("Over all history; null with no complete task.")]
+    score: Annotated[BadCaseScore, About("How often the bad case held, over all history.")]
 
 
-def history_result(recent: list[Outcome], accuracy: Accuracy | None) -> HistoryResult:
-    return HistoryResult(tasks=[settled_task(task) for task in recent], accuracy=_accuracy(accuracy))
+def history_result(history: History) -> HistoryResult:
+    score = history.score
+    return HistoryResult(
+        tasks=[settled_task(task) for task in history.tasks],
+        accuracy=_accuracy(history.accuracy),
+        score=BadCaseScore(tasks=score.tasks, held=score.held, cut_off=score.cut_off),
+    )
 
 
 def _accuracy(accuracy: Accuracy | None) -> ForecastAccuracy | None:

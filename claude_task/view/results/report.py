@@ -65,6 +65,10 @@ class ReportResult(Result):
     return_cost: Annotated[Spend, About("Re-reading subagents' reports; part of by_role.main.")]
     audit: Annotated[CacheAudit, About("What made conversations be written again.")]
     savings: Annotated[list[PossibleSaving], About("The largest first. They overlap.")]
+    billed_usd: Annotated[float, About("The part of the total that spent no plan.")]
+    apart: Annotated[
+        dict[str, int], About("Responses in no total, by model: not Claude's, or another folder's.")
+    ]
     guessed_prices: Annotated[list[str], About("Unlisted models, priced as their family's newest.")]
 
 
@@ -86,6 +90,8 @@ def report_result(report: Report) -> ReportResult:
         return_cost=_spend(return_cost(report.audit), rate),
         audit=_audit(report.audit, rate),
         savings=savings,
+        billed_usd=report.billed_usd,
+        apart=report.apart,
         guessed_prices=report.guessed_prices,
     )
 

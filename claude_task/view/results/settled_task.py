@@ -64,7 +64,7 @@ def settled_task(outcome: Outcome) -> SettledTask:
         ),
         estimate=Quoted(
             verdict=quote.verdict,
-            turns=request.turns or quote.turns,
+            turns=outcome.guessed_turns,
             expected_turns=quote.turns,
             minutes=request.minutes,
             agents=request.agents,

@@ -1,0 +1,64 @@
+"""What an estimate tells Claude to do can be done."""
+
+import pytest
+
+
+def verdict_line(world, *args):
+    lines = world.text("work", "--dry-run", *args).splitlines()
+    return next(line for line in lines if line.startswith(("OK", "CONFIRM", "REFUSE")))
+
+
+@pytest.mark.parametrize("used", [99, 100])
+def test_on_a_full_meter_it_names_the_reset_and_no_smaller_piece(world, used):
+    world.measured(used)
+    assert verdict_line(world, "--turns", 15).endswith("Tell the user that the limit resets at 12:00.")
+    assert [option["kind"] for option in world.estimate(15)["alternatives"]] == ["wait"]
+
+
+@pytest.mark.parametrize("used", range(55, 100, 4))
+def test_no_piece_is_too_small_to_be_of_use(world, used):
+    world.measured(used)
+    sizes = [option["value"] for option in world.estimate(15)["alternatives"] if option["kind"] == "turns"]
+    assert all(size >= 5 for size in sizes)
+    assert sizes or used > 60
+
+
+def test_only_the_bad_case_is_said_to_reach_a_threshold_when_only_it_does(world):
+    world.measured(75)
+    assert "REFUSE 5h reaches 100% in the bad case." in verdict_line(world, "--turns", 15)
+    assert "REFUSE 5h would reach 100%." in verdict_line(world, "--turns", 60)
+
+
+def test_a_reset_days_ahead_is_no_way_to_do_the_task(world):
+    world.measured(seven=99)
+    said = world.text("work", "--turns", 15)
+    assert "wait" not in said.lower()
+    assert "wait" not in [option["kind"] for option in world.estimate(15)["alternatives"]]
+
+
+@pytest.mark.parametrize(("threshold", "used", "shown"), [(80, 79.6, "79.6%"), (82.3, 82.4, "82.4%")])
+def test_rounding_never_crosses_a_threshold(world, threshold, used, shown):
+    world.configure(f"confirm_at = {threshold}")
+    world.cost["s1"] = 1
+    world.statusline({"five_hour": {"used_percentage": used, "resets_at": world.resets["five_hour"]}})
+    assert f"5h {shown}" in world.text("status")
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ["--json", "history", "--last", 5],
+        ["--session", "s1", "--json", "status"],
+        ["--session=s1", "status", "--json"],
+        ["--days", 7, "--json", "report"],
+    ],
+    ids=str,
+)
+def test_an_option_may_come_before_the_command(world, args):
+    assert world.text(*args).startswith('{"schema": 1')
+    assert world.json("status")["tasks"] == []
+
+
+def test_but_install_cannot_be_reached_around_its_permission_rule(world):
+    assert world.run("--yes", "install").code != 0
+    assert list(world.claude.iterdir()) == []
