@@ -80,7 +80,7 @@ class Books:
         return Situation(self.now, standings, others, self.board.approvals.get(purse, {}), caller.attended)
 
     def forecaster(self, session: str, conversation: Conversation) -> Forecaster:
-        occasion = Occasion(session, conversation.effort, conversation.context)
+        occasion = Occasion(session, conversation.effort, conversation.context_at_prompt)
         return Forecaster(self.habits(occasion), self.tariff(session))
 
     def habits(self, occasion: Occasion) -> Habits:

@@ -18,8 +18,23 @@ def find_conversation(books: Books, caller: Caller) -> Conversation:
     snapshot = sessions.load_snapshot(books.home, caller.session) or Snapshot(caller.session, at=0)
     conversation = _as_last_seen(books, snapshot) or _fresh(books, caller, snapshot)
     if caller.is_claude:  # the turn that calls us has just warmed the cache
-        return conversation._replace(cold=False)
+        return _with_look(books, caller.session, conversation._replace(cold=False))
     return conversation
+
+
+def _with_look(books: Books, session: str, conversation: Conversation) -> Conversation:
+    """Adds what Claude has done since the prompt."""
+    prompt_at = sessions.load_watch(books.home, session).prompt_at
+    if not prompt_at:
+        return conversation
+    look = []
+    for response in books.ledger.session(session, prompt_at):
+        if response.is_main_turn and prompt_at <= response.at <= books.now:
+            look.append(response)
+    if not look:
+        return conversation
+    tokens = max(0, conversation.context - look[0].context)  # a compaction may have shrunk it
+    return conversation._replace(look_turns=len(look), look_tokens=tokens)
 
 
 def _as_last_seen(books: Books, snapshot: Snapshot) -> Conversation | None:

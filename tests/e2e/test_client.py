@@ -30,7 +30,7 @@ def test_the_main_job(installed):
         end=[bash("claude-task --done"), say("OVER")],
     )
     warm_up(client)
-    assert "Before work of about 5 turns" in client.mock.sent("warm[0]")
+    assert "Read first, then estimate" in client.mock.sent("warm[0]")
     client.send("@@go")
     client.wait_for("PAUSED")
     assert re.search(r"expect  \$0\.\d\d → 5h \+\d%.*OK It fits\. Go ahead\.", client.mock.sent("go[1]"))
@@ -57,7 +57,7 @@ def test_the_first_turn_of_a_session_waits_for_its_reading(installed):
     client.start()
     client.send("@@go")
     client.wait_for("OVER")
-    assert "Before work of about 5 turns" in client.mock.sent("go[0]")
+    assert "Read first, then estimate" in client.mock.sent("go[0]")
     assert "CONFIRM 5h ends above 85%" in client.mock.sent("go[1]")
 
 

@@ -24,6 +24,12 @@ class Conversation(NamedTuple):
     fast: bool = False
     cold: bool = False  # the next turn has to write the whole context to the cache
     cache_lasts_an_hour: bool = True
+    look_turns: int = 0  # taken since the prompt, before Claude asked for an estimate
+    look_tokens: float = 0  # what they added to the context
+
+    @property
+    def context_at_prompt(self) -> float:
+        return self.context - self.look_tokens
 
 
 class TurnPricer(NamedTuple):

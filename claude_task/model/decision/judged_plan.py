@@ -37,6 +37,8 @@ class JudgedPlan(Struct, frozen=True):
             load=self.forecast.expected.load,
             spread=self.forecast.spread,
             points=points,
+            look_turns=self.plan.conversation.look_turns,
+            look_tokens=self.plan.conversation.look_tokens,
         )
 
 

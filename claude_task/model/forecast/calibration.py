@@ -1,14 +1,13 @@
 """Works out this user's habits from their task history. Nothing is stored: history is the only truth."""
 
 from collections.abc import Callable, Sequence
-from math import inf
 from statistics import median
 from typing import NamedTuple
 
 from claude_task.model.cost.conversation import novelty
 from claude_task.model.forecast.averages import follow
 from claude_task.model.forecast.bad_case import hi_factor
-from claude_task.model.forecast.habits import Habits, discounted
+from claude_task.model.forecast.habits import Habits, adjusted_guess
 from claude_task.model.forecast.usual_agents import model_shares, usual_run, usual_run_by_type
 from claude_task.model.task.outcome import Lesson, Outcome
 
@@ -26,13 +25,13 @@ class Inertia(NamedTuple):
     overall: float
     same_effort: float
     same_session: float
-    same_start: float  # infinite: such tasks do not move it
+    same_start: float
     largest_step: float  # see `follow`
 
 
 # Turn counts are far noisier than turn sizes, so they move more slowly.
 COUNTS = Inertia(overall=10, same_effort=12, same_session=12, same_start=5, largest_step=1.7)
-SIZES = Inertia(overall=1, same_effort=3, same_session=3, same_start=inf, largest_step=3)
+SIZES = Inertia(overall=1, same_effort=3, same_session=8, same_start=8, largest_step=3)
 
 
 class Occasion(NamedTuple):
@@ -40,7 +39,7 @@ class Occasion(NamedTuple):
 
     session: str = ""
     effort: str = ""
-    context: float = 0
+    context_at_prompt: float = 0
 
 
 def calibrate(seeds: list[Lesson], history: list[Outcome], alpha: float, occasion: Occasion) -> Habits:
@@ -111,7 +110,7 @@ class _Learner(NamedTuple):
             same_effort.append(value)
             if task.session == self.occasion.session:
                 same_session.append(value)
-            if abs(task.quote.context - self.occasion.context) < ALIKE_CONTEXT:
+            if abs(task.quote.context_at_prompt - self.occasion.context_at_prompt) < ALIKE_CONTEXT:
                 same_start.append(value)
 
         scale = DEFAULT_ALPHA / self.alpha
@@ -123,14 +122,15 @@ class _Learner(NamedTuple):
             (inertia.same_start, same_start),
         ):
             already_counted = len(alike) == len(overall)
-            if trust < inf and not already_counted:
+            if not already_counted:
                 level = follow(level, alike, nudge_alpha, trust * scale, inertia.largest_step)
         return level
 
 
 def _turns_per_guess(task: Outcome) -> float | None:
     if task.lesson.complete and task.actual.turns and task.request.turns:
-        return task.actual.turns / discounted(task.request.turns, task.request.agents > 0)
+        guess = adjusted_guess(task.request.turns, task.request.agents > 0, task.quote.look_turns)
+        return task.actual.turns / guess
     return None
 
 

@@ -8,7 +8,8 @@ from claude_task.model.cost.conversation import COMPACTED_CONTEXT, Conversation,
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.prices import Tokens
 from claude_task.model.cost.tariff import Tariff
-from claude_task.model.forecast.habits import Habits, discounted
+from claude_task.model.forecast.bad_case import spread_of_turns
+from claude_task.model.forecast.habits import Habits, adjusted_guess
 from claude_task.model.forecast.plan import Agent, Forecast, Plan
 
 COMPACTS_AT = 0.85  # of the context limit
@@ -24,20 +25,22 @@ class Forecaster(Struct, frozen=True):
     def forecast(self, plan: Plan) -> Forecast:
         turns = self.expected_turns(plan)
         agents = self._agents(plan, turns)
-        parts = [self.turns(plan.conversation, turns), *agents]
+        main = self.turns(plan.conversation, turns)
         setup = self._setup(plan)  # known in advance, so it has no bad case
-        expected = setup.plus(added(parts))
-        high = setup.plus(self.bad_case(parts))
-        return Forecast(turns, expected, high, agents, spread=_combined(parts).usd / expected.usd)
+        expected = added([setup, main, *agents])
+        at_risk = _combined([main.times(spread_of_turns(turns, plan.conversation.context)), *agents])
+        high = expected.plus(self._overrun(at_risk))
+        return Forecast(turns, expected, high, agents, spread=at_risk.usd / expected.usd)
 
-    def bad_case(self, parts: list[Cost]) -> Cost:
-        overrun = _combined(parts).times(self.habits.hi_factor - 1)
-        return added(parts).plus(overrun)
+    def bad_case(self, agents: list[Cost]) -> Cost:
+        """For agents alone."""
+        return added(agents).plus(self._overrun(_combined(agents)))
 
     def expected_turns(self, plan: Plan) -> float:
         if plan.turns is None:
             return max(1, (plan.minutes or 0) * self.habits.turns_per_min)
-        return max(1, discounted(plan.turns, bool(plan.agents)) * self.habits.turns_per_guess)
+        guess = adjusted_guess(plan.turns, bool(plan.agents), plan.conversation.look_turns)
+        return max(1, guess * self.habits.turns_per_guess)
 
     def reach(self, plan: Plan, seconds: float) -> Cost:
         """The most that a fast pace could spend on `plan` within `seconds`."""
@@ -79,6 +82,9 @@ class Forecaster(Struct, frozen=True):
             on_model = self.tariff.cost(model or conversation.model, tokens, read / run.turns)
             cost = cost.plus(on_model.times(share))
         return cost
+
+    def _overrun(self, at_risk: Cost) -> Cost:
+        return at_risk.times(self.habits.hi_factor - 1)
 
     def _model_shares(self, agent: Agent) -> dict[str, float]:
         if agent.model or not self.habits.agent_models:

@@ -33,4 +33,4 @@ class Forecast(Struct, frozen=True):
     expected: Cost
     high: Cost  # the bad case
     agents: list[Cost] = []
-    spread: float = 1  # the share of a full overrun left once the parts' overruns have partly cancelled
+    spread: float = 1  # its overrun in the bad case, against that of a typical task without agents

@@ -37,10 +37,16 @@ class Quote(Record, frozen=True):
     load: Amount
     spread: Positive  # see `Forecast`
     points: dict[str, Amount]
+    look_turns: Tally = 0  # see `Conversation`
+    look_tokens: Amount = 0
 
     def __post_init__(self) -> None:
         if self.agents_usd >= self.usd or not set(self.points) <= set(WINDOWS):
             raise ValueError("an impossible quote")
+
+    @property
+    def context_at_prompt(self) -> float:
+        return self.context - self.look_tokens
 
     @property
     def cost(self) -> Cost:
