@@ -31,7 +31,7 @@ def command() -> None:
         demo.estimate("ok", Request("Write the report", minutes=40, turns=22))
         demo.work_until(percent=49)
         demo.done()
-        demo.work_until(percent=58)
+        demo.work_until(percent=62)
         demo.estimate("confirm", Request("Migrate the tests", minutes=45, turns=20))
         auditors = ["general-purpose:opus"] * 3
         audit = Request("Audit every module", minutes=60, turns=25, agents=3, agent_specs=auditors)

@@ -179,3 +179,67 @@ def test_the_bad_case_follows_the_worst_overruns_and_not_only_the_average_miss(w
 
     # Both miss by a factor of 8 on average.
     assert bad_case_after([2, 32] * 6) > 1.01 * bad_case_after([8, 8] * 6)
+
+
+def look(world, turns, session="s1", context=50_000, tokens_a_turn=2_000):
+    """A prompt, and the turns in which Claude reads before it estimates."""
+    world.now += 60
+    world.prompt(session=session)
+    for turn in range(turns):
+        world.turn(session, read=context + turn * tokens_a_turn)
+
+
+def test_a_long_look_adds_turns_up_to_the_sixth(world):
+    def expected_after(turns):
+        look(world, turns)
+        return world.estimate(20)["turns"]["expected"]
+
+    assert expected_after(0) < expected_after(3) < expected_after(6) == expected_after(12)
+
+
+def test_what_a_long_look_adds_is_not_learned_again(world):
+    look(world, 6)
+    expected = world.estimate(17)["turns"]["expected"]
+    for _ in range(10):
+        look(world, 6)
+        world.task(17, round(expected))
+    look(world, 6)
+    assert world.estimate(17)["turns"]["expected"] == pytest.approx(expected, rel=0.02)
+
+
+def test_a_routine_is_known_by_its_context_at_the_prompt_however_much_was_read_since(world):
+    for n in range(4):
+        for session, context, turns in ((f"long{n}", 30_000, 15), (f"short{n}", 60_000, 2)):
+            look(world, 3, session, context, tokens_a_turn=2_000 * n)
+            world.json("work", "--turns", 5, session=session)
+            world.work(turns, session=session, shown=False)
+            world.json("--done", session=session)
+
+    def expected_from(context):
+        look(world, 3, "new", context, tokens_a_turn=11_000)
+        return world.estimate(5, session="new")["turns"]["expected"]
+
+    assert expected_from(30_100) > expected_from(90_000) > expected_from(60_100)
+
+
+def test_the_bad_case_is_wider_for_short_work_and_in_a_short_conversation(world):
+    def width(turns, context):
+        world.turn(read=context)
+        usd = world.estimate(turns)["usd"]
+        return usd["high"] / usd["expected"]
+
+    assert width(6, 50_000) > width(20, 50_000) > width(20, 150_000)
+
+
+@pytest.mark.parametrize(("turns", "counts"), [(40, True), (4, False)])
+def test_a_task_that_was_cut_off_counts_once_it_had_passed_its_bad_case(world, turns, counts):
+    before = world.learned()["hi_factor"]
+    world.json("work", "--turns", 5)
+    world.work(turns)
+    world.hook("StopFailure", error="rate_limit")
+    world.json("--done")
+    after = world.learned()["hi_factor"]
+    if counts:
+        assert after > before
+    else:
+        assert after == before

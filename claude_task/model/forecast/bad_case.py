@@ -1,14 +1,14 @@
 """How far above the expected cost the bad case lies."""
 
-from math import exp, log, sqrt
+from math import exp, log
 
 from claude_task.model.forecast.averages import p90
 from claude_task.model.task.outcome import Outcome
 
 # Chosen on the replay of eight recorded accounts (docs/figures.md).
-USUAL_MISS = 0.72  # the mean size of log(actual / expected) that goes with the prior factor
-USUAL_MISS_TRUST = 15  # tasks that USUAL_MISS counts as
-HI_FACTOR_TRUST = 60  # tasks after which the user's own P90 has half the weight
+USUAL_MISS = 0.7  # the mean size of log(actual / expected) that goes with the prior factor
+USUAL_MISS_TRUST = 30  # tasks that USUAL_MISS counts as
+HI_FACTOR_TRUST = 50  # tasks after which the user's own P90 has half the weight
 RECENT_MISSES = 100  # tasks that the user's mean miss is taken over
 TYPICAL_REREAD = 1_000_000  # turns times context, in the task that the factor is stated for
 SPREAD_FALLOFF = 0.25
@@ -42,7 +42,6 @@ def hi_factor(prior: float, history: list[Outcome]) -> float:
     if not overruns:
         return prior
     misses = misses[-RECENT_MISSES:] + [USUAL_MISS] * USUAL_MISS_TRUST
-    # The square root, because tasks that end early are misses too, and say little about overruns.
-    log_prior = log(prior) * sqrt(sum(misses) / len(misses) / USUAL_MISS)
+    log_prior = log(prior) * sum(misses) / len(misses) / USUAL_MISS
     own_share = len(overruns) / (len(overruns) + HI_FACTOR_TRUST)
     return exp(own_share * log(p90(overruns)) + (1 - own_share) * log_prior)
