@@ -52,7 +52,27 @@ def _board_1(board: Fields) -> None:
         launch["costs"] = [[0, load] for load in launch.pop("loads")]
 
 
+def _meter_1(meter: Fields) -> None:
+    for gauge in meter["gauges"].values():
+        gauge["steep_rates"] = gauge.pop("odd_rates")
+    # Format 1 had no headless factors. Each starts at 1, independent of all that was learned.
+    mean = meter["belief"]["mean"]
+    covariance = meter["belief"]["covariance"]
+    for window in mean.keys() & meter["gauges"].keys():
+        name = f"{window}_headless"
+        mean[name] = 0
+        for row in covariance.values():
+            row[name] = 0
+        covariance[name] = dict.fromkeys(mean, 0) | {name: 0.25}
+
+
 # By the format that they start from, and then by kind of record.
 MIGRATIONS: dict[int, dict[str, Callable[[Fields], None]]] = {
-    1: {"outcome": _outcome_1, "board": _board_1, "snapshot": _snapshot_1, "summary": _summary_1},
+    1: {
+        "outcome": _outcome_1,
+        "board": _board_1,
+        "snapshot": _snapshot_1,
+        "summary": _summary_1,
+        "meter": _meter_1,
+    },
 }

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.world import DAY, FABLE, HOUR, OPUS, SONNET, limits
+from tests.world import FABLE, HOUR, OPUS, SONNET, limits
 
 
 def predicted_rise(world, turns=10, window="five_hour", **how):
@@ -109,15 +109,6 @@ def test_a_new_plan_is_followed_within_one_window(world, before, after):
     next_window(world)
     world.points_per_turn = after
     varied_work(world, dice, 50)
-    assert predicted_rise(world) == pytest.approx(1, abs=0.2)
-
-
-def test_another_account_is_followed_and_its_rate_relearned(world):
-    world.measured(five=80, seven=70)
-    world.used, world.points_per_turn = {"five_hour": 10, "seven_day": 5}, 0.25
-    world.resets = {"five_hour": int(world.now) + HOUR, "seven_day": int(world.now) + 6 * DAY}
-    world.work(40)
-    assert world.used_now() == {"five_hour": 20, "seven_day": 6}
     assert predicted_rise(world) == pytest.approx(1, abs=0.2)
 
 

@@ -1,5 +1,6 @@
 """Where one limit would end if the work went ahead, and the verdict that this gives."""
 
+from math import exp, hypot, log
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -8,6 +9,8 @@ from claude_task.model.cost.load import Cost, added
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.standing import Standing
 from claude_task.model.task.task import Verdict
+
+DEVIATIONS_TO_P90 = 1.28  # of a normal distribution
 
 
 class Range(NamedTuple):
@@ -49,12 +52,15 @@ class Projection(Struct, frozen=True):
 def project(standing: Standing, demand: Demand, other_work: Cost) -> Projection:
     if standing.rate is None:
         return _project_without_rate(standing, demand, other_work)
-    points = Range(standing.amount(demand.expected), standing.amount(demand.high))
+    expected = standing.amount(demand.expected)
+    high = standing.amount(demand.high)
     reach = standing.amount(demand.reach.get(standing.limit.name, demand.high))
+    widening = _widening(expected, high, standing.scatter)
+    points = Range(expected, widening * high)
     others = standing.amount(other_work)
     start = standing.used + others
-    after = Range(start + min(points.expected, reach), start + min(points.high, reach))
-    after_reset = max(0, points.high - reach)
+    after = Range(start + min(expected, reach), start + widening * min(high, reach))
+    after_reset = widening * max(0, high - reach)
     verdict = grade(standing.limit, max(after.high, after_reset))
     return Projection(standing, verdict, points, after, others, after_reset)
 
@@ -66,6 +72,17 @@ def grade(limit: Limit, used: float) -> Verdict:
     if used >= limit.confirm_at:
         return "confirm"
     return "ok"
+
+
+def _widening(expected: float, high: float, scatter: float) -> float:
+    """The factor that the meter's scatter puts on the bad case.
+
+    The forecast and the meter err independently, and seldom both badly, so their logarithms add in squares.
+    """
+    if not 0 < expected <= high:
+        return 1
+    forecast_error = log(high / expected)
+    return exp(hypot(forecast_error, DEVIATIONS_TO_P90 * scatter) - forecast_error)
 
 
 def _project_without_rate(standing: Standing, demand: Demand, other_work: Cost) -> Projection:

@@ -15,18 +15,28 @@ prediction step only adds process noise Q to P: that is `loosen`.
 
 from collections.abc import Callable
 from math import sqrt
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 Vector = dict[str, float]
 Matrix = dict[str, Vector]
 Predict = Callable[[Vector], tuple[float, Vector]]  # x -> h(x) and H
 ITERATIONS = 4  # one would be the plain extended filter
+LARGEST_MEAN = 20  # far beyond any real value, yet products of their exponentials stay finite
+
+Mean = Annotated[float, Meta(ge=-LARGEST_MEAN, le=LARGEST_MEAN)]
+Covariance = Annotated[float, Meta(ge=-1e4, le=1e4)]
 
 
 class Belief(Struct, frozen=True):
-    mean: Vector = {}  # x
-    covariance: Matrix = {}  # P
+    mean: dict[str, Mean] = {}  # x
+    covariance: dict[str, dict[str, Covariance]] = {}  # P
+
+    def is_square(self) -> bool:
+        """Whether P has one row and one column for each unknown."""
+        names = self.mean.keys()
+        return all(row.keys() == names for row in (self.covariance, *self.covariance.values()))
 
     def assume(self, name: str, mean: float, deviation: float) -> "Belief":
         """Start afresh on one unknown, independent of all the others."""
@@ -34,7 +44,10 @@ class Belief(Struct, frozen=True):
         for other, row in self.covariance.items():
             covariance[other] = row | {name: 0.0}
         covariance[name] = dict.fromkeys(self.mean, 0.0) | {name: deviation**2}
-        return Belief(self.mean | {name: mean}, covariance)
+        return Belief(self.mean | {name: _bounded(mean)}, covariance)
+
+    def shift(self, name: str, change: float) -> "Belief":
+        return Belief(self.mean | {name: _bounded(self.mean[name] + change)}, self.covariance)
 
     def loosen(self, name: str, deviation: float) -> "Belief":
         """P + Q, for process noise on one unknown."""
@@ -68,7 +81,8 @@ class Belief(Struct, frozen=True):
             innovation = observed - predicted - _dot(jacobian, offset)
             estimate = {}
             for name, prior in self.mean.items():
-                estimate[name] = prior + cross_covariance[name] * innovation / innovation_variance
+                gain = cross_covariance[name] / innovation_variance
+                estimate[name] = _bounded(prior + gain * innovation)
 
         covariance: Matrix = {}
         for name, row in self.covariance.items():
@@ -76,14 +90,27 @@ class Belief(Struct, frozen=True):
             for other, prior in row.items():
                 explained = cross_covariance[name] * cross_covariance[other] / innovation_variance
                 covariance[name][other] = prior - explained
+            if covariance[name][name] < 0:
+                return self._uncorrelated()
         return Belief(estimate, covariance)
+
+    def _uncorrelated(self) -> "Belief":
+        """Mends a P that is no covariance. Only damage, or the rounding of floats, can make one."""
+        belief = self
+        for name, mean in self.mean.items():
+            belief = belief.assume(name, mean, sqrt(abs(self.covariance[name][name])))
+        return belief
 
     def _project(self, jacobian: Vector, noise: float) -> tuple[Vector, float]:
         """P H', which is each unknown's covariance with the observation, and S."""
         cross_covariance = {}
         for name, row in self.covariance.items():
             cross_covariance[name] = _dot(jacobian, row)
-        return cross_covariance, _dot(jacobian, cross_covariance) + noise**2
+        return cross_covariance, max(0, _dot(jacobian, cross_covariance)) + noise**2
+
+
+def _bounded(mean: float) -> float:
+    return min(max(mean, -LARGEST_MEAN), LARGEST_MEAN)
 
 
 def _dot(sparse: Vector, other: Vector) -> float:

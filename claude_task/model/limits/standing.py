@@ -18,6 +18,7 @@ class Standing(Struct, frozen=True):
     rate: float | None = None  # of the limit's unit for each unit of its spend, once measured
     bound: float | None = None  # before that: the most that the rate can be
     uncounted: Cost = Cost()  # spent since the reading, and not in `used` for want of a rate
+    scatter: float = 0  # the standard deviation of the logarithm of real amounts over predicted ones
 
     @property
     def expired(self) -> bool:
@@ -40,8 +41,15 @@ Standings = dict[str, Standing]  # by the limit's name
 
 
 def window_standing(
-    limit: Limit, reading: Reading, meter: Meter, usage: list[Response], tariff: Tariff, now: float
+    limit: Limit,
+    reading: Reading,
+    meter: Meter,
+    usage: list[Response],
+    tariff: Tariff,
+    now: float,
+    headless: bool = False,
 ) -> Standing:
+    """`headless` says whether the work that is to be judged runs in a headless session."""
     used = reading.used
     resets_at = reading.resets_at
     unreported = between(usage, reading.at, now)
@@ -55,9 +63,15 @@ def window_standing(
 
     spent = tariff.total(unreported)
     rate = meter.rates.get(limit.name)
-    if rate:
-        return Standing(limit, reading, min(FULL, used + rate * limit.spend(spent)), resets_at, rate)
-    bound = None
-    if limit.name in meter.gauges:
-        bound = meter.gauges[limit.name].bound
-    return Standing(limit, reading, used, resets_at, bound=bound, uncounted=spent)
+    if not rate:
+        bound = None
+        if limit.name in meter.gauges:
+            bound = meter.gauges[limit.name].bound
+        return Standing(limit, reading, used, resets_at, bound=bound, uncounted=spent)
+
+    headless_rate = rate * meter.headless_factor(limit.name)
+    spent_headless = tariff.total([response for response in unreported if response.headless])
+    used += rate * limit.spend(spent.minus(spent_headless)) + headless_rate * limit.spend(spent_headless)
+    if headless:
+        rate = headless_rate
+    return Standing(limit, reading, min(FULL, used), resets_at, rate, scatter=meter.scatter(limit.name))
