@@ -36,7 +36,9 @@ class Belief(Struct, frozen=True):
     def is_square(self) -> bool:
         """Whether P has one row and one column for each unknown."""
         names = self.mean.keys()
-        return all(row.keys() == names for row in (self.covariance, *self.covariance.values()))
+        return self.covariance.keys() == names and all(
+            row.keys() == names for row in self.covariance.values()
+        )
 
     def assume(self, name: str, mean: float, deviation: float) -> "Belief":
         """Start afresh on one unknown, independent of all the others."""
