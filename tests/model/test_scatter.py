@@ -111,6 +111,15 @@ def test_a_new_plan_is_followed_within_one_window_on_a_noisy_meter(seed, change)
     assert account.predicted_over_real() == pytest.approx(1, abs=0.3)
 
 
+@pytest.mark.parametrize("change", [0.25, 0.5, 2, 4])
+def test_the_week_follows_a_new_plan_within_one_five_hour_window(change):
+    account = Account().tasks(40)
+    account.points_per_turn *= change
+    account.tasks(16, turns=round(8 / change))
+    weekly_points = account.standing(WEEK).amount(account.cost(6))
+    assert weekly_points == pytest.approx(account.points_per_turn, rel=0.15)
+
+
 def test_a_spell_of_work_on_another_device_barely_moves_the_rate():
     account = Account().tasks(20).tasks(1, factor=5).tasks(1)
     assert account.predicted_over_real() == pytest.approx(1, abs=0.1)
