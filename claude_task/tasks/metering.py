@@ -50,7 +50,9 @@ class Metering:
         standings = {}
         for name, reading in self.readings.items():
             limit = config.applied_to(reading.limit)
-            standings[name] = window_standing(limit, reading, self.meter, self._usage, tariff, self._now)
+            standings[name] = window_standing(
+                limit, reading, self.meter, self._usage, tariff, self._now, headless
+            )
         return standings
 
     def _catch_up(self, library: Library, purses: Purses) -> None:

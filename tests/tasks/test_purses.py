@@ -217,3 +217,16 @@ def test_a_reset_that_moves_a_little_while_the_week_goes_on_is_the_same_account(
     world.resets["seven_day"] += 2 * HOUR
     world.turn()
     assert points(world) == pytest.approx(before, rel=0.1)
+
+
+def test_an_estimate_under_dash_p_is_at_the_headless_rate(world, monkeypatch):
+    for _ in range(5):
+        world.work(6)
+        for _ in range(6):
+            world.now += 15
+            world.write(reply_row(f"p{next(world.serial)}", world.now, entrypoint="sdk-cli"), session="p")
+            world.burn(1.6)
+    world.turn()
+    interactive = points(world)
+    monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", "sdk-cli")
+    assert points(world) > 1.15 * interactive
