@@ -62,3 +62,17 @@ def test_an_option_may_come_before_the_command(world, args):
 def test_but_install_cannot_be_reached_around_its_permission_rule(world):
     assert world.run("--yes", "install").code != 0
     assert list(world.claude.iterdir()) == []
+
+
+def test_a_wait_that_outlasts_the_cache_includes_its_rebuild(world):
+    world.measured(90)
+    estimate = world.estimate(15)
+    [wait] = [option for option in estimate["alternatives"] if option["kind"] == "wait"]
+    assert wait["usd"]["expected"] == pytest.approx(estimate["usd"]["expected"] + 52_000 * 8e-6)
+
+
+def test_when_no_one_change_is_enough_it_offers_fewer_turns_and_no_agents(world):
+    world.measured(seven=80)
+    estimate = world.estimate(60, "--agent", "fork", "--agent", "fork", "--agent", "fork")
+    options = {option["kind"]: option["verdict"] for option in estimate["alternatives"]}
+    assert options["turns_alone"] == "ok"

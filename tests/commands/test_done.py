@@ -103,3 +103,11 @@ def test_done_reports_its_own_sessions_task_when_another_settled_later(world):
     world.json("--done", session="s2")
     assert world.json("--done")["description"] == "work"
     assert world.run("--done", session="s3").code == 1
+
+
+def test_an_older_clients_unnamed_subagents_count_in_every_task(world):
+    world.write(reply_row("before", world.now - 1, isSidechain=True))
+    world.json("work", "--turns", 5)
+    world.work(2)
+    world.write(reply_row("during", world.now, isSidechain=True))
+    assert world.json("--done")["actual"]["usd"] == pytest.approx(3 * TURN_USD)

@@ -273,3 +273,11 @@ def test_a_refused_task_holds_no_room_until_it_is_approved(world):
     assert world.estimate()["windows"]["five_hour"]["others"] == 0
     world.json("--approve", session="s2")
     assert world.estimate()["windows"]["five_hour"]["others"] > 0
+
+
+def test_a_session_that_only_redraws_its_status_line_is_not_live(world):
+    world.cost["s1"] = 1
+    world.statusline()
+    world.now += HOUR
+    world.statusline()
+    assert world.json("work", 5, session=None)["session"] is None

@@ -164,3 +164,13 @@ def test_a_window_that_the_plan_no_longer_has_is_dropped(world):
     world.cost["s1"] += 1
     world.statusline(limits(seven=10))
     assert list(world.used_now()) == ["seven_day"]
+
+
+def test_the_response_behind_a_reading_counts_before_it_is_on_disk(world):
+    world.points_per_turn = 0.5
+    world.work(10, shown=False)
+    written = world.transcript().read_bytes()
+    world.turn(new=60_000)
+    world.transcript().write_bytes(written)
+    model = world.learned()
+    assert model["pct5h_per_usd"] * model["per_turn_usd"] < 0.75

@@ -124,3 +124,11 @@ def test_a_rebuild_reads_only_the_latest_files_and_still_finds_the_rate(world, m
     rate = world.learned()["pct5h_per_usd"]
     assert rate == pytest.approx(25, rel=0.2)
     assert len(list((world.state / "cache" / "transcripts").iterdir())) < 20
+
+
+def test_a_step_that_is_partly_out_of_reach_teaches_nothing(world, monkeypatch):
+    monkeypatch.setattr(library, "MOST_FILES_AT_ONCE", 15)
+    world.points_per_turn = 0.2
+    for n in range(60):
+        world.turn(session=f"many{n}", shown=n == 59)
+    assert world.learned()["pct5h_per_usd"] is None

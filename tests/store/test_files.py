@@ -117,3 +117,11 @@ def test_a_session_is_remembered_through_a_week_of_silence(world):
     world.now += 7 * DAY
     world.json("work", "--turns", 2, session="s2")  # a command that writes also tidies up
     assert world.estimate()["model"] == FABLE
+
+
+def test_version_1s_sessions_stay_on_its_account_when_another_appears(world):
+    shutil.copytree(SAMPLES / "state-v1", world.state)
+    world.now = START + 2_000
+    world.resets["seven_day"] += DAY
+    world.work(2, session="other login")
+    assert world.json("status")["windows"]["seven_day"]["reading"] == 86

@@ -147,3 +147,13 @@ def test_done_and_history_show_the_same_figures(half_done):
     turns, guess, cost, estimate, ratio = row[-5:]
     assert (turns, guess, cost) == ("12", "20", f"${12 * TURN_USD:.2f}")
     assert all(part in done for part in (f"{turns} turns", f"{guess} turns", cost, estimate, f"cost {ratio}"))
+
+
+def test_a_task_whose_session_ended_before_its_work_began_goes_on_too(world):
+    world.turn()
+    world.json("work", "--turns", 9)
+    world.hook("SessionEnd")
+    assert lines(world) == []
+    world.prompt()
+    world.work(9)
+    assert world.json("--done")["actual"]["turns"] == 9

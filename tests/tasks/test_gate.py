@@ -220,3 +220,37 @@ def test_a_yes_to_a_confirm_does_not_open_the_gate(world):
     world.json("work", "--turns", 1)
     assert world.json("--approve")["verdict"] == "confirm"
     assert fill(world) < 8
+
+
+def reserved_by_s1(world):
+    return world.estimate(session="s2")["windows"]["five_hour"]["others"]
+
+
+@pytest.mark.parametrize("results_first", [False, True])
+def test_agents_that_start_out_of_order_keep_their_own_reservations(world, results_first):
+    world.measured()
+    world.launch("small", model="haiku")
+    small = reserved_by_s1(world)
+    world.launch("large", model="opus")
+    starts = [("SubagentStart", {"agent_id": name, "agent_type": "general-purpose"}) for name in ("L", "S")]
+    response = {"status": "async_launched", "agentId": "L"}
+    result = ("PostToolUse", {"tool_name": "Agent", "tool_use_id": "large", "tool_response": response})
+    for event, fields in [result, *starts] if results_first else [*starts, result]:
+        world.hook(event, **fields)
+    world.hook("SubagentStop", agent_id="L")
+    assert reserved_by_s1(world) == pytest.approx(small)
+    world.hook("SubagentStop", agent_id="S")
+    assert reserved_by_s1(world) == 0
+
+
+def test_a_workflows_reservation_shrinks_as_its_agents_spend(world):
+    world.points_per_turn = 0.15
+    world.work(10, output=12_000)
+    world.launch("w", tool="Workflow")
+    response = {"status": "async_launched", "taskId": "run"}
+    world.hook("PostToolUse", tool_name="Workflow", tool_use_id="w", tool_response=response)
+    before = reserved_by_s1(world)
+    world.work(10, agent="w1")
+    (folder := world.transcript(agent="w1").parent / "workflows" / "wf_1").mkdir(parents=True)
+    world.transcript(agent="w1").rename(folder / "agent-w1.jsonl")
+    assert reserved_by_s1(world) == pytest.approx(before - 1.5, abs=0.3)

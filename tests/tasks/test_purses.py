@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.world import DAY, HOUR, TURN_USD, reply_row
+from tests.world import DAY, HOUR, TURN_USD, reply_row, usage
 
 BEDROCK = "us.anthropic.claude-opus-5-6-v1:0"
 
@@ -195,7 +195,7 @@ def test_a_yes_on_one_account_neither_covers_nor_undoes_anothers(world):
         login.work(2, session)
         assert not world.json("small", "--turns", 3, session=session)["proceed"]
         world.json("--approve", session=session)
-    assert world.estimate(3, session="a")["override"] == "approved"
+    assert [world.estimate(3, session=session)["override"] for session in logins] == ["approved"] * 2
 
 
 @pytest.mark.parametrize("late_by", [0, 5 * HOUR])
@@ -230,3 +230,46 @@ def test_an_estimate_under_dash_p_is_at_the_headless_rate(world, monkeypatch):
     interactive = points(world)
     monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", "sdk-cli")
     assert points(world) > 1.15 * interactive
+
+
+def test_a_new_week_goes_to_the_account_that_resets_at_that_time(world):
+    slow, fast = Login(world, 0.2, 2 * DAY), Login(world, 1, DAY)
+    slow.work(100, "a")
+    on_slow = points(world, "a")
+    fast.work(30, "b")
+    world.now += 3 * DAY
+    slow.used["seven_day"] = 0
+    slow.resets["seven_day"] += 7 * DAY
+    slow.work(1, "new")
+    assert points(world, "new") == pytest.approx(on_slow, rel=0.1)
+
+
+def test_an_idle_sessions_expired_week_is_no_new_account(world):
+    old = {"seven_day": {"used_percentage": 70, "resets_at": world.now - HOUR}}
+    world.measured(50)
+    assert "5h 50%" in world.statusline(old, "idle")
+    assert not (world.state / "accounts").exists()
+
+
+def test_work_is_on_the_plan_again_once_the_vendor_zeroes_a_full_meter(world):
+    world.measured(100)
+    world.used["five_hour"] = 0
+    world.turn()
+    world.work(10, shown=False)
+    assert world.used_now()["five_hour"] == pytest.approx(11, abs=1)
+
+
+def test_a_local_models_sessions_do_not_seed_the_forecast(world):
+    world.turn()
+    plain = world.estimate()["usd"]
+    (world.state / "seeds.json").unlink()
+    work_off_plan(world, 10, session="local", shown=False, model="qwen3", tokens=usage(output=30_000))
+    assert world.estimate()["usd"] == plain
+
+
+def test_a_low_price_does_not_make_the_meter_look_like_another_device(world):
+    world.configure("[prices.claude-opus-5-6]\noutput = 0.1\nwrite_1h = 0.1\ncache_read = 0.001\n")
+    world.points_per_turn = 0.5
+    world.work(20, shown=False)
+    world.turn()
+    assert world.estimate()["windows"]["five_hour"]["points"]
