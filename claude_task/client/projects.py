@@ -47,13 +47,23 @@ def session_transcripts(main_path: str, session: str) -> list[Transcript]:
 
 
 def agent_type(transcript: Transcript) -> str:
+    return _agent_details(transcript)["agentType"].text()
+
+
+def was_given_a_model(transcript: Transcript) -> bool:
+    """By the call that launched this subagent."""
+    details = _agent_details(transcript)
+    return bool(details["model"].text()) and not details["modelNotNamed"].value
+
+
+def _agent_details(transcript: Transcript) -> Payload:
     if not transcript.agent:
-        return ""
+        return Payload(None)
     try:
         with open(transcript.path.removesuffix(".jsonl") + ".meta.json", "rb") as meta:
-            return Payload.parse(meta.read())["agentType"].text()
+            return Payload.parse(meta.read())
     except (OSError, ValueError):
-        return ""
+        return Payload(None)
 
 
 def _in_project(folder: str, since: float) -> Iterator[Transcript]:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from claude_task.client.environment import HEADLESS_ENTRYPOINTS
 from claude_task.client.projects import Transcript, agent_type
 from claude_task.client.rows import (
+    Compaction,
     ModelCall,
     Row,
     Usage,
@@ -51,6 +52,7 @@ class ResponseCollector:
         just_compacted: bool,
         compacting_model: str,
         credential: str,
+        compacted_at: dict[str, int],
     ) -> None:
         self._transcript = transcript
         self._agent_type = agent_type(transcript)
@@ -59,6 +61,7 @@ class ResponseCollector:
         self.just_compacted = just_compacted
         self.compacting_model = compacting_model
         self.credential = credential
+        self.compacted_at = dict(compacted_at)
 
     def take(self, rows: list[Row]) -> None:
         row = rows[0]
@@ -73,7 +76,7 @@ class ResponseCollector:
         elif row.type == "api-request-route":  # it holds for the responses after it
             self.credential = row.credential or ""
         elif row.subtype == "compact_boundary" and not row.is_sidechain:
-            self.just_compacted = True
+            self._take_boundary(row.compact_metadata)
         elif row.attachment and row.attachment.sent:
             self.compacting_model = row.attachment.sent.model or ""
         elif row.attachment and row.attachment.came:
@@ -106,6 +109,15 @@ class ResponseCollector:
             advice = self._response(row, f"{message_id}/{index}", usage.model or model, usage)
             if advice:
                 self._add(replace(advice, kind="advisor"))
+
+    def _take_boundary(self, compaction: Compaction | None) -> None:
+        self.just_compacted = True
+        if compaction is None or compaction.trigger != "auto" or not compaction.pre_tokens:
+            return
+        for response in reversed(self.responses.values()):
+            if response.is_main_turn:
+                self.compacted_at[response.model] = compaction.pre_tokens
+                return
 
     def _take_compaction(self, row: Row, call: ModelCall) -> None:
         if call.usage is None:

@@ -67,6 +67,11 @@ class Progress(Struct, rename="camel"):
     message: "Row | str | None" = None
 
 
+class Compaction(Struct, rename="camel"):
+    trigger: str | None = None
+    pre_tokens: Count | None = None
+
+
 class Row(Struct, rename="camel", gc=False):
     type: str | None = None
     subtype: str | None = None
@@ -83,6 +88,7 @@ class Row(Struct, rename="camel", gc=False):
     message: Message | None = None
     attachment: Attachment | None = None
     data: Progress | None = None
+    compact_metadata: Compaction | None = None
 
 
 _decoder = msgspec.json.Decoder(Row)

@@ -67,7 +67,10 @@ def settings_in_force(claude: str, folder: str) -> dict[str, Settings]:
         paths.append(os.path.join(project, "settings.local.json"))
         paths.append(os.path.join(project, "settings.json"))
     paths.append(user_settings_path(claude))
+    return read_settings(paths)
 
+
+def read_settings(paths: list[str]) -> dict[str, Settings]:
     in_force = {}
     for path in paths:
         with suppress(UserError, OSError):
@@ -82,18 +85,6 @@ def variable(name: str, in_force: dict[str, Settings]) -> str:
         if value:
             return str(value)
     return os.environ.get(name, "")
-
-
-def default_model(claude: str, folder: str) -> str:
-    in_force = settings_in_force(claude, folder)
-    model = variable("ANTHROPIC_MODEL", in_force)
-    if model:
-        return model
-    for settings in in_force.values():
-        model = Payload(settings)["model"].text()
-        if model:
-            return model
-    return ""
 
 
 def disables_hooks(settings: Settings) -> bool:

@@ -40,6 +40,8 @@ class Scan(Struct):
     just_compacted: bool = False
     compacting_model: str = ""
     credential: str = ""
+    compacted_at: dict[str, int] = {}  # by model: the context when the client last compacted by itself
+    largest_context: dict[str, int] = {}  # by model, in the main conversation
 
     def since(self, start: float) -> list[Response]:
         """The responses after `start`, and usually some before."""
@@ -66,6 +68,7 @@ def scan(transcript: Transcript, earlier: Scan | None = None) -> Scan:
             just_compacted=earlier.just_compacted,
             compacting_model=earlier.compacting_model,
             credential=earlier.credential,
+            compacted_at=earlier.compacted_at,
         )
         for rows in rows_by_reply(_lines(file, current)):
             collector.take(rows)
@@ -75,7 +78,17 @@ def scan(transcript: Transcript, earlier: Scan | None = None) -> Scan:
     current.just_compacted = collector.just_compacted
     current.compacting_model = collector.compacting_model
     current.credential = collector.credential
+    current.compacted_at = collector.compacted_at
+    current.largest_context = _largest_contexts(earlier.largest_context, current.responses)
     return _packed(current)
+
+
+def _largest_contexts(earlier: dict[str, int], responses: list[Response]) -> dict[str, int]:
+    largest = dict(earlier)
+    for response in responses:
+        if response.context > largest.get(response.model, 0) and response.is_main_turn:
+            largest[response.model] = response.context
+    return largest
 
 
 def _packed(scan: Scan) -> Scan:

@@ -13,6 +13,7 @@ from claude_task.store.accounts import account_home, account_ids
 from claude_task.store.home import Home
 from claude_task.tasks.conversations import find_conversation
 from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.subagents import read_agents
 
 COSTLY_FAMILIES = ("opus", "fable")
 OLD_READING_SECONDS = 86400
@@ -44,7 +45,7 @@ def diagnose(home: Home, caller: Caller, now: float) -> Diagnosis:
     try:
         parent, prices, reading_times = _read_state(home, caller, now)
         checks.append(_check_reading(reading_times, now))
-        agents = Agents(home.claude, caller.folder)
+        agents = read_agents(read_books(home, caller.session, now), caller)
         models = _subagent_models(agents, parent, prices)
         checks += _check_variable(agents)
         checks += _check_subagents(agents, models, prices)
@@ -99,7 +100,7 @@ def _check_errors(home: Home, now: float) -> Check:
 
 
 def _check_variable(agents: Agents) -> Iterator[Check]:
-    details: dict[str, object] = {"name": MODEL_VARIABLE, "model": agents.variable}
+    details: dict[str, object] = {"name": MODEL_VARIABLE, "model": agents.variable or "inherit"}
     if agents.forced:
         yield Check("warn", "doctor.variable_forced", details)
     elif agents.variable:

@@ -1,5 +1,6 @@
 """`--approve`: the user's yes. It covers what they were last shown, and no more."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from claude_task.tasks.estimating import Estimate, make_estimate, open_task
 from claude_task.tasks.opening import opened, read_books
 from claude_task.tasks.sessions import find_session
 from claude_task.tasks.settling import reopen
+from claude_task.tasks.subagents import read_agents
 
 SMALLEST_SHARE_LEFT = 0.1
 
@@ -30,8 +32,8 @@ class Approved(NamedTuple):
 
 def approve(home: Home, caller: Caller, now: float) -> Approved:
     require_tasks(home)
-    known_agents = Agents(home.claude, caller.folder)
     books = read_books(home, caller.session, now)
+    known_agents = read_agents(books, caller, _declared_agents(books, caller))
     with opened(books):
         caller = caller._replace(session=find_session(books, caller))
         standings = books.standings(caller.session).values()
@@ -48,6 +50,13 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
         if task is None:
             raise UserError("error.nothing_to_approve")
         return Approved(_approve_task(books, caller, task, known_agents), 0, extra_usage=is_full)
+
+
+def _declared_agents(books: Books, caller: Caller) -> Sequence[str]:
+    task = books.board.tasks.get(find_session(books, caller))
+    if task is None:
+        return []
+    return task.request.agent_specs
 
 
 def _approve_task(books: Books, caller: Caller, task: Task, known_agents: Agents) -> Estimate:

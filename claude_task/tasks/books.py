@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from claude_task.client.environment import Caller
+from claude_task.client.transcript import Scan
 from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import Cost
 from claude_task.model.cost.tariff import Tariff
@@ -28,6 +29,8 @@ from claude_task.tasks.purses import Purses
 from claude_task.tasks.reservations import Reservations
 from claude_task.tasks.workspace import Workspace
 
+RECENT_SESSIONS = 5  # few, because each costs a read of the index on every call
+RECENT_DAYS = 7
 SEED_SESSIONS = 10
 SEED_DAYS = 30
 FEWEST_SEED_RESPONSES = 5
@@ -104,11 +107,22 @@ class Books:
                 lessons.append(lesson_from(work, self.prices))
         return Seeds(lessons)
 
+    @cached_property
+    def recent_scans(self) -> dict[str, Scan]:
+        """The main conversations of the latest sessions, oldest first."""
+        library = self.ledger.library
+        since = self.now - RECENT_DAYS * DAY
+        scans = {}
+        for session in library.latest_sessions(RECENT_SESSIONS, since):
+            scans[session] = library.main_scan(session, since)
+        return scans
+
     def read_ahead(self, session: str) -> None:
         """Do the slow reading that a use case for `session` may need, so that none is under the lock."""
         self.metering(session)
         self.ledger.session(session, self.now - DAY)
         self.seeds  # noqa: B018
+        self.recent_scans  # noqa: B018
         for task in self.board.tasks.values():
             self.metering(task.session)
             self.ledger.task(task)

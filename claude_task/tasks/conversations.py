@@ -1,7 +1,9 @@
 """The state of a session's conversation: its model, its context and its cache."""
 
+import os
+
 from claude_task.client.environment import Caller
-from claude_task.client.settings import default_model
+from claude_task.client.session_settings import SessionSettings
 from claude_task.model.cost.conversation import FRESH_CONTEXT, Conversation, cache_seconds
 from claude_task.model.cost.prices import DEFAULT_FAMILY
 from claude_task.model.cost.responses import Response
@@ -9,6 +11,8 @@ from claude_task.model.limits.limit import DAY, WRONG_CLOCK_SECONDS
 from claude_task.model.session import Snapshot, context_limit_for
 from claude_task.store import sessions
 from claude_task.tasks.books import Books
+from claude_task.tasks.compaction import compacts_at
+from claude_task.tasks.sessions import live_snapshots
 
 LOOK_BACK_SECONDS = 7 * DAY
 
@@ -16,10 +20,30 @@ LOOK_BACK_SECONDS = 7 * DAY
 def find_conversation(books: Books, caller: Caller) -> Conversation:
     """From the status line where it runs, else from the transcript, else a fresh one."""
     snapshot = sessions.load_snapshot(books.home, caller.session) or Snapshot(caller.session, at=0)
-    conversation = _as_last_seen(books, snapshot) or _fresh(books, caller, snapshot)
+    settings = SessionSettings(books.home.claude, start_folder(books, caller))
+    conversation = _as_last_seen(books, snapshot) or _fresh(books, settings, snapshot)
+    point = compacts_at(books, caller.session, settings, conversation)
+    conversation = conversation._replace(compacts_at=point)
     if caller.is_claude:  # the turn that calls us has just warmed the cache
         return _with_look(books, caller.session, conversation._replace(cold=False))
     return conversation
+
+
+def start_folder(books: Books, caller: Caller) -> str:
+    """Where the session started, which its settings and agents follow even after a `cd`."""
+    folder = ""
+    if caller.session:
+        snapshot = sessions.load_snapshot(books.home, caller.session)
+        if snapshot:
+            folder = snapshot.folder
+        folder = folder or books.ledger.library.main_scan(caller.session, books.now - DAY).folder
+    else:
+        live = live_snapshots(books, caller.folder)
+        if len(live) == 1:
+            folder = live[0].folder
+    if os.path.isdir(folder):
+        return folder
+    return caller.folder
 
 
 def _with_look(books: Books, session: str, conversation: Conversation) -> Conversation:
@@ -70,10 +94,10 @@ def _from_turn(turn: Response, snapshot: Snapshot, now: float) -> Conversation:
     )
 
 
-def _fresh(books: Books, caller: Caller, snapshot: Snapshot) -> Conversation:
+def _fresh(books: Books, settings: SessionSettings, snapshot: Snapshot) -> Conversation:
     model = (
-        sessions.load_watch(books.home, caller.session).model
-        or default_model(books.home.claude, caller.folder)
+        sessions.load_watch(books.home, snapshot.session).model
+        or settings.default_model
         or _latest_model(books)
     )
     return Conversation(model, snapshot.context or FRESH_CONTEXT, cold=True)

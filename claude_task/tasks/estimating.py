@@ -12,7 +12,7 @@ from claude_task.errors import UserError
 from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import added
 from claude_task.model.cost.prices import family_of
-from claude_task.model.decision.alternatives import Alternative, alternatives
+from claude_task.model.decision.alternatives import Alternative, ModelChoices, alternatives
 from claude_task.model.decision.consent import as_shown
 from claude_task.model.decision.judged_plan import JudgedPlan, judge_plan
 from claude_task.model.forecast.plan import Agent, Plan
@@ -22,9 +22,11 @@ from claude_task.store.home import Home
 from claude_task.store.sessions import load_snapshot
 from claude_task.tasks.books import Books
 from claude_task.tasks.conversations import find_conversation
-from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.ledger import Ledger
+from claude_task.tasks.opening import opened
 from claude_task.tasks.sessions import find_session
 from claude_task.tasks.settling import make_way
+from claude_task.tasks.subagents import read_agents
 
 NoReading = Literal["no_plan_limits", "no_status_line"]
 
@@ -51,11 +53,9 @@ class Estimate(Struct, frozen=True):
 
 
 def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: bool = False) -> Estimate:
-    known_agents = Agents(home.claude, caller.folder)
-    for spec in request.agent_specs:  # bad input is refused before anything is written
-        known_agents.parse(spec)
-
-    books = read_books(home, caller.session, now)
+    books = Books(home, Ledger(home, now), now)
+    known_agents = read_agents(books, caller, request.agent_specs)  # refuses bad input before we save
+    books.read_ahead(caller.session)
     with opened(books, must_save=False):
         is_from_terminal = not caller.session
         caller = caller._replace(session=find_session(books, caller))
@@ -76,7 +76,7 @@ def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: 
 def make_estimate(
     books: Books, caller: Caller, request: Request, known_agents: Agents, beside_open_task: bool = False
 ) -> Estimate:
-    conversation = _on_model(books, find_conversation(books, caller), request.model)
+    conversation = _on_model(books, find_conversation(books, caller), request.model, known_agents)
     agents = _agents(request, known_agents, conversation.model)
     plan = Plan(conversation, request.turns, request.minutes, agents)
 
@@ -86,10 +86,11 @@ def make_estimate(
         own_work = books.reservations.of_session(caller.session, forecaster.tariff)
     situation = books.situation(caller, own_work)
     judged = judge_plan(forecaster, situation, plan)
+    choices = ModelChoices(known_agents.main_models(), known_agents.named_models(conversation.model))
     return Estimate(
         request=request,
         judged=judged,
-        alternatives=alternatives(forecaster, situation, judged),
+        alternatives=alternatives(forecaster, situation, judged, choices),
         now=books.now,
         session=caller.session,
         no_reading=_why_no_reading(books, caller.session),
@@ -123,9 +124,14 @@ def open_task(books: Books, caller: Caller, result: Estimate) -> Task:
     return task
 
 
-def _on_model(books: Books, conversation: Conversation, model: str | None) -> Conversation:
+def _on_model(
+    books: Books, conversation: Conversation, model: str | None, known_agents: Agents
+) -> Conversation:
     """Another model has no cache of this conversation, so switching to it writes the whole context again."""
-    if not model or model == family_of(conversation.model):
+    if not model:
+        return conversation
+    model = known_agents.settings.model_for(model)
+    if model == family_of(conversation.model):
         return conversation
     if books.prices[model] == books.prices[conversation.model]:
         return conversation
@@ -138,7 +144,7 @@ def _agents(request: Request, known_agents: Agents, parent_model: str) -> list[A
         agent_type, named_model = known_agents.parse(spec)
         agents.append(Agent(agent_type, known_agents.resolve(agent_type, named_model, parent_model).model))
     unstated = Agent()
-    if known_agents.variable:
+    if known_agents.variable or known_agents.forced:
         unstated = Agent(model=known_agents.resolve("", "", parent_model).model)
     return agents + [unstated] * (request.agents - len(agents))
 

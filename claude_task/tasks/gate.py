@@ -5,10 +5,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from claude_task.client.agents import Agents
-from claude_task.client.environment import find_caller
+from claude_task.client.environment import Caller, find_caller
 from claude_task.client.events import WORKFLOW, LaunchRequest
 from claude_task.model.cost.load import Cost, added
-from claude_task.model.cost.prices import FAMILIES
 from claude_task.model.decision.projection import Demand, Projection
 from claude_task.model.decision.verdict import decide
 from claude_task.model.forecast.habits import TYPICAL_TURNS
@@ -18,6 +17,7 @@ from claude_task.store.home import Home
 from claude_task.tasks.books import Books
 from claude_task.tasks.conversations import find_conversation
 from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.subagents import read_agents
 
 
 class Denial(NamedTuple):
@@ -27,14 +27,14 @@ class Denial(NamedTuple):
 
 
 def admit(home: Home, request: LaunchRequest, now: float) -> Denial | None:
-    # Reading definitions can be slow, so it comes before the lock.
-    known_agents = Agents(home.claude, request.folder)
-    known_agents.resolve(request.agent_type, "", request.model)
     books = read_books(home, request.session, now)
+    caller = find_caller(request.session)._replace(folder=request.folder, is_claude=True)
+    known_agents = read_agents(books, caller)
+    known_agents.read_ahead(request.agent_type)
     with opened(books):
         books.reservations.release_call(request.session, request.call)  # a call may be delivered twice
         task = books.board.tasks.get(request.session)
-        trial = _LaunchTrial(books, request, known_agents)
+        trial = _LaunchTrial(books, caller, request, known_agents)
         costs = trial.costs(request.named_model)
         declared = task is not None and task.launched + len(costs) <= task.request.agents
         launch = Launch(request.call, request.session, now, request.agent_type, costs, declared)
@@ -55,12 +55,12 @@ def admit(home: Home, request: LaunchRequest, now: float) -> Denial | None:
 class _LaunchTrial:
     """Tries one launch, on any model, beside what is already running."""
 
-    def __init__(self, books: Books, request: LaunchRequest, known_agents: Agents) -> None:
-        caller = find_caller(request.session)._replace(folder=request.folder, is_claude=True)
+    def __init__(self, books: Books, caller: Caller, request: LaunchRequest, known_agents: Agents) -> None:
         self.running = books.reservations.of_agents(request.session, books.tariff(request.session))
         self._request = request
         self._agents = known_agents
         self._conversation = find_conversation(books, caller)
+        self._parent_model = request.model or self._conversation.model
         self._forecaster = books.forecaster(request.session, self._conversation)
 
         # Only a fresh reading can deny: an old one would stay, since only a request refreshes it.
@@ -78,8 +78,7 @@ class _LaunchTrial:
         if agent_type == WORKFLOW:
             named_model = ""
             count = self._forecaster.habits.workflow_agents
-        parent_model = self._request.model or self._conversation.model
-        agent = Agent(agent_type, self._agents.resolve(agent_type, named_model, parent_model).model)
+        agent = Agent(agent_type, self._agents.resolve(agent_type, named_model, self._parent_model).model)
         return [self._forecaster.agent(self._conversation, agent, TYPICAL_TURNS)] * count
 
     def refusing_limit(self, new_costs: list[Cost]) -> Projection | None:
@@ -94,7 +93,7 @@ class _LaunchTrial:
 
     def fitting_model(self) -> str | None:
         """The most capable family on which the launch would pass."""
-        for family in reversed(FAMILIES):
+        for family in reversed(self._agents.named_models(self._parent_model)):
             if not self.refusing_limit(self.costs(family)):
                 return family
         return None

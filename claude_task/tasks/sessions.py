@@ -42,11 +42,16 @@ def _open_tasks_in(books: Books, folder: str) -> dict[str, str]:
 
 
 def _live_sessions_in(books: Books, folder: str) -> dict[str, str]:
-    labels = {}
+    return {snapshot.session: snapshot.model_name for snapshot in live_snapshots(books, folder)}
+
+
+def live_snapshots(books: Books, folder: str) -> list[Snapshot]:
+    """Of the sessions that started in `folder` or above it."""
+    live = []
     for snapshot in sessions.all_snapshots(books.home):
         if is_within(folder, snapshot.folder) and _is_live(books, snapshot):
-            labels[snapshot.session] = snapshot.model_name
-    return labels
+            live.append(snapshot)
+    return live
 
 
 def _is_live(books: Books, snapshot: Snapshot) -> bool:

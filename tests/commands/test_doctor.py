@@ -62,7 +62,9 @@ def test_other_faults(installed):
     (installed.claude / "CLAUDE.md").unlink()
     (installed.project / ".claude").mkdir()
     (installed.project / ".claude" / "settings.json").write_text('{"statusLine": {"command": "theirs"}}')
-    installed.define("quick", "---\nname: quick\nmodel: claude-haiku-4-5\neffort: high\n---\n")
+    installed.define(
+        "quick", "---\nname: quick\ndescription: x\nmodel: claude-haiku-4-5\neffort: high\n---\n"
+    )
     installed.now += 3 * 86400
     assert findings(installed) >= {"instructions_broken", "project_statusline", "effort", "old_reading"}
     installed.configure("alpha = 7")

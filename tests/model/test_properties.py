@@ -25,6 +25,7 @@ conversations = st.builds(
     st.integers(1_000, 900_000),
     st.sampled_from([200_000, 1_000_000]),
     cold=st.booleans(),
+    compacts_at=st.integers(1, 1_000_000),
 )
 plans = st.builds(
     Plan,

@@ -9,6 +9,13 @@ FRESH_CONTEXT = 25_000  # the system prompt, tools and instructions
 SUMMARY_TOKENS = 5_000
 COMPACTED_CONTEXT = FRESH_CONTEXT + SUMMARY_TOKENS
 
+# Observed on Claude Code 2.1.358: it compacts this far short of a window, which by default it caps.
+COMPACTION_MARGIN = 33_000
+SUMMARY_RESERVE = 20_000  # the part of that margin which it leaves out when it takes a percentage
+USUAL_COMPACTION_POINT = 400_000 - COMPACTION_MARGIN
+# The client goes by an estimate of the next request, so a context can pass the point by about one turn.
+OVERSHOOT = 20_000
+
 # Fitted to recorded work: new tokens a turn fall as a power of the context, between these two sizes.
 TYPICAL_CONTEXT = 70_000
 NEW_TOKENS_FALLOFF = 0.45
@@ -26,6 +33,15 @@ class Conversation(NamedTuple):
     cache_lasts_an_hour: bool = True
     look_turns: int = 0  # taken since the prompt, before Claude asked for an estimate
     look_tokens: float = 0  # what they added to the context
+    compacts_at: float = USUAL_COMPACTION_POINT  # by the settings, or as last seen
+
+    @property
+    def compaction_point(self) -> float:
+        """A context that is well past the point that we assumed shows that it does not hold."""
+        full = self.context_limit - COMPACTION_MARGIN
+        if self.context > self.compacts_at + OVERSHOOT:
+            return full
+        return min(self.compacts_at, full)
 
     @property
     def context_at_prompt(self) -> float:

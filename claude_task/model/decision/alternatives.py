@@ -31,11 +31,24 @@ class Alternative(Struct, frozen=True):
     judged: JudgedPlan
 
 
-def alternatives(forecaster: Forecaster, situation: Situation, asked: JudgedPlan) -> list[Alternative]:
+class ModelChoices(Struct, frozen=True):
+    """The families that can be asked for, cheapest first, each with the model that would then run."""
+
+    main: dict[str, str]
+    agents: dict[str, str]
+
+
+EACH_FAMILY = {family: family for family in FAMILIES}
+ANY_MODEL = ModelChoices(EACH_FAMILY, EACH_FAMILY)
+
+
+def alternatives(
+    forecaster: Forecaster, situation: Situation, asked: JudgedPlan, choices: ModelChoices = ANY_MODEL
+) -> list[Alternative]:
     """The best few with a milder verdict. Among equals, those that change the work least come first."""
     if asked.decision.proceed:
         return []
-    search = _Search(forecaster, situation, asked)
+    search = _Search(forecaster, situation, asked, choices)
     candidates = list(search.single_changes())
     verdicts = [candidate.judged.decision.verdict for candidate in candidates]
     if asked.plan.agents and "ok" not in verdicts:
@@ -57,7 +70,10 @@ def _pieces(asked: int) -> range:
 
 
 class _Search:
-    def __init__(self, forecaster: Forecaster, situation: Situation, asked: JudgedPlan) -> None:
+    def __init__(
+        self, forecaster: Forecaster, situation: Situation, asked: JudgedPlan, choices: ModelChoices
+    ) -> None:
+        self.choices = choices
         self.forecaster = forecaster
         self.situation = situation
         self.asked = asked
@@ -82,8 +98,8 @@ class _Search:
 
     def _cheaper_agents(self) -> Iterator[Alternative]:
         if self.plan.agents:
-            for family in reversed(FAMILIES[:-1]):
-                agents = [self._capped(agent, family) for agent in self.plan.agents]
+            for family, model in reversed(self.choices.agents.items()):
+                agents = [self._capped(agent, model) for agent in self.plan.agents]
                 yield self._try("agent_model", family, replace(self.plan, agents=agents))
 
     def _fewer_agents(self) -> Iterator[Alternative]:
@@ -115,8 +131,10 @@ class _Search:
             yield Alternative("wait", until, judged)
 
     def _cheaper_model(self) -> Iterator[Alternative]:
-        for family in reversed(FAMILIES[: self._rank(self.conversation.model)]):
-            switched = self.conversation._replace(model=family, cold=True)
+        for family, model in reversed(self.choices.main.items()):
+            if self._rank(model) >= self._rank(self.conversation.model):
+                continue
+            switched = self.conversation._replace(model=model, cold=True)
             yield self._try("model", family, replace(self.plan, conversation=switched))
 
     def _cleared(self) -> Iterator[Alternative]:
@@ -142,9 +160,9 @@ class _Search:
     def _rank(self, model: str) -> int:
         return FAMILIES.index(self.forecaster.tariff.prices[model].family)
 
-    def _capped(self, agent: Agent, family: str) -> Agent:
-        """The agent on `family`, unless it is cheaper already, or a fork, which ignores a named model."""
+    def _capped(self, agent: Agent, cap: str) -> Agent:
+        """The agent on `cap`, unless it is cheaper already, or a fork, which ignores a named model."""
         model = agent.model or self.conversation.model
-        if agent.type == "fork" or self._rank(model) <= FAMILIES.index(family):
+        if agent.type == "fork" or self._rank(model) <= self._rank(cap):
             return agent
-        return replace(agent, model=family)
+        return replace(agent, model=cap)

@@ -12,7 +12,6 @@ from claude_task.model.forecast.bad_case import spread_of_turns
 from claude_task.model.forecast.habits import Habits, adjusted_guess
 from claude_task.model.forecast.plan import Agent, Forecast, Plan
 
-COMPACTS_AT = 0.85  # of the context limit
 # Both chosen on the replay of recorded work.
 OVERRUN_CORRELATION = 0.6  # between the parts of one task
 FAST_PACE = 1.6  # times the usual
@@ -57,7 +56,7 @@ class Forecaster(Struct, frozen=True):
         """Main turns. Each re-reads a context that grows until the client compacts it."""
         pricer = self._pricer(conversation)
         new = new_tokens_at(conversation.context, self.habits.new_tokens)
-        ceiling = max(COMPACTS_AT * conversation.context_limit, 2 * COMPACTED_CONTEXT)
+        ceiling = max(conversation.compaction_point, 2 * COMPACTED_CONTEXT)
         before_compaction = min(count, max(1, (ceiling - conversation.context) / new))
         cost = self._stretch(pricer, conversation.context, before_compaction, new)
         if count > before_compaction:

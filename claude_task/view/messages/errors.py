@@ -42,5 +42,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "error.settings_syntax": ("{path} is not valid JSON at line {line}: {problem}. Fix that line.",),
     "error.settings_shape": ("{path}: {setting} is not of the type that Claude Code expects. Fix it.",),
     "error.no_frontmatter": ("{path} does not start with a --- block, so it defines no agent. Add one.",),
-    "error.bad_frontmatter": ("{path} has no readable `name: value` lines between its --- marks. Fix them.",),
+    "error.bad_frontmatter": (
+        "Claude Code skips {path}: the lines between its --- marks are not `name: value` YAML. Fix them.",
+    ),
+    "error.missing_field": ("Claude Code skips {path}: it has no `{field}:` line. Add one.",),
 }

@@ -49,6 +49,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "doctor.effort": ("{agent} sets `effort`, which {model} ignores. Remove it.",),
     "doctor.agent_columns": ("Subagents under {model}|runs on|because",),
     "doctor.source.definition": ("its definition",),
+    "doctor.source.seen": ("its last run",),
     "doctor.source.variable": ("the variable",),
     "doctor.source.forced": ("the forced variable",),
     "doctor.source.inherited": ("inherited",),
