@@ -22,8 +22,8 @@ lint: .venv/ready
 schemas: .venv/ready
 	$(BIN)/python scripts/write_schemas.py
 
-# Needs Linux, root, npm, tmux and iproute2.
-e2e: .venv/ready .tools/client/ready
+# Needs Linux, root, npm, micromamba, tmux and iproute2.
+e2e: .venv/ready .tools/client/ready .tools/pwsh/ready
 	tests/e2e/isolate.sh $(CURDIR)/$(BIN)/python -m pytest -q -o addopts= -n 2 tests/e2e $(ARGS)
 
 # Needs Linux, root, npm and GNU time.
@@ -32,6 +32,10 @@ bench: .venv/ready .tools/peers/ready
 
 .tools/client/ready:
 	npm install --silent --prefix $(@D) --ignore-scripts @anthropic-ai/claude-code@2.1.358
+	touch $@
+
+.tools/pwsh/ready:
+	micromamba create -y -q -p $(CURDIR)/$(@D) -c conda-forge powershell
 	touch $@
 
 .tools/peers/ready:

@@ -2,10 +2,11 @@
 
 import gc
 import os
+from collections.abc import Callable
 
 if __name__ == "__main__":
     gc.disable()
     from claude_task.commands.hook import main
 
-    main()
-    os._exit(0)
+    run: Callable[[], int | None] = main
+    os._exit(run() or 0)

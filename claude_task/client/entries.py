@@ -1,35 +1,49 @@
 """Tells our entries in Claude Code's settings from everyone else's."""
 
-import re
-import shlex
+from typing import Any, NamedTuple
 
+from claude_task.client.dialects import fill
 from claude_task.client.payload import Payload
 from claude_task.client.settings import Settings
-from claude_task.client.shipped import FAIL_OPEN
-from claude_task.client.status import CHAIN_OPTION
+from claude_task.client.stored import mentions_us, our_part
 
-# The scripts that `install` wires, or the entry points that people wire by hand.
-OUR_COMMAND = r"claude_task_(hook|statusline)\.py|(^|/)claude-task-(hook|statusline)['\"]?$"
+
+class Hook(NamedTuple):
+    event: str
+    matcher: str
+    entry: dict[str, Any]  # within the settings, not a copy
+
+    @property
+    def purpose(self) -> tuple[str, str, str]:
+        """What tells one of our hooks from the others, wherever the package lies."""
+        part = our_part(self.entry["command"])
+        arguments = ""
+        if part:
+            arguments = part.slots.get("arguments", "")
+        return self.event, self.matcher, arguments
 
 
 def is_ours(entry: Payload) -> bool:
-    """Whether a status line or a hook runs claude-task."""
-    return re.search(OUR_COMMAND, own_part(entry["command"].text())) is not None
+    """Whether a status line or a hook runs claude-task, alone or among other things."""
+    return mentions_us(entry["command"].text())
 
 
 def own_part(command: str) -> str:
-    """A stored command without the status line that it chains to, or the ending that hides its failure."""
-    own, _, _ = command.partition(f" {CHAIN_OPTION} ")
-    return own.removesuffix(FAIL_OPEN)
+    """The bare call of our script: no one else's command, no arguments, and nothing that hides a failure."""
+    part = our_part(command)
+    if part is None:
+        return command
+    if "program" in part.slots:
+        return part.slots["program"]
+    return fill(part.dialect.call, part.dialect, part.slots)
 
 
 def chained_command(command: str) -> str:
-    """The status line that ours chains to, if any."""
-    _, _, quoted = command.partition(f" {CHAIN_OPTION} ")
-    words = shlex.split(quoted)
-    if not words:
+    """The status line that is shown above ours, if any."""
+    part = our_part(command)
+    if part is None:
         return ""
-    return words[0]
+    return part.slots.get("theirs", "")
 
 
 def statusline_command(settings: Settings) -> str:
@@ -44,15 +58,22 @@ def has_other_statusline(settings: Settings) -> bool:
     return bool(settings.get("statusLine")) and not has_our_statusline(settings)
 
 
-def our_hooks(settings: Settings) -> dict[str, list[str]]:
-    """Our commands, by event."""
+def our_hook_entries(settings: Settings) -> list[Hook]:
     events = settings.get("hooks")
     if not isinstance(events, dict):
-        return {}
-    commands: dict[str, list[str]] = {}
+        return []
+    hooks = []
     for event, groups in events.items():
         for group in Payload(groups).each():
-            for hook in group["hooks"].each():
-                if is_ours(hook):
-                    commands.setdefault(event, []).append(hook["command"].text())
+            for entry in group["hooks"].each():
+                if is_ours(entry):
+                    hooks.append(Hook(event, group["matcher"].text(), entry.value))
+    return hooks
+
+
+def our_hooks(settings: Settings) -> dict[str, list[str]]:
+    """Our commands, by event."""
+    commands: dict[str, list[str]] = {}
+    for hook in our_hook_entries(settings):
+        commands.setdefault(hook.event, []).append(hook.entry["command"])
     return commands

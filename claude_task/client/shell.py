@@ -3,19 +3,45 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
-import sys
-from contextlib import suppress
+from pathlib import Path
 
-CHAIN_SECONDS = 3  # how long another status line may hold ours up
+from claude_task.client.environment import claude_folder
+from claude_task.client.payload import Payload
+from claude_task.client.settings import parse_settings, read_text, user_settings_path
+
+BASH_VARIABLE = "CLAUDE_CODE_GIT_BASH_PATH"
 
 
 def shell_command(command: str) -> list[str]:
+    shell = posix_shell()
+    if shell:
+        return [shell, "-c", command]
+    return [shutil.which("pwsh") or "powershell", "-NoProfile", "-NonInteractive", "-Command", command]
+
+
+def posix_shell() -> str | None:
+    """None on a Windows without Git Bash, where the client turns to PowerShell."""
     if os.name == "posix":
-        return ["/bin/sh", "-c", command]
-    # On Windows the client uses Git Bash.
-    return [shutil.which("bash") or "bash", "-c", command]
+        return "/bin/sh"
+    return git_bash()
+
+
+def git_bash() -> str | None:
+    """Looks where the client does. That is never PATH, whose `bash` may be WSL's."""
+    path = user_settings_path(claude_folder())
+    settings = Payload(parse_settings(read_text(path), path))
+    candidates = [Path(settings["env"][BASH_VARIABLE].text() or os.environ.get(BASH_VARIABLE, ""))]
+    for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)"):
+        if variable in os.environ:
+            candidates.append(Path(os.environ[variable], "Git", "bin", "bash.exe"))
+    git = shutil.which("git")
+    if git:
+        candidates.append(Path(git).parent.parent / "bin" / "bash.exe")
+    for candidate in candidates:
+        if candidate.is_file():
+            return str(candidate)
+    return None
 
 
 def run_trial(
@@ -32,30 +58,6 @@ def run_trial(
     )
 
 
-def run_chained(command: str, payload: bytes) -> bytes:
-    """The output of the status line that was there before ours. Neither it nor its children outlive us."""
-    # The client sends SIGTERM to a render that is still running when the next begins.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    child = subprocess.Popen(
-        shell_command(command),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
-    try:
-        output, _ = child.communicate(payload, CHAIN_SECONDS)
-        return output
-    except subprocess.TimeoutExpired as late:
-        return late.stdout or b""
-    finally:
-        if child.returncode is None:
-            _end(child)
-
-
-def _end(child: subprocess.Popen[bytes]) -> None:
-    with suppress(OSError):
-        if sys.platform == "win32":
-            child.kill()
-        else:
-            os.killpg(child.pid, signal.SIGKILL)
+def run_attached(command: str, payload: bytes, variables: dict[str, str]) -> None:
+    """It shares our output and our process group, so the client waits for it or ends it as it sees fit."""
+    subprocess.run(shell_command(command), input=payload, env=os.environ | variables)

@@ -2,12 +2,13 @@
 
 import json
 import re
-import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any
+
+from claude_task.client.dialects import fill, local_dialect
 
 Version = tuple[int, ...]
 
@@ -17,19 +18,24 @@ if not ROOT.is_dir():
     ROOT = _PACKAGE.parent  # in a checkout
 STATUSLINE_SCRIPT = ROOT / "statusline" / "claude_task_statusline.py"
 HOOK_SCRIPT = ROOT / "hooks" / "claude_task_hook.py"
-FAIL_OPEN = " || true"  # Python exits 2 when its script is gone, and to Claude Code 2 means "block"
+HOOK_PROGRAM = "claude-task-hook"
+SCRIPTS = {
+    "claude-task-statusline": STATUSLINE_SCRIPT,
+    HOOK_PROGRAM: HOOK_SCRIPT,
+}  # by their names in templates
 INSTRUCTIONS = {"en": "CLAUDE.md.example", "ja": "CLAUDE.ja.md.example"}
 
 # An event that the client does not know raises a blocking dialog. These are the earliest versions known
-# to have each; the events not listed are long-standing.
+# to have each; the events not listed are long-standing. A single entry in hooks.json can have a floor of
+# its own, as `"since": "2.1.340"`.
 EVENT_SINCE: dict[str, Version] = {
     "SubagentStart": (2, 1, 78),
     "PostToolUseFailure": (2, 1, 78),
     "StopFailure": (2, 1, 78),
     "PostToolBatch": (2, 1, 152),
-    "Interrupt": (2, 1, 358),
+    "Interrupt": (2, 1, 340),
 }
-MODULES_SINCE = (2, 1, 358)
+MODULES_SINCE = (2, 1, 290)
 
 
 def client_version() -> Version:
@@ -43,30 +49,46 @@ def client_version() -> Version:
         )
     except (OSError, subprocess.TimeoutExpired):
         return ()
-    version = re.search(rb"(\d+)\.(\d+)\.(\d+)", process.stdout)
-    if version is None:
-        return ()
-    return int(version[1]), int(version[2]), int(version[3])
+    return _version_in(process.stdout.decode(errors="replace"))
+
+
+def takes_plugin(version: Version) -> bool:
+    """With no `claude` to ask, the client is an IDE's or the desktop app's, where only the plugin reports."""
+    return not version or version >= MODULES_SINCE
+
+
+def location(script: Path) -> dict[str, str]:
+    """Absolute, because hooks may get a minimal PATH."""
+    return {"python": Path(sys.executable).as_posix(), "script": script.as_posix()}
 
 
 def command_line(script: Path) -> list[str]:
-    # Absolute, because hooks may get a minimal PATH. -E keeps a project's PYTHONPATH out.
-    return [Path(sys.executable).as_posix(), "-E", script.as_posix()]
+    paths = location(script)
+    return [paths["python"], "-E", paths["script"]]  # -E keeps a project's PYTHONPATH out
 
 
-def statusline_entry() -> dict[str, Any]:
+def statusline_entry(their_command: str = "") -> dict[str, Any]:
     entry: dict[str, Any] = json.loads((ROOT / "statusline" / "settings.json").read_bytes())["statusLine"]
-    return entry | {"command": shlex.join(command_line(STATUSLINE_SCRIPT))}
+    dialect = local_dialect()
+    form = dialect.call
+    if their_command:
+        form = dialect.both_lines
+        del entry["refreshInterval"]  # each refresh ends the one before, so a slow line would never show
+    entry["command"] = fill(form, dialect, location(STATUSLINE_SCRIPT) | {"theirs": their_command})
+    return entry
 
 
 def hook_entries(version: Version) -> dict[str, list[dict[str, Any]]]:
-    command = shlex.join(command_line(HOOK_SCRIPT)) + FAIL_OPEN
-    template = (ROOT / "hooks" / "hooks.json").read_text(encoding="utf-8")
-    wiring = json.loads(template.replace('"claude-task-hook"', json.dumps(command)))
-    hooks = {}
-    for event, groups in wiring["hooks"].items():
-        if version >= EVENT_SINCE.get(event, ()):
-            hooks[event] = groups
+    """The groups of hooks that this version can run, by event."""
+    template = json.loads((ROOT / "hooks" / "hooks.json").read_bytes())
+    hooks: dict[str, list[dict[str, Any]]] = {}
+    for event, groups in template["hooks"].items():
+        if version < EVENT_SINCE.get(event, ()):
+            continue
+        for group in groups:
+            stored = _stored_hooks(group["hooks"], version)
+            if stored:
+                hooks.setdefault(event, []).append(group | {"hooks": stored})
     if "PostToolBatch" not in hooks:  # then every tool call has to stand in for it
         del hooks["PostToolUse"][0]["matcher"]
     return hooks
@@ -74,13 +96,33 @@ def hook_entries(version: Version) -> dict[str, list[dict[str, Any]]]:
 
 def plugin_files() -> dict[str, str]:
     """The plugin that forwards limits where no status line runs, by path within it."""
-    command = json.dumps(command_line(STATUSLINE_SCRIPT))
+    folder = ROOT / "hooks" / "plugin"
     texts = {}
-    for name in (".claude-plugin/plugin.json", "hooks/hooks.json", "hooks/register.js"):
-        template = (ROOT / "hooks" / "plugin" / name).read_text(encoding="utf-8")
-        texts[name] = template.replace('["claude-task-statusline"]', command)
+    for path in sorted(folder.rglob("*")):
+        if path.is_file():
+            text = path.read_text(encoding="utf-8")
+            for name, script in SCRIPTS.items():
+                text = text.replace(json.dumps([name]), json.dumps(command_line(script)))
+            texts[path.relative_to(folder).as_posix()] = text
     return texts
 
 
 def instructions(language: str) -> str:
     return (ROOT / INSTRUCTIONS[language]).read_text(encoding="utf-8")
+
+
+def _stored_hooks(templates: list[dict[str, Any]], version: Version) -> list[dict[str, Any]]:
+    dialect = local_dialect()
+    stored = []
+    for entry in templates:
+        if version >= _version_in(entry.pop("since", "")):
+            slots = location(HOOK_SCRIPT) | {"arguments": entry["command"].removeprefix(HOOK_PROGRAM)}
+            stored.append(entry | {"command": fill(dialect.hook, dialect, slots)} | dialect.hook_keys)
+    return stored
+
+
+def _version_in(text: str) -> Version:
+    version = re.search(r"(\d+)\.(\d+)\.(\d+)", text)
+    if version is None:
+        return ()
+    return int(version[1]), int(version[2]), int(version[3])

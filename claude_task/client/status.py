@@ -7,7 +7,9 @@ from claude_task.model.limits.limit import DAY, FULL, WINDOWS, Limit
 from claude_task.model.limits.readings import Level
 from claude_task.model.session import Snapshot
 
-CHAIN_OPTION = "--after"  # in the stored command, before the status line that was there first
+RELAY_OPTION = "--relay"  # print our line and then the payload, for the shell to hand to the earlier line
+AFTER_OPTION = "--after"  # the first release stored this, and then the earlier line's command
+INSIDE_VARIABLE = "CLAUDE_TASK_INSIDE"  # set for the earlier line, which may be a wrapper that calls us
 CLOCK_SLACK_SECONDS = DAY
 MARGIN = 4  # cells of the status line that the client keeps for itself
 USUAL_WIDTH = 120
@@ -75,12 +77,22 @@ def is_measure(payload: Payload) -> bool:
     return payload["changed"].value is not None or payload["rateLimits"].value is not None
 
 
-def line_width() -> int:
+def line_width(claude: str) -> int:
     """The cells that a status line may fill."""
     columns = os.environ.get("COLUMNS", "")
     if columns.isdecimal():
-        return int(columns) - MARGIN
+        return int(columns) - MARGIN - 2 * _padding(claude)
     return USUAL_WIDTH
+
+
+def _padding(claude: str) -> int:
+    """Read on every render, since the client too picks up an edit at once."""
+    try:
+        with open(os.path.join(claude, "settings.json"), "rb") as file:
+            settings = Payload.parse(file.read().removeprefix("\ufeff".encode()))
+    except (OSError, ValueError):
+        return 0
+    return int(settings["statusLine"]["padding"].amount())
 
 
 def _plausible(window: Limit, used: float | None, resets_at: float | None, now: float) -> Level | None:

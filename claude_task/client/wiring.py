@@ -1,13 +1,13 @@
 """Adds our entries to settings.json, and takes them out again."""
 
-import shlex
+import os
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from claude_task.client import entries, shipped
+from claude_task.client import entries, mixed, shipped
 from claude_task.client.payload import Payload
 from claude_task.client.settings import Settings
-from claude_task.client.status import CHAIN_OPTION
+from claude_task.client.stored import is_wholly_ours
 from claude_task.errors import UserError
 from claude_task.model.decision.verdict import MOST_AGENTS
 
@@ -21,38 +21,41 @@ class Addition(NamedTuple):
     value: str
 
 
-AGENT_CAP = "CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"
-ALLOW = ("permissions", "allow")
-ASK = ("permissions", "ask")
-PERMISSION_RULES = (
-    Addition(ALLOW, "Bash(claude-task *)"),
-    Addition(ASK, "Bash(claude-task --approve*)"),
-    Addition(ASK, "Bash(claude-task * --approve*)"),
-    # Not `install *`: the client drops quotes, so that would also match the task "install deps".
-    Addition(ASK, "Bash(claude-task install)"),
-    Addition(ASK, "Bash(claude-task install -*)"),
-    Addition(ASK, "Bash(claude-task uninstall)"),
-    Addition(ASK, "Bash(claude-task uninstall -*)"),
-)
+AGENT_CAP = Addition(("env", "CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"), str(MOST_AGENTS))
+SANDBOX_WRITES = ("sandbox", "filesystem", "allowWrite")
+SHELL_TOOLS = ("Bash", "PowerShell")
+# Not `install *`: the client drops quotes, so that would also match the task "install deps".
+ASKED_ARGUMENTS = ("--approve*", "* --approve*", "install", "install -*", "uninstall", "uninstall -*")
+
+
+def permission_rules() -> list[Addition]:
+    rules = []
+    for tool in SHELL_TOOLS:
+        rules.append(Addition(("permissions", "allow"), f"{tool}(claude-task *)"))
+        for arguments in ASKED_ARGUMENTS:
+            rules.append(Addition(("permissions", "ask"), f"{tool}(claude-task {arguments})"))
+    return rules
 
 
 def wire(
-    settings: Settings, version: shipped.Version, state_folder: str, path: str
+    bare: Settings, current: Settings, version: shipped.Version, state_folder: str, path: str
 ) -> tuple[Settings, list[Addition]]:
-    """Bare `settings` with our entries added, and the additions among those."""
-    wired = deepcopy(settings)
-    refresh = _add_statusline(wired, path)
-    for event, groups in shipped.hook_entries(version).items():
-        _container(wired, ("hooks", event), list, path).extend(groups)
+    """`bare` with our entries added, and the additions among those.
+
+    Keys that the user has put on our entries in `current` are carried over.
+    """
+    wired = mixed.repointed(bare, path)
+    _add_statusline(wired, current, path)
+    _add_hooks(wired, current, version, path)
     rules = _add_rules(wired, state_folder, path)
     cap = _add_agent_cap(wired, path)
-    return wired, rules + cap + refresh
+    return wired, rules + cap
 
 
 def unwire(settings: Settings, added: list[Addition]) -> Settings:
-    """`settings` without what is ours. Whatever the user has changed since stays as they left it."""
+    """`settings` without what is wholly ours. Whatever the user has changed since stays as they left it."""
     bare = deepcopy(settings)
-    has_our_statusline = entries.has_our_statusline(bare)
+    has_our_statusline = is_wholly_ours(entries.statusline_command(bare))
     for addition in added:
         if has_our_statusline or addition.keys[0] != "statusLine":
             _take_out(bare, addition.keys, addition.value)
@@ -64,34 +67,64 @@ def unwire(settings: Settings, added: list[Addition]) -> Settings:
     return bare
 
 
+def presumed_additions(original: Settings, state_folder: str) -> list[Addition]:
+    """What `install` would have added to `original`, for when there is no record of it."""
+    presumed = []
+    for addition in [*_list_entries(state_folder), AGENT_CAP]:
+        if not _holds(original, addition):
+            presumed.append(addition)
+    return presumed
+
+
 def has_permission_rules(settings: Settings) -> bool:
-    for rule in PERMISSION_RULES:
-        section, kind = rule.keys
-        present = [entry.text() for entry in Payload(settings)[section][kind].each()]
-        if rule.value not in present:
-            return False
-    return True
+    return all(_holds(settings, rule) for rule in permission_rules())
 
 
-def _add_statusline(settings: Settings, path: str) -> list[Addition]:
+def _holds(settings: Settings, addition: Addition) -> bool:
+    setting = Payload(settings)
+    for key in addition.keys:
+        setting = setting[key]
+    if isinstance(setting.value, list):
+        return addition.value in setting.value
+    return str(setting.value) == addition.value
+
+
+def _add_statusline(settings: Settings, current: Settings, path: str) -> None:
+    if entries.has_our_statusline(settings):  # as part of the user's own command
+        return
     theirs = _container(settings, ("statusLine",), dict, path)
-    ours = shipped.statusline_entry()
-    their_command = entries.statusline_command(settings)
-    if their_command:
-        ours["command"] += f" {CHAIN_OPTION} {shlex.quote(their_command)}"
-    settings["statusLine"] = theirs | ours
+    if not theirs and entries.has_our_statusline(current):
+        theirs = current["statusLine"]
+    ours = shipped.statusline_entry(entries.statusline_command(settings))
     if "refreshInterval" in theirs:
-        settings["statusLine"]["refreshInterval"] = theirs["refreshInterval"]
-        return []
-    return [Addition(("statusLine", "refreshInterval"), str(ours["refreshInterval"]))]
+        ours.pop("refreshInterval", None)
+    settings["statusLine"] = theirs | ours
+
+
+def _add_hooks(settings: Settings, current: Settings, version: shipped.Version, path: str) -> None:
+    within_theirs = [hook.purpose for hook in entries.our_hook_entries(settings)]
+    earlier = {hook.purpose: hook.entry for hook in entries.our_hook_entries(current)}
+    for event, groups in shipped.hook_entries(version).items():
+        for group in groups:
+            missing = []
+            for entry in group["hooks"]:
+                purpose = entries.Hook(event, group.get("matcher", ""), entry).purpose
+                if purpose not in within_theirs:
+                    kept = dict(earlier.get(purpose, {}))
+                    kept.pop("shell", None)  # it belongs to the command that is being replaced
+                    missing.append(kept | entry)
+            if missing:
+                _container(settings, ("hooks", event), list, path).append(group | {"hooks": missing})
+
+
+def _list_entries(state_folder: str) -> list[Addition]:
+    # Even with the sandbox off, since a project's settings can turn it on at any time.
+    return [*permission_rules(), Addition(SANDBOX_WRITES, state_folder)]
 
 
 def _add_rules(settings: Settings, state_folder: str, path: str) -> list[Addition]:
-    wanted = list(PERMISSION_RULES)
-    if Payload(settings)["sandbox"]["enabled"].value:
-        wanted.append(Addition(("sandbox", "filesystem", "allowWrite"), state_folder))
     added = []
-    for rule in wanted:
+    for rule in _list_entries(state_folder):
         present = _container(settings, rule.keys, list, path)
         if rule.value not in present:
             present.append(rule.value)
@@ -100,11 +133,15 @@ def _add_rules(settings: Settings, state_folder: str, path: str) -> list[Additio
 
 
 def _add_agent_cap(settings: Settings, path: str) -> list[Addition]:
-    variables = _container(settings, ("env",), dict, path)
-    if AGENT_CAP in variables:
+    name = AGENT_CAP.keys[-1]
+    # A setting would override the shell's. Under Claude, the variable may also be our own setting.
+    if os.environ.get(name, "") not in ("", AGENT_CAP.value):
         return []
-    variables[AGENT_CAP] = str(MOST_AGENTS)
-    return [Addition(("env", AGENT_CAP), str(MOST_AGENTS))]
+    variables = _container(settings, ("env",), dict, path)
+    if name in variables:
+        return []
+    variables[name] = AGENT_CAP.value
+    return [AGENT_CAP]
 
 
 def _restore_statusline(settings: Settings) -> None:
@@ -119,7 +156,7 @@ def _without_our_hooks(groups: list[Any]) -> list[Any]:
     kept = []
     for group in groups:
         hooks = Payload(group)["hooks"].each()
-        theirs = [hook.value for hook in hooks if not entries.is_ours(hook)]
+        theirs = [hook.value for hook in hooks if not is_wholly_ours(hook["command"].text())]
         if theirs:
             kept.append(group | {"hooks": theirs})
         elif not hooks and group is not None:  # empty or malformed, and not by our doing

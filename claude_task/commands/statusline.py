@@ -1,11 +1,12 @@
 """`claude-task-statusline`. It runs after every response, so it stays on the light path."""
 
+import os
 import sys
 import time
 
 from claude_task.client.environment import claude_folder
 from claude_task.client.payload import Payload, read_stdin
-from claude_task.client.status import CHAIN_OPTION, line_width
+from claude_task.client.status import AFTER_OPTION, INSIDE_VARIABLE, RELAY_OPTION, line_width
 from claude_task.commands.streams import use_utf8
 from claude_task.live.failing_open import attempt
 from claude_task.live.line import SOURCE, take_in
@@ -15,23 +16,29 @@ from claude_task.view.text import use_language
 
 
 def main() -> None:
+    if os.environ.get(INSIDE_VARIABLE):  # a call further out has captured this payload, and draws the line
+        return
     use_utf8()
     data = attempt(SOURCE, read_stdin, b"")
     # Capture comes first, since the client kills a slow render.
     line = attempt(SOURCE, lambda: _capture_and_draw(data), "")
-    if len(sys.argv) == 3 and sys.argv[1] == CHAIN_OPTION:
-        from claude_task.client.shell import run_chained
+    if sys.argv[1:] == [RELAY_OPTION]:
+        sys.stdout.buffer.write(line.encode(errors="replace") + b"\n" + data)
+        sys.stdout.buffer.flush()
+        return
+    if len(sys.argv) == 3 and sys.argv[1] == AFTER_OPTION:
+        from claude_task.client.shell import run_attached
 
-        theirs = attempt(SOURCE, lambda: run_chained(sys.argv[2], data), b"").rstrip()
-        if theirs:
-            print(theirs.decode(errors="replace"), flush=True)
+        attempt(SOURCE, lambda: run_attached(sys.argv[2], data, {INSIDE_VARIABLE: "1"}), None)
+        print(flush=True)  # theirs may not have ended its line, and the client drops an empty one
     if line:
         print(line, flush=True)
 
 
 def _capture_and_draw(data: bytes) -> str:
-    line = take_in(find_home(claude_folder()), Payload.parse(data), time.time())
+    claude = claude_folder()
+    line = take_in(find_home(claude), Payload.parse(data), time.time())
     if line is None:
         return ""
     use_language(line.language)
-    return status_line(line, line_width())
+    return status_line(line, line_width(claude))

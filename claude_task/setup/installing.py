@@ -5,9 +5,9 @@ import stat
 from contextlib import suppress
 
 from claude_task.setup.planning import Changes, own_paths, user_files
-from claude_task.setup.receipt import Receipt, remove_backup, remove_receipt, save_backup, save_receipt
+from claude_task.setup.receipt import Receipt, save_backup, save_receipt
 from claude_task.store import files
-from claude_task.store.home import Home, pin_home, pin_path
+from claude_task.store.home import Home, pin_home
 
 NEW_FILE_MODE = 0o600  # settings.json may come to hold secrets
 
@@ -18,8 +18,6 @@ def apply(home: Home, changes: Changes) -> None:
         _record_installation(home, changes.receipt)
     for path, text in changes.writes.items():
         _write(path, text)
-    if not changes.receipt:
-        _forget_installation(home)
     for path in own_paths(home):
         _remove_empty_folders(os.path.dirname(path), home.claude)
 
@@ -30,13 +28,6 @@ def _record_installation(home: Home, receipt: Receipt) -> None:
     save_backup(home, memory_path, receipt.memory)
     save_receipt(home, receipt)
     pin_home(home.claude)
-
-
-def _forget_installation(home: Home) -> None:
-    remove_receipt(home)
-    files.remove(pin_path(home.claude))
-    for path in user_files(home):
-        remove_backup(home, path)
 
 
 def _write(path: str, text: str | None) -> None:

@@ -4,10 +4,10 @@ import os
 import stat
 from typing import NamedTuple
 
-from claude_task.client import entries, jsonedit, memory, shipped, wiring
+from claude_task.client import entries, jsonedit, memory, mixed, shipped, wiring
 from claude_task.client.settings import BOM, PLUGIN, Settings, parse_settings, read_text, user_settings_path
 from claude_task.errors import UserError
-from claude_task.setup.receipt import Edit, Receipt, load_receipt
+from claude_task.setup.receipt import Edit, Receipt, load_backup, load_receipt, record_files
 from claude_task.store.home import Home
 
 Writes = dict[str, str | None]  # by path, in order; None deletes
@@ -26,12 +26,13 @@ def plan_install(home: Home, language: str) -> Changes:
     bare_text, bare_memory = _bare_files(home)
     bare = parse_settings(bare_text, settings_path)
     version = shipped.client_version()
-    wired, added = wiring.wire(bare, version, home.state, settings_path)
+    current = parse_settings(read_text(settings_path), settings_path)
+    wired, added = wiring.wire(bare, current, version, home.state, settings_path)
     settings_edit = _edit_settings(settings_path, bare_text, wired)
     memory_edit = _edit_memory(memory_path, bare_memory)
 
     writes = _own_files(home, language)
-    if version < shipped.MODULES_SINCE:
+    if not shipped.takes_plugin(version):
         for path in _plugin_files(home):
             writes[path] = None
     writes[settings_path] = settings_edit.wired
@@ -40,18 +41,22 @@ def plan_install(home: Home, language: str) -> Changes:
         writes=_real_changes(writes),
         receipt=Receipt(settings_edit, memory_edit, added),
         version=version,
-        chained=entries.statusline_command(bare),
+        chained=entries.chained_command(entries.statusline_command(wired)),
         events=list(entries.our_hooks(wired)),
     )
 
 
 def plan_uninstall(home: Home) -> Changes:
     settings_path, memory_path = user_files(home)
-    bare_settings, bare_memory = _bare_files(home)
-    writes = {settings_path: bare_settings, memory_path: bare_memory}
+    bare_text, bare_memory = _bare_files(home)
+    bare = parse_settings(bare_text, settings_path)
+    theirs = mixed.without_us(bare, settings_path)
+    if theirs != bare:
+        bare_text = _with_settings(bare_text, theirs)
+    writes = {settings_path: bare_text, memory_path: bare_memory}
     for path in own_paths(home):
         writes[path] = None
-    return Changes(_real_changes(writes))
+    return Changes(_real_changes(writes) | dict.fromkeys(record_files(home)))
 
 
 def user_files(home: Home) -> tuple[str, str]:
@@ -85,7 +90,7 @@ def _edit_settings(path: str, bare: str | None, wired: Settings) -> Edit:
 
 def _edit_memory(path: str, bare: str | None) -> Edit:
     current = read_text(path)
-    if current and memory.import_line(path) in current.splitlines():  # it stays where the user moved it
+    if current and memory.has_live_import(current, path):  # it stays where the user moved it
         return Edit(bare, current)
     return Edit(bare, memory.with_import(bare or "", path))
 
@@ -95,16 +100,21 @@ def _bare_files(home: Home) -> tuple[str | None, str | None]:
     settings_path, memory_path = user_files(home)
     receipt = load_receipt(home)
     if receipt is None:
-        receipt = _presumed_receipt(settings_path)
+        receipt = _presumed_receipt(home, settings_path)
     return _bare_settings(settings_path, receipt), _bare_memory(memory_path, receipt)
 
 
-def _presumed_receipt(settings_path: str) -> Receipt:
-    """Our hooks show that a receipt was lost, so the rules beside them are ours and not the user's."""
+def _presumed_receipt(home: Home, settings_path: str) -> Receipt:
+    """Our hooks show that a receipt was lost, so the rules that the backup lacks are ours."""
     settings = parse_settings(read_text(settings_path), settings_path)
-    if entries.our_hooks(settings):
-        return Receipt(added=list(wiring.PERMISSION_RULES))
-    return Receipt()
+    if not entries.our_hooks(settings):
+        return Receipt()
+    backup = load_backup(home, settings_path) or b""
+    try:
+        original = parse_settings(backup.decode(errors="replace"), settings_path)
+    except UserError:
+        original = {}
+    return Receipt(added=wiring.presumed_additions(original, home.state))
 
 
 def _bare_settings(path: str, receipt: Receipt) -> str | None:

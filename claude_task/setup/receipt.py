@@ -7,7 +7,9 @@ import msgspec
 
 from claude_task.client.wiring import Addition
 from claude_task.store import files
-from claude_task.store.home import Home
+from claude_task.store.home import Home, pin_path
+
+BACKUP = ".backup"
 
 
 class Edit(msgspec.Struct, frozen=True):
@@ -41,8 +43,15 @@ def save_receipt(home: Home, receipt: Receipt) -> None:
     files.save(_receipt_path(home), msgspec.to_builtins(stored), durable=True)
 
 
-def remove_receipt(home: Home) -> None:
-    files.remove(_receipt_path(home))
+def record_files(home: Home) -> list[str]:
+    """The receipt, the backups and the pinned folders, with any damaged or half-written copy of them."""
+    stems = (_receipt_path(home), pin_path(home.claude))
+    paths = []
+    for name in files.names_in(home.installed):
+        path = os.path.join(home.installed, name)
+        if path.startswith(stems) or BACKUP in name:
+            paths.append(path)
+    return paths
 
 
 def save_backup(home: Home, path: str, edit: Edit | None) -> None:
@@ -50,8 +59,10 @@ def save_backup(home: Home, path: str, edit: Edit | None) -> None:
         files.replace(_backup_path(home, path), edit.bare.encode(), durable=True)
 
 
-def remove_backup(home: Home, path: str) -> None:
-    files.remove(_backup_path(home, path))
+def load_backup(home: Home, path: str) -> bytes | None:
+    """Where profiles share a file by a link, the one that holds the file may have the only backup."""
+    owner = home._replace(claude=os.path.dirname(os.path.realpath(path)))
+    return files.read(_backup_path(home, path)) or files.read(_backup_path(owner, path))
 
 
 def _from_fields(fields: dict[str, Any]) -> Receipt:
@@ -65,4 +76,4 @@ def _receipt_path(home: Home) -> str:
 
 
 def _backup_path(home: Home, path: str) -> str:
-    return os.path.join(home.installed, os.path.basename(path) + ".backup")
+    return os.path.join(home.installed, os.path.basename(path) + BACKUP)

@@ -41,6 +41,9 @@ def _settings_details(changes: Changes, receipt: Receipt) -> list[str]:
     else:
         details.append(say("install.statusline"))
     details.append(say("install.hooks", events=", ".join(changes.events)))
+    values: dict[str, list[str]] = {}
     for addition in receipt.added:
-        details.append(say("install.entry", setting=".".join(addition.keys), value=addition.value))
+        values.setdefault(".".join(addition.keys), []).append(addition.value)
+    for setting, added in values.items():
+        details.append(say("install.entry", setting=setting, value=", ".join(added)))
     return details

@@ -8,8 +8,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from claude_task.client import shipped
+from claude_task.client.shell import git_bash, shell_command
 from tests.conftest import fake_client
 
+needs_sh = pytest.mark.skipif(os.name != "posix", reason="the commands in it are for a POSIX shell")
+
+OUR_LINE = "p · no limits yet"
 THEIRS = {
     "model": "opus",
     "env": {"API_KEY": "s3cret"},
@@ -38,8 +43,15 @@ def read(path):
 
 def shell(command, stdin="{}", **variables):
     return subprocess.run(
-        command, shell=True, input=stdin, text=True, capture_output=True, env=os.environ | variables
+        shell_command(command), input=stdin, encoding="utf-8", capture_output=True, env=os.environ | variables
     )
+
+
+def shown(command, **variables):
+    """The lines that the client shows, which are those with something in them."""
+    result = shell(command, '{"cwd": "/p"}', **variables)
+    assert result.returncode == 0, result.stderr
+    return [line for line in result.stdout.splitlines() if line]
 
 
 def test_a_fresh_install_wires_everything_and_uninstall_leaves_nothing(world, path):
@@ -55,6 +67,7 @@ def test_a_fresh_install_wires_everything_and_uninstall_leaves_nothing(world, pa
     assert list(world.claude.iterdir()) == []
 
 
+@needs_sh
 def test_theirs_keeps_working_and_ours_appears_once(world, path):
     path.write_text(json.dumps(THEIRS, indent=2))
     assert "s3cret" not in install(world)
@@ -63,8 +76,8 @@ def test_theirs_keeps_working_and_ours_appears_once(world, path):
     assert world.files() == once
     wired = read(path)
     assert wired["hooks"]["Stop"][0] == THEIRS["hooks"]["Stop"][0]
-    shown = shell(wired["statusLine"]["command"], '{"cwd": "/p"}', PATH="/nowhere").stdout
-    assert shown == 'their "line"\np · no limits yet\n'
+    assert shown(wired["statusLine"]["command"], PATH="/nowhere") == ['their "line"', OUR_LINE]
+    assert "refreshInterval" not in wired["statusLine"]
     assert read(world.claude / "claude-task" / "settings.json.backup") == THEIRS
 
 
@@ -75,8 +88,8 @@ def test_installing_from_a_new_path_replaces_the_old_entries(world, path, monkey
     monkeypatch.setattr("sys.executable", "/new place/python")
     install(world)
     wired = read(path)
-    assert wired["statusLine"]["command"].startswith("'/new place/python'")
-    assert wired["statusLine"]["command"].count("--after") == 1
+    assert "'/new place/python' -E" in wired["statusLine"]["command"]
+    assert wired["statusLine"]["command"].count(" -E ") == 1
     assert len(wired["hooks"]["Stop"]) == 2
     uninstall(world)
     assert path.read_text() == original + "\n"
@@ -130,9 +143,8 @@ def test_links_modes_order_and_style_are_kept(world, path):
         assert stat.S_IMODE(link.stat().st_mode) == 0o640
         assert b"\n" not in link.read_bytes().replace(b"\r\n", b"")
     wired = path.read_bytes().decode()
-    assert wired.startswith(
-        text[: text.index('"a"')] + '"a", "Bash(claude-task *)"],\r\n\t\t"ask": [\r\n\t\t\t"'
-    )
+    assert wired.startswith(text[: text.index('"a"')] + '"a", "Bash(claude-task *)", ')
+    assert '],\r\n\t\t"ask": [\r\n\t\t\t"' in wired
 
 
 @pytest.mark.parametrize(
@@ -196,13 +208,12 @@ def test_an_older_client_gets_only_the_events_it_knows(world, path, version, abs
     hooks = read(path)["hooks"]
     assert not absent & set(hooks)
     assert "PostToolBatch" in hooks or "matcher" not in hooks["PostToolUse"][0]
-    assert not (world.claude / "skills").exists()
+    assert (world.claude / "skills").exists() == (version is None)
 
 
-def test_the_sandbox_may_write_our_state(world, path):
-    path.write_text('{"sandbox": {"enabled": true}}')
+def test_a_sandbox_that_is_turned_on_later_may_write_our_state(world, path):
     install(world)
-    assert read(path)["sandbox"]["filesystem"]["allowWrite"] == [str(world.state)]
+    assert read(path)["sandbox"] == {"filesystem": {"allowWrite": [str(world.state)]}}
 
 
 def test_nothing_changes_without_a_yes(world):
@@ -211,6 +222,7 @@ def test_nothing_changes_without_a_yes(world):
     assert list(world.claude.iterdir()) == []
 
 
+@needs_sh
 def test_a_removed_package_does_not_block_claude_code(world, path):
     install(world)
     command = read(path)["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
@@ -231,3 +243,155 @@ def test_the_instructions_follow_the_language(world):
     world.configure('language = "ja"')
     install(world)
     assert "上限を超える見込み" in (world.claude / "claude-task" / "CLAUDE.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("version", "plugin", "interrupt"),
+    [("2.1.285", False, False), ("2.1.290", True, False), ("2.1.340", True, True)],
+)
+def test_the_version_floors(world, path, version, plugin, interrupt):
+    fake_client(world.root, version)
+    install(world)
+    assert ((world.claude / "skills").exists(), "Interrupt" in read(path)["hooks"]) == (plugin, interrupt)
+
+
+@pytest.mark.parametrize(("exported", "stored"), [("2", None), ("9", None), ("4", "4")])
+def test_a_cap_exported_in_the_shell_stands(world, path, monkeypatch, exported, stored):
+    install(world)
+    monkeypatch.setenv("CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS", exported)
+    install(world)
+    assert read(path).get("env", {}).get("CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS") == stored
+
+
+@pytest.mark.parametrize(
+    ("top", "rest", "comes_first"),
+    [
+        ("", "# Rules\n```sh\nmake\n", True),
+        ("\ufeff", "~~~~\r\n~~~\r\n", True),
+        ("---\na: 1\n---\n", "<!-- to do\n", True),
+        ("", "<pre>\nx\n", True),
+        ("", "````\n```\n", True),
+        ("", "```\n<!--\n```\n<!-- ``` -->\n", False),
+    ],
+)
+def test_the_import_stays_out_of_an_unclosed_block(world, top, rest, comes_first):
+    memory = world.claude / "CLAUDE.md"
+    memory.write_bytes((top + rest).encode())
+    install(world)
+    assert memory.read_bytes().decode().startswith(top + "@claude-task/CLAUDE.md") == comes_first
+    assert install(world) == "Nothing to change.\n"
+    (world.claude / "claude-task" / "receipt.json").unlink()
+    uninstall(world)
+    assert memory.read_bytes().decode() == top + rest
+
+
+def test_an_import_that_a_later_edit_swallowed_is_moved(world):
+    install(world)
+    memory = world.claude / "CLAUDE.md"
+    memory.write_text("```\n" + memory.read_text())
+    install(world)
+    assert memory.read_text().split() == ["@claude-task/CLAUDE.md", "```"]
+
+
+@pytest.mark.parametrize("name", ["receipt.json", "folders.json"])
+def test_a_damaged_record_leaves_no_copy_and_nothing_of_ours(world, path, monkeypatch, name):
+    monkeypatch.delenv("CLAUDE_TASK_HOME")
+    path.write_text(json.dumps(THEIRS))
+    install(world)
+    record = world.claude / "claude-task" / name
+    record.write_bytes(record.read_bytes()[:-50])
+    uninstall(world)
+    assert read(path) == THEIRS
+    assert [file.name for file in world.claude.iterdir() if file.is_dir() or file.stat().st_size] == [
+        path.name
+    ]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="a link needs a privilege on Windows")
+@pytest.mark.parametrize("order", [("claude", "other"), ("other", "claude")])
+def test_profiles_that_share_their_settings_leave_nothing_behind(world, path, monkeypatch, order):
+    monkeypatch.delenv("CLAUDE_TASK_HOME")
+    path.write_text(json.dumps(THEIRS))
+    (world.root / "other").mkdir()
+    (world.root / "other" / path.name).symlink_to(path)
+    for step, profiles in ((install, ("claude", "other")), (uninstall, order)):
+        for profile in profiles:
+            monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(world.root / profile))
+            step(world)
+    assert read(path) == THEIRS
+
+
+def test_keys_that_the_user_put_on_our_entries_survive_install(world, path):
+    install(world)
+    edited = read(path)
+    edited["statusLine"] |= {"padding": 2, "refreshInterval": 30}
+    edited["hooks"]["SessionEnd"][0]["hooks"][0]["timeout"] = 9
+    path.write_text(json.dumps(edited))
+    install(world)
+    assert read(path) == edited
+
+
+@pytest.fixture
+def templates(world, monkeypatch):
+    """A copy of what is shipped, for a test to add to."""
+    root = world.root / "shipped"
+    shutil.copytree(shipped.ROOT / "hooks", root / "hooks")
+    shutil.copytree(shipped.ROOT / "statusline", root / "statusline")
+    shutil.copy(shipped.ROOT / "CLAUDE.md.example", root)
+    monkeypatch.setattr(shipped, "ROOT", root)
+    return root / "hooks"
+
+
+@pytest.mark.parametrize(("version", "count"), [("2.1.358", 2), ("2.1.300", 1)])
+def test_an_entry_keeps_its_arguments_its_keys_and_its_floor(world, path, templates, version, count):
+    waiter = {"type": "command", "command": "claude-task-hook --wait", "timeout": 7, "since": "2.1.340"}
+    template = read(templates / "hooks.json")
+    template["hooks"]["Stop"] = [{"hooks": [{"type": "command", "command": "claude-task-hook"}, waiter]}]
+    (templates / "hooks.json").write_text(json.dumps(template))
+    fake_client(world.root, version)
+    install(world)
+    path.write_text(path.read_text() + "\n")
+    assert install(world) == "Nothing to change.\n"
+    [group] = read(path)["hooks"]["Stop"]
+    stored = [
+        (" --wait" in entry["command"], entry.get("timeout"), "since" in entry) for entry in group["hooks"]
+    ]
+    assert stored == [(False, None, False), (True, 7, False)][:count]
+    uninstall(world)
+    assert read(path) == {}
+
+
+def test_every_file_of_the_plugin_is_shipped_with_both_commands(world, templates):
+    (templates / "plugin" / "hooks" / "more.js").write_text(
+        '[["claude-task-hook"], ["claude-task-statusline"]]'
+    )
+    install(world)
+    commands = read(world.claude / "skills" / "task-limits" / "hooks" / "more.js")
+    assert [os.path.basename(words[-1]) for words in commands] == [
+        "claude_task_hook.py",
+        "claude_task_statusline.py",
+    ]
+
+
+@needs_sh
+@pytest.mark.parametrize(("code", "passed_on"), [(0, 0), (1, 0), (2, 2)])
+def test_only_a_deliberate_exit_2_reaches_the_client(world, path, templates, monkeypatch, code, passed_on):
+    stand_in = templates / "claude_task" / "commands"  # beside the script, so it is found first
+    stand_in.mkdir(parents=True)
+    (stand_in.parent / "__init__.py").touch()
+    (stand_in / "hook.py").write_text(f"def main():\n    return {code}\n")
+    monkeypatch.setattr(shipped, "HOOK_SCRIPT", templates / "claude_task_hook.py")
+    install(world)
+    assert shell(read(path)["hooks"]["Stop"][0]["hooks"][0]["command"]).returncode == passed_on
+
+
+def test_bash_is_looked_for_where_the_client_looks(world, path, monkeypatch):
+    assert git_bash() is None  # whatever `bash` is on PATH
+    monkeypatch.setenv("PROGRAMFILES", str(world.root))
+    usual, chosen = world.root / "Git" / "bin" / "bash.exe", world.root / "chosen.exe"
+    usual.parent.mkdir(parents=True)
+    usual.touch()
+    chosen.touch()
+    assert git_bash() == str(usual)
+    path.write_text(json.dumps({"env": {"CLAUDE_CODE_GIT_BASH_PATH": str(chosen)}}))
+    assert git_bash() == str(chosen)

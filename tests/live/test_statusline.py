@@ -1,8 +1,6 @@
 import json
 import os
-import signal
 import subprocess
-import time
 
 import pytest
 
@@ -148,13 +146,6 @@ def start(*args, **variables):
 PAYLOAD = json.dumps({"session_id": "s", "cwd": "/報告", "model": {"id": "opus"}}).encode()
 
 
-def is_running(pid_file):
-    state = subprocess.run(
-        ["ps", "-o", "stat=", "-p", pid_file.read_text().strip()], capture_output=True
-    ).stdout
-    return state.strip()[:1] not in (b"", b"Z")
-
-
 def test_utf8_on_a_legacy_code_page_and_a_stdin_that_never_closes():
     with start(PYTHONIOENCODING="cp1252", LANG="C") as process:
         process.stdin.write(PAYLOAD)
@@ -163,25 +154,11 @@ def test_utf8_on_a_legacy_code_page_and_a_stdin_that_never_closes():
         assert process.wait() == 0
 
 
-@pytest.mark.parametrize(
-    ("chained", "above"), [("wc -c | tr -d ' '", [str(len(PAYLOAD))]), ("exit 3", []), ("nope", [])]
-)
-def test_the_earlier_status_line_shows_above_ours(chained, above):
-    process = start("--after", chained)
-    *theirs, ours = process.communicate(PAYLOAD)[0].decode().splitlines()
-    assert (theirs, ours[:2], process.returncode) == (above, "報告", 0)
-
-
-@pytest.mark.parametrize("killed", [False, True])
-def test_a_hanging_status_line_is_ended(tmp_path, killed):
-    pid_file = tmp_path / "pid"
-    with start("--after", f"sleep 60 & echo $! > {pid_file}; wait") as process:
-        process.stdin.write(PAYLOAD)
-        process.stdin.close()
-        while not (pid_file.exists() and pid_file.read_text()):
-            time.sleep(0.01)
-        if killed:
-            process.send_signal(signal.SIGTERM)
-        assert killed or process.stdout.read().decode().startswith("報告")
-    time.sleep(0.1)
-    assert not is_running(pid_file)
+@pytest.mark.parametrize("padding", [0, 4])
+def test_padding_narrows_the_line(world, monkeypatch, padding):
+    world.measured(38, 41)
+    full = world.statusline(world.reading())
+    (world.claude / "settings.json").write_text(json.dumps({"statusLine": {"padding": padding}}))
+    monkeypatch.setenv("COLUMNS", str(width(full) + 4))
+    assert (world.statusline(world.reading()) == full) == (padding == 0)
+    assert width(world.statusline(world.reading())) <= width(full) - 2 * padding

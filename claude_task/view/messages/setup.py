@@ -65,6 +65,10 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "install.no_client": (
         "No `claude` on PATH, so only long-standing hook events are wired. Install again once it is there.",
     ),
+    "install.tangled": (
+        "{path}: {setting} runs claude-task inside a command that someone has changed, and the two cannot "
+        "be told apart safely. Take claude-task out of it and try again; nothing was changed.",
+    ),
     "install.ask": ("Make these changes?",),
     "install.nothing": ("Nothing to change.",),
     "install.dry_run": ("Dry run: nothing was changed.",),
