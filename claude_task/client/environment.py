@@ -1,7 +1,10 @@
 """What Claude Code tells a command through its environment."""
 
 import os
+import re
 from typing import NamedTuple
+
+Version = tuple[int, ...]
 
 HEADLESS_ENTRYPOINTS = ("sdk-cli", "sdk-ts", "sdk-py")
 
@@ -31,6 +34,14 @@ def find_caller(session: str | None = None) -> Caller:
         attended=os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0",
         headless=os.environ.get("CLAUDE_CODE_ENTRYPOINT") in HEADLESS_ENTRYPOINTS,
     )
+
+
+def parse_version(text: str) -> Version:
+    """Empty if `text` holds none."""
+    version = re.search(r"(\d+)\.(\d+)\.(\d+)", text)
+    if version is None:
+        return ()
+    return int(version[1]), int(version[2]), int(version[3])
 
 
 def clean(text: str) -> str:

@@ -19,17 +19,17 @@ class SessionSettings:
             os.path.join(folder, ".claude", "settings.json"),
             user_settings_path(claude),
         ]
-        self._in_force = read_settings(paths)
+        self.in_force = read_settings(paths)
 
     def variable(self, name: str) -> str:
-        return variable(name, self._in_force).strip()
+        return variable(name, self.in_force).strip()
 
     def is_on(self, name: str) -> bool:
         return self.variable(name).lower() in TRUE_WORDS
 
     def setting(self, *keys: str) -> Payload:
         """From the strongest file that has it."""
-        for settings in self._in_force.values():
+        for settings in self.in_force.values():
             value = Payload(settings)
             for key in keys:
                 value = value[key]
@@ -53,7 +53,7 @@ class SessionSettings:
     def available_models(self) -> list[str] | None:
         """The lists of all files, joined. None if any model may run."""
         available = None
-        for settings in self._in_force.values():
+        for settings in self.in_force.values():
             listed = Payload(settings)["availableModels"]
             if isinstance(listed.value, list):
                 available = (available or []) + [entry.text() for entry in listed.each()]

@@ -60,16 +60,6 @@ def project_folders(folder: str) -> Iterator[str]:
         folder = os.path.dirname(folder)
 
 
-def settings_in_force(claude: str, folder: str) -> dict[str, Settings]:
-    """Each settings file by path, strongest first. Like the client, we skip one that does not parse."""
-    paths = []
-    for project in project_folders(folder):
-        paths.append(os.path.join(project, "settings.local.json"))
-        paths.append(os.path.join(project, "settings.json"))
-    paths.append(user_settings_path(claude))
-    return read_settings(paths)
-
-
 def read_settings(paths: list[str]) -> dict[str, Settings]:
     in_force = {}
     for path in paths:

@@ -5,12 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from claude_task.client.dialects import fill, local_dialect
-
-Version = tuple[int, ...]
+from claude_task.client.environment import Version, parse_version
+from claude_task.client.projects import find_transcripts
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 ROOT = _PACKAGE / "shipped"  # in a wheel
@@ -36,10 +37,36 @@ EVENT_SINCE: dict[str, Version] = {
     "Interrupt": (2, 1, 340),
 }
 MODULES_SINCE = (2, 1, 290)
+SESSIONS_ASKED = 5
+TAIL_BYTES = 100_000  # of a transcript; its last rows name the client
 
 
-def client_version() -> Version:
-    """Empty when there is no `claude` to ask."""
+def client_version(claude: str) -> Version:
+    """Empty when there is neither a `claude` to ask, nor a session that has run."""
+    return _version_on_path() or _version_last_run(claude)
+
+
+def next_floor(version: Version) -> Version:
+    """The first later version for which there is more to wire. Empty if this one takes everything."""
+    floors = [MODULES_SINCE, *EVENT_SINCE.values()]
+    for since in re.findall(r'"since": "(.*?)"', (ROOT / "hooks" / "hooks.json").read_text(encoding="utf-8")):
+        floors.append(parse_version(since))
+    return min((floor for floor in floors if floor > version), default=())
+
+
+def _version_last_run(claude: str) -> Version:
+    """The oldest of the latest few, since an IDE and a terminal may each have a client of their own."""
+    versions = []
+    newest_last = sorted(find_transcripts(claude), key=lambda transcript: transcript.modified)
+    for transcript in newest_last[-SESSIONS_ASKED:]:
+        with suppress(OSError), open(transcript.path, "rb") as file:
+            file.seek(max(0, transcript.size - TAIL_BYTES))
+            for version in re.findall(rb'[,{]"version":"([\d.]+)"', file.read())[-1:]:
+                versions.append(parse_version(version.decode()))
+    return min(versions, default=())
+
+
+def _version_on_path() -> Version:
     try:
         process = subprocess.run(
             [shutil.which("claude") or "claude", "--version"],
@@ -49,7 +76,7 @@ def client_version() -> Version:
         )
     except (OSError, subprocess.TimeoutExpired):
         return ()
-    return _version_in(process.stdout.decode(errors="replace"))
+    return parse_version(process.stdout.decode(errors="replace"))
 
 
 def takes_plugin(version: Version) -> bool:
@@ -115,14 +142,7 @@ def _stored_hooks(templates: list[dict[str, Any]], version: Version) -> list[dic
     dialect = local_dialect()
     stored = []
     for entry in templates:
-        if version >= _version_in(entry.pop("since", "")):
+        if version >= parse_version(entry.pop("since", "")):
             slots = location(HOOK_SCRIPT) | {"arguments": entry["command"].removeprefix(HOOK_PROGRAM)}
             stored.append(entry | {"command": fill(dialect.hook, dialect, slots)} | dialect.hook_keys)
     return stored
-
-
-def _version_in(text: str) -> Version:
-    version = re.search(r"(\d+)\.(\d+)\.(\d+)", text)
-    if version is None:
-        return ()
-    return int(version[1]), int(version[2]), int(version[3])

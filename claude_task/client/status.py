@@ -2,6 +2,7 @@
 
 import os
 
+from claude_task.client.environment import Version, parse_version
 from claude_task.client.payload import Payload
 from claude_task.model.limits.limit import DAY, FULL, WINDOWS, Limit
 from claude_task.model.limits.readings import Level
@@ -71,6 +72,10 @@ def from_measure(payload: Payload, known: Snapshot | None, now: float) -> Snapsh
         cache_lasts_an_hour=payload["promptCache"]["ttl"].text() != "5m",
         sent=sent,
     )
+
+
+def reported_version(payload: Payload) -> Version:
+    return parse_version(payload["version"].text())
 
 
 def is_measure(payload: Payload) -> bool:

@@ -5,6 +5,7 @@ from copy import deepcopy
 from typing import Any, NamedTuple
 
 from claude_task.client import entries, mixed, shipped
+from claude_task.client.environment import Version
 from claude_task.client.payload import Payload
 from claude_task.client.settings import Settings
 from claude_task.client.stored import is_wholly_ours
@@ -38,7 +39,7 @@ def permission_rules() -> list[Addition]:
 
 
 def wire(
-    bare: Settings, current: Settings, version: shipped.Version, state_folder: str, path: str
+    bare: Settings, current: Settings, version: Version, state_folder: str, path: str
 ) -> tuple[Settings, list[Addition]]:
     """`bare` with our entries added, and the additions among those.
 
@@ -101,7 +102,7 @@ def _add_statusline(settings: Settings, current: Settings, path: str) -> None:
     settings["statusLine"] = theirs | ours
 
 
-def _add_hooks(settings: Settings, current: Settings, version: shipped.Version, path: str) -> None:
+def _add_hooks(settings: Settings, current: Settings, version: Version, path: str) -> None:
     within_theirs = [hook.purpose for hook in entries.our_hook_entries(settings)]
     earlier = {hook.purpose: hook.entry for hook in entries.our_hook_entries(current)}
     for event, groups in shipped.hook_entries(version).items():

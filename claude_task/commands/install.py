@@ -1,6 +1,7 @@
 """`install`."""
 
 import sys
+import time
 from collections.abc import Callable
 
 import click
@@ -28,12 +29,12 @@ def command(yes: bool, dry_run: bool) -> None:
     home = prepare()
     language = use_language(load_config(home).language)
     when_done = say("install.done", path=home.installed)
-    carry_out(home, lambda: plan_install(home, language), yes, dry_run, when_done)
+    carry_out(home, lambda: plan_install(home, language, time.time()), yes, dry_run, when_done)
 
 
 def carry_out(home: Home, plan: Callable[[], Changes], yes: bool, dry_run: bool, when_done: str) -> None:
     changes = plan()
-    if not changes.writes:
+    if changes.is_empty:
         print_lines([say("install.nothing")])
         return
     print_lines(view.as_text(changes, *user_files(home)))

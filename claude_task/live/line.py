@@ -12,6 +12,7 @@ from claude_task.model.session import IDLE_SECONDS, Snapshot
 from claude_task.model.summary import Banner, Summary
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_snapshot
+from claude_task.store.stamp import load_stamp
 from claude_task.store.summary import load_summary
 
 SOURCE = "statusline"
@@ -24,6 +25,7 @@ class Line(NamedTuple):
     cold_usd: float  # what the next turn's cache rebuild will cost
     language: str
     is_off_plan: bool
+    is_outdated: bool  # `install` would wire more
 
 
 def take_in(home: Home, payload: Payload, now: float) -> Line | None:
@@ -48,4 +50,13 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
     cold_usd = 0.0
     if seen.is_cold(now):
         cold_usd = pricer_for(seen.conversation(cold=True), summary, corrections={}).rebuild().usd
-    return Line(seen, readings or {}, banner, cold_usd, summary.language, is_off_plan=readings is None)
+    stamp = attempt(SOURCE, lambda: load_stamp(home), None)
+    return Line(
+        snapshot=seen,
+        readings=readings or {},
+        banner=banner,
+        cold_usd=cold_usd,
+        language=summary.language,
+        is_off_plan=readings is None,
+        is_outdated=stamp is not None and stamp.is_outdated(status.reported_version(payload)),
+    )

@@ -7,10 +7,12 @@ from claude_task.client.agents import BUILT_IN, MODEL_VARIABLE, Agents, Resolved
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
 from claude_task.model.cost.prices import PriceList
+from claude_task.setup.evidence import check_arrivals
 from claude_task.setup.wiring_checks import Check, check_wiring
 from claude_task.store import errorlog, history, readings
 from claude_task.store.accounts import account_home, account_ids
 from claude_task.store.home import Home
+from claude_task.store.stamp import load_stamp
 from claude_task.tasks.conversations import find_conversation
 from claude_task.tasks.opening import opened, read_books
 from claude_task.tasks.subagents import read_agents
@@ -43,9 +45,15 @@ def diagnose(home: Home, caller: Caller, now: float) -> Diagnosis:
     parent = ""
     models: dict[str, Resolved] = {}
     try:
-        parent, prices, reading_times = _read_state(home, caller, now)
-        checks.append(_check_reading(reading_times, now))
-        agents = read_agents(read_books(home, caller.session, now), caller)
+        books = read_books(home, caller.session, now)
+        stamp = load_stamp(home)
+        if stamp:
+            checks += check_arrivals(books, installed_at=stamp.at)
+        checks.append(_check_reading([account.heard_at for account in books.purses.accounts], now))
+        with opened(books):  # shows that the state can be written
+            prices = books.prices
+            parent = prices[find_conversation(books, caller).model].model
+        agents = read_agents(books, caller)
         models = _subagent_models(agents, parent, prices)
         checks += _check_variable(agents)
         checks += _check_subagents(agents, models, prices)
@@ -54,16 +62,6 @@ def diagnose(home: Home, caller: Caller, now: float) -> Diagnosis:
     except UserError as error:
         checks.append(Check("fail", error.key, error.details))
     return Diagnosis(checks, parent, models)
-
-
-def _read_state(home: Home, caller: Caller, now: float) -> tuple[str, PriceList, list[float]]:
-    """The conversation's model, the prices, and when each limit was last read."""
-    books = read_books(home, caller.session, now)
-    with opened(books):
-        conversation = find_conversation(books, caller)
-        parent = books.prices[conversation.model].model
-        reading_times = [account.heard_at for account in books.purses.accounts]
-        return parent, books.prices, reading_times
 
 
 def _check_stored_lines(home: Home) -> Iterator[Check]:

@@ -8,6 +8,7 @@ from claude_task.setup.planning import Changes, own_paths, user_files
 from claude_task.setup.receipt import Receipt, save_backup, save_receipt
 from claude_task.store import files
 from claude_task.store.home import Home, pin_home
+from claude_task.store.stamp import save_stamp
 
 NEW_FILE_MODE = 0o600  # settings.json may come to hold secrets
 
@@ -18,6 +19,8 @@ def apply(home: Home, changes: Changes) -> None:
         _record_installation(home, changes.receipt)
     for path, text in changes.writes.items():
         _write(path, text)
+    if changes.stamp:
+        save_stamp(home, changes.stamp)
     for path in own_paths(home):
         _remove_empty_folders(os.path.dirname(path), home.claude)
 

@@ -5,10 +5,12 @@ import stat
 from typing import NamedTuple
 
 from claude_task.client import entries, jsonedit, memory, mixed, shipped, wiring
+from claude_task.client.environment import Version
 from claude_task.client.settings import BOM, PLUGIN, Settings, parse_settings, read_text, user_settings_path
 from claude_task.errors import UserError
 from claude_task.setup.receipt import Edit, Receipt, load_backup, load_receipt, record_files
 from claude_task.store.home import Home
+from claude_task.store.stamp import Stamp, load_stamp
 
 Writes = dict[str, str | None]  # by path, in order; None deletes
 
@@ -16,16 +18,21 @@ Writes = dict[str, str | None]  # by path, in order; None deletes
 class Changes(NamedTuple):
     writes: Writes
     receipt: Receipt | None = None  # None for `uninstall`
-    version: shipped.Version = ()
+    version: Version = ()
     chained: str = ""
     events: list[str] = []
+    stamp: Stamp | None = None  # if the stored one is out of date
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.writes and self.stamp is None
 
 
-def plan_install(home: Home, language: str) -> Changes:
+def plan_install(home: Home, language: str, now: float) -> Changes:
     settings_path, memory_path = user_files(home)
     bare_text, bare_memory = _bare_files(home)
     bare = parse_settings(bare_text, settings_path)
-    version = shipped.client_version()
+    version = shipped.client_version(home.claude)
     current = parse_settings(read_text(settings_path), settings_path)
     wired, added = wiring.wire(bare, current, version, home.state, settings_path)
     settings_edit = _edit_settings(settings_path, bare_text, wired)
@@ -37,8 +44,14 @@ def plan_install(home: Home, language: str) -> Changes:
             writes[path] = None
     writes[settings_path] = settings_edit.wired
     writes[memory_path] = memory_edit.wired
+    writes = _real_changes(writes)
+    stamp: Stamp | None = Stamp(now, next_client=list(shipped.next_floor(version)))
+    stored = load_stamp(home)
+    if not writes and stored and stored._replace(at=now) == stamp:
+        stamp = None
     return Changes(
-        writes=_real_changes(writes),
+        writes=writes,
+        stamp=stamp,
         receipt=Receipt(settings_edit, memory_edit, added),
         version=version,
         chained=entries.chained_command(entries.statusline_command(wired)),

@@ -8,6 +8,7 @@ import msgspec
 from claude_task.client.wiring import Addition
 from claude_task.store import files
 from claude_task.store.home import Home, pin_path
+from claude_task.store.stamp import stamp_path
 
 BACKUP = ".backup"
 
@@ -44,8 +45,8 @@ def save_receipt(home: Home, receipt: Receipt) -> None:
 
 
 def record_files(home: Home) -> list[str]:
-    """The receipt, the backups and the pinned folders, with any damaged or half-written copy of them."""
-    stems = (_receipt_path(home), pin_path(home.claude))
+    """The receipt, the backups, the pinned folders and the stamp, with any damaged or half-written copy."""
+    stems = (_receipt_path(home), pin_path(home.claude), stamp_path(home))
     paths = []
     for name in files.names_in(home.installed):
         path = os.path.join(home.installed, name)

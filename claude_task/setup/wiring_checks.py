@@ -8,19 +8,21 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from claude_task.client import entries, memory, shipped, wiring
+from claude_task.client.environment import Version
+from claude_task.client.obstacles import overriding_rules, sandbox_without_access
+from claude_task.client.session_settings import SessionSettings
 from claude_task.client.settings import (
     PLUGIN,
-    Settings,
     disables_hooks,
     parse_settings,
     read_text,
-    settings_in_force,
     user_settings_path,
 )
 from claude_task.client.shell import run_trial
 from claude_task.errors import UserError
 from claude_task.store import errorlog
 from claude_task.store.home import Home, home_in
+from claude_task.store.stamp import load_stamp
 
 TRIAL_SECONDS = 20  # far more than even a cold start needs
 
@@ -48,10 +50,17 @@ def check_wiring(home: Home, folder: str) -> Iterator[Check]:
         return
     yield _check_commands("statusline", statusline_commands)
     yield _check_commands("hooks", hook_commands)
-    yield from _check_events(list(hooks))
-    yield from _check_overrides(home, folder)
-    yield from _check_claude_can_call(home, settings)
-    yield _check_plugin(home)
+    version = shipped.client_version(home.claude)
+    stamp = load_stamp(home)
+    if stamp and stamp.is_outdated(version):  # what it lacks is no fault, and one line says it all
+        yield Check("warn", "doctor.outdated")
+    else:
+        yield from _check_events(list(hooks), version)
+        yield _check_plugin(home)
+        yield _require("permissions", wiring.has_permission_rules(settings))
+    yield _require("instructions", memory.has_instructions(home.claude))
+    yield _require("path", shutil.which("claude-task") is not None)
+    yield from _check_obstacles(home, folder)
 
 
 def _check_commands(name: str, commands: list[str]) -> Check:
@@ -82,8 +91,7 @@ def _problem_with(command: str) -> Problem | None:
     return UserError("doctor.problem.exit", code=process.returncode)
 
 
-def _check_events(wired: list[str]) -> Iterator[Check]:
-    version = shipped.client_version()
+def _check_events(wired: list[str], version: Version) -> Iterator[Check]:
     wanted = shipped.hook_entries(version)
     missing = [event for event in wanted if event not in wired]
     if missing:
@@ -93,19 +101,20 @@ def _check_events(wired: list[str]) -> Iterator[Check]:
         yield Check("fail", "doctor.events_unknown", {"events": ", ".join(unknown)})
 
 
-def _check_overrides(home: Home, folder: str) -> Iterator[Check]:
-    for path, settings in settings_in_force(home.claude, folder).items():
+def _check_obstacles(home: Home, folder: str) -> Iterator[Check]:
+    in_force = SessionSettings(home.claude, folder).in_force
+    for rule in overriding_rules(in_force):
+        yield Check(
+            "fail", "doctor.overriding_rule", {"kind": rule.kind, "rule": rule.text, "path": rule.path}
+        )
+    sandboxed_in = sandbox_without_access(in_force, home.state)
+    if sandboxed_in:
+        yield Check("fail", "doctor.sandbox", {"path": sandboxed_in, "state": home.state})
+    for path, settings in in_force.items():
         if disables_hooks(settings):
             yield Check("fail", "doctor.hooks_disabled", {"path": path})
         if path != user_settings_path(home.claude) and entries.has_other_statusline(settings):
             yield Check("warn", "doctor.project_statusline", {"path": path})
-
-
-def _check_claude_can_call(home: Home, settings: Settings) -> Iterator[Check]:
-    """Whether Claude may run the command, is told of it, and can find it."""
-    yield _require("permissions", wiring.has_permission_rules(settings))
-    yield _require("instructions", memory.has_instructions(home.claude))
-    yield _require("path", shutil.which("claude-task") is not None)
 
 
 def _check_plugin(home: Home) -> Check:

@@ -62,6 +62,14 @@ class Purses:
                 self._move_extra_usage(by_purse, purse)
         return by_purse
 
+    def reported_elsewhere(self, session: str) -> bool:
+        """Config folders can share their transcripts, and a session counts where it last reported."""
+        for other_home in self._other_homes:
+            there = sessions.load_snapshot(other_home, session)
+            if there and there.at > self._snapshot(session).at:
+                return True
+        return False
+
     def _find_for_session(self, session: str) -> Purse:
         snapshot = self._snapshot(session)
         scan = self._library.main_scan(session, self._now - DAY)
@@ -93,11 +101,8 @@ class Purses:
         return reported
 
     def _stays(self, snapshot: Snapshot) -> list[Stay]:
-        """Config folders can share their transcripts, and a session counts where it last reported."""
-        for other_home in self._other_homes:
-            there = sessions.load_snapshot(other_home, snapshot.session)
-            if there and there.at > snapshot.at:
-                return with_stay(snapshot.stays, snapshot.at, NOBODY)
+        if self.reported_elsewhere(snapshot.session):
+            return with_stay(snapshot.stays, snapshot.at, NOBODY)
         return snapshot.stays
 
     def _move_extra_usage(self, by_purse: dict[Purse, list[Response]], account_id: str) -> None:

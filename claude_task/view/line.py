@@ -15,7 +15,16 @@ LONGEST_TITLE = 40
 
 
 def status_line(line: Line, columns: int) -> str:
-    """The longest form that fits. The folder and the percentages are in every one."""
+    text = _longest_that_fits(line, columns)
+    if line.is_outdated:
+        with_hint = _join(text, say("line.outdated"))
+        if width(with_hint) <= columns:
+            return with_hint
+    return text
+
+
+def _longest_that_fits(line: Line, columns: int) -> str:
+    """The folder and the percentages are in every form."""
     now = line.snapshot.at
     folder = plain(os.path.basename(line.snapshot.folder.rstrip("/\\")))
     model = plain(line.snapshot.model_name or line.snapshot.model)

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.world import HAIKU, OPUS
+from tests.conftest import fake_client
+from tests.world import HAIKU, OPUS, reply_row
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -12,6 +13,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 @pytest.fixture
 def installed(world):
     world.text("install", "--yes")
+    world.prompt()
     world.turn()
     return world
 
@@ -69,3 +71,89 @@ def test_other_faults(installed):
     assert findings(installed) >= {"instructions_broken", "project_statusline", "effort", "old_reading"}
     installed.configure("alpha = 7")
     assert "config_value" in findings(installed)
+
+
+def test_a_session_that_ran_without_calling_us_is_a_failure_until_one_does(world):
+    world.work(2, session="from before", shown=False)
+    world.now += 60
+    world.text("install", "--yes")
+    world.work(2, session="from before", shown=False)
+    assert "hooks_silent" not in findings(world)
+    world.work(3, session="silent", shown=False)
+    result = world.run("doctor")
+    assert result.code == 1
+    assert all(cause in result.out for cause in ("invalid", "allowManagedHooksOnly", "disableAllHooks"))
+    world.prompt(session="heard")
+    world.turn(session="heard")
+    assert "hooks_silent" not in findings(world)
+
+
+def test_hooks_that_arrive_without_a_status_line_and_silent_scripts_are_warnings(world):
+    world.text("install", "--yes")
+    world.now += 5
+    world.write(reply_row("bare", world.now, entrypoint="sdk-cli"), session="script")
+    assert "headless_silent" in findings(world)
+    world.prompt()
+    world.turn(shown=False)
+    assert "line_silent" in findings(world)
+    assert world.run("doctor").code == 0
+
+
+def put_project_settings(world, settings):
+    (world.project / ".claude").mkdir(exist_ok=True)
+    (world.project / ".claude" / "settings.local.json").write_text(json.dumps(settings))
+
+
+@pytest.mark.parametrize("kind", ["ask", "deny"])
+@pytest.mark.parametrize(
+    ("rule", "overrides"),
+    [
+        ("Bash", True),
+        ("Bash(*)", True),
+        ("Bash(claude-task:*)", True),
+        ("PowerShell(claude*)", True),
+        ("Bash(claude *)", False),
+        ("Bash(git push:*)", False),
+        ("Read", False),
+    ],
+)
+def test_a_rule_of_the_users_that_beats_ours_is_named(installed, kind, rule, overrides):
+    put_project_settings(installed, {"permissions": {kind: [rule]}})
+    messages = [check["message"] for check in json.loads(installed.run("doctor", "--json").out)["checks"]]
+    assert any(f'{kind} rule "{rule}"' in message for message in messages) == overrides
+
+
+def test_a_sandbox_that_blocks_our_writes(installed):
+    put_project_settings(installed, {"sandbox": {"enabled": True}})
+    assert "sandbox" not in findings(installed)
+    path = installed.claude / "settings.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"sandbox": {}}))
+    assert "sandbox" in findings(installed)
+
+
+def test_instructions_inside_a_code_fence_do_not_count(installed):
+    path = installed.claude / "CLAUDE.md"
+    path.write_text("```sh\nmake\n" + path.read_text())
+    assert "instructions_broken" in findings(installed)
+
+
+@pytest.mark.parametrize("newer", ["package", "client"])
+def test_wiring_that_has_been_overtaken_is_hinted_at_until_install_runs(world, newer):
+    fake_client(world.root, "2.1.200" if newer == "client" else "2.1.358")
+    world.text("install", "--yes")
+    assert "install" not in world.statusline(version="2.1.200")
+    fake_client(world.root)
+    if newer == "package":
+        (world.claude / "claude-task" / "stamp.json").unlink()
+    assert "outdated" in findings(world)
+    assert world.statusline(version="2.1.358").endswith("run claude-task install")
+    world.text("install", "--yes")
+    assert "outdated" not in findings(world)
+    assert "install" not in world.statusline(version="2.1.358")
+
+
+def test_with_no_claude_on_path_the_version_comes_from_the_last_session(world):
+    fake_client(world.root, None)
+    world.write(reply_row("a", version="2.1.358"))
+    world.text("install", "--yes")
+    assert "Interrupt" in json.loads((world.claude / "settings.json").read_text())["hooks"]

@@ -172,5 +172,6 @@ def test_the_response_behind_a_reading_counts_before_it_is_on_disk(world):
     written = world.transcript().read_bytes()
     world.turn(new=60_000)
     world.transcript().write_bytes(written)
+    world.write()
     model = world.learned()
     assert model["pct5h_per_usd"] * model["per_turn_usd"] < 0.75

@@ -17,6 +17,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "line.cold": ("cold cache {usd}", "キャッシュ切れ {usd}"),
     "line.full": ("full", "上限"),
     "line.minutes": ("~{n}m", "約{n}分"),
+    "line.outdated": ("run claude-task install", "claude-task install を実行"),
     "line.off_plan": ("not on a plan", "プラン外"),
     "line.no_limits": ("no limits yet", "上限は未取得"),
     # What hooks tell the model

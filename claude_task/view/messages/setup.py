@@ -35,6 +35,32 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "doctor.unreadable_lines": (
         "Lines that cannot be read, and so are left out: {count}, in {path}. They are kept, for you to mend.",
     ),
+    "doctor.no_session_yet": ("No session has begun since install, so its calls cannot be checked yet.",),
+    "doctor.arrived": ("The hooks and the status line were called in the last session, {age} ago.",),
+    "doctor.hooks_silent": (
+        "A session ran in {folder} {age} ago, and none of our hooks were called. Likely causes: one invalid "
+        "value makes Claude Code skip all of {path} (it says so at startup, and in /doctor); managed "
+        "settings with allowManagedHooksOnly; disableAllHooks; a folder that is not trusted. "
+        "Fix that, and send a prompt in a new session.",
+    ),
+    "doctor.headless_silent": (
+        "A headless session ran in {folder} {age} ago, and none of our hooks were called. Likely causes: "
+        "--bare, SDK settings that leave out the user's, or a settings file that Claude Code skips.",
+    ),
+    "doctor.line_silent": (
+        "A session ran in {folder} {age} ago, and reported no limits to us. Likely causes: another "
+        "statusLine in that project or in managed settings; an IDE or `claude -p` without the plugin.",
+    ),
+    "doctor.overriding_rule": (
+        'The {kind} rule "{rule}" in {path} beats ours, so Claude cannot estimate freely. Narrow it.',
+    ),
+    "doctor.sandbox": (
+        "The sandbox is on in {path}, and blocks our writes. Run `claude-task install`, or add {state} to "
+        "sandbox.filesystem.allowWrite.",
+    ),
+    "doctor.outdated": (
+        "The wiring is older than this claude-task or this Claude Code. Run `claude-task install`.",
+    ),
     "doctor.state": ("State: {path}",),
     "doctor.config": ("Config: {path}",),
     "doctor.no_errors": ("No hook errors in the last 7 days.",),
