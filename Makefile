@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint schemas e2e bench
+.PHONY: demo test test-windows lint schemas e2e bench
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -13,6 +13,10 @@ demo: .venv/ready
 
 test: .venv/ready
 	$(BIN)/python -m pytest -q -n auto
+
+# Needs Debian 12, root and micromamba.
+test-windows: .venv/ready
+	tests/windows/wine.sh -q -rfEs -n 2 $(ARGS)
 
 lint: .venv/ready
 	$(BIN)/ruff check .

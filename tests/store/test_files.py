@@ -6,6 +6,7 @@ import pytest
 
 from claude_task.store.files import FORMAT
 from tests.conftest import SAMPLES
+from tests.platforms import needs_file_modes
 from tests.world import DAY, FABLE, START
 
 
@@ -45,12 +46,22 @@ def test_a_history_line_with_a_renamed_field_is_reported_and_kept(world, field):
     assert renamed in month.read_text()
 
 
-def test_every_file_is_versioned_and_owner_only(world):
+@pytest.fixture
+def stored_paths(world):
     world.measured().task(5, 5)
     world.prompt()
     world.hook("SessionEnd")
-    for path in [world.state, *world.state.rglob("*")]:
+    return [world.state, *world.state.rglob("*")]
+
+
+@needs_file_modes
+def test_every_file_is_owner_only(stored_paths):
+    for path in stored_paths:
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
+
+
+def test_every_file_is_versioned(stored_paths):
+    for path in stored_paths:
         if path.suffix in (".json", ".jsonl"):
             assert all(json.loads(line)["format"] == FORMAT for line in path.read_text().splitlines())
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -14,6 +13,7 @@ from random import Random
 
 import pytest
 
+from tests.platforms import needs_disk_limits, needs_fork
 from tests.world import World
 
 KILLS = int(os.environ.get("STRESS_KILLS", "60"))
@@ -34,7 +34,9 @@ def live(tmp_path):
 
 def run(script, *args, stdin=None, **how):
     data = json.dumps(stdin) if stdin else ""
-    return subprocess.run([script, *args], input=data, capture_output=True, text=True, timeout=60, **how)
+    return subprocess.run(
+        [script, *args], input=data, capture_output=True, encoding="utf-8", timeout=60, **how
+    )
 
 
 def history_lines(world):
@@ -112,6 +114,7 @@ def killed_at(step, action):
     return os.WIFSIGNALED(os.waitpid(child, 0)[1])
 
 
+@needs_fork
 def test_sigkill_at_random_points(world):
     dice, kills, tasks = Random(1), 0, 0
     import_module("claude_task.commands.done")
@@ -139,6 +142,8 @@ def test_sigkill_at_random_points(world):
 def fill_disk(request, live):
     """Yields a function that runs claude-task with no room to write."""
     if request.param == "file size limit":
+        import resource
+
         no_room = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))  # noqa: E731
         no_bytecode = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}  # Python would leave it cut short
         yield lambda *args, **how: run(*args, preexec_fn=no_room, env=no_bytecode, **how)
@@ -161,6 +166,7 @@ def fill_disk(request, live):
     run("umount", live.state, check=True)
 
 
+@needs_disk_limits
 def test_a_full_disk_loses_nothing(live, fill_disk):
     for name in ("first", "second"):
         assert run("claude-task", name, "5", "--session", "s1").returncode == 0

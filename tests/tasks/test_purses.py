@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.platforms import needs_symlinks
 from tests.world import DAY, HOUR, TURN_USD, reply_row, usage
 
 BEDROCK = "us.anthropic.claude-opus-5-6-v1:0"
@@ -119,6 +120,7 @@ def test_a_price_changes_dollars_and_never_percent(world):
     assert after["windows"]["five_hour"]["points"] == pytest.approx(before["windows"]["five_hour"]["points"])
 
 
+@needs_symlinks
 def test_another_config_folders_sessions_in_shared_transcripts_are_not_charged(world, monkeypatch):
     monkeypatch.delenv("CLAUDE_TASK_HOME")
     world.measured(30)
