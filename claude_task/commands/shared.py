@@ -11,7 +11,7 @@ import click
 from claude_task.client.environment import claude_folder
 from claude_task.errors import UserError
 from claude_task.store.config import load_config
-from claude_task.store.home import Home, find_home
+from claude_task.store.home import Home, find_home, require_drive
 from claude_task.view.results.base import Result
 from claude_task.view.text import say, shorten, use_language
 
@@ -40,6 +40,7 @@ def within(name: str, least: float, most: float, kind: type[float] = int) -> Cal
 def prepare(as_json: bool = False) -> Home:
     """Find the home folder and choose the language. JSON stays English."""
     home = find_home(claude_folder())
+    require_drive(home)
     language = load_config(home).language
     if as_json:
         language = "en"

@@ -17,7 +17,7 @@ def log_error(home: Home, source: str, problem: str, now: float) -> None:
     path = log_path(home)
     with suppress(OSError):  # there is nowhere left to report this one
         if os.path.exists(path) and os.path.getsize(path) > LARGEST_LOG:
-            os.replace(path, path + ".old")
+            files.rename(path, path + ".old")
         files.append(path, files.encode({"at": now, "source": source, "problem": problem[:500]}))
 
 

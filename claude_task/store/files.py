@@ -15,8 +15,14 @@ TEMPORARY = ".claude-task-tmp"
 ABANDONED_SECONDS = 60
 DAMAGE = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
 
+# Windows refuses to replace or remove a file that another process has open, and to open one that is being
+# replaced. Our own readers hold a file for under a millisecond; the longer pauses are for virus scanners.
+OPEN_FILES_ARE_LOCKED = os.name == "nt"
+RETRY_PAUSES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.1, 0.2)  # seconds: half of one in all
+
 Fields = dict[str, Any]
 Record = TypeVar("Record")
+Result = TypeVar("Result")
 
 
 def encode(fields: Fields, with_checksum: bool = True) -> bytes:
@@ -49,7 +55,7 @@ def decode(data: bytes, path: str, kind: str = "") -> Fields:
 
 def read(path: str) -> bytes | None:
     try:
-        with open(path, "rb", buffering=0) as file:
+        with _patiently(lambda: open(path, "rb", buffering=0)) as file:
             return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
@@ -74,7 +80,7 @@ def load(path: str, build: Callable[[Fields], Record], kind: str = "") -> Record
         return build(decode(data, path, kind))
     except DAMAGE:
         if os.access(os.path.dirname(path), os.W_OK):
-            os.replace(path, path + ".damaged")
+            rename(path, path + ".damaged")
         return None
 
 
@@ -120,7 +126,7 @@ def replace(path: str, data: bytes, durable: bool = False, mode: int = 0o600) ->
                 file.flush()
                 os.fsync(file.fileno())
         os.chmod(temporary, mode)
-        os.replace(temporary, path)
+        rename(temporary, path)
     except BaseException:
         remove(temporary)
         raise
@@ -132,9 +138,13 @@ def append(path: str, line: bytes) -> None:
         file.write(line)
 
 
+def rename(path: str, new_path: str) -> None:
+    _patiently(lambda: os.replace(path, new_path))
+
+
 def remove(path: str) -> None:
     if os.path.lexists(path):
-        os.unlink(path)
+        _patiently(lambda: os.unlink(path))
 
 
 def sweep(folder: str, now: float) -> None:
@@ -147,12 +157,29 @@ def sweep(folder: str, now: float) -> None:
 
 
 def make_folder(folder: str) -> None:
+    if os.path.isdir(folder):
+        return
     # os.makedirs would apply the mode to the last folder only.
-    if not os.path.isdir(folder):
-        make_folder(os.path.dirname(folder))
-        os.makedirs(folder, mode=0o700, exist_ok=True)
+    parent = os.path.dirname(folder)
+    if parent != folder:  # the root of a missing drive is its own parent
+        make_folder(parent)
+    os.makedirs(folder, mode=0o700, exist_ok=True)
 
 
 def _open(path: str, mode: str) -> Any:
     make_folder(os.path.dirname(path))
-    return open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600))
+    return _patiently(lambda: open(path, mode, opener=_open_owner_only))
+
+
+def _open_owner_only(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def _patiently(action: Callable[[], Result]) -> Result:
+    if OPEN_FILES_ARE_LOCKED:
+        for pause in RETRY_PAUSES:
+            try:
+                return action()
+            except PermissionError:
+                time.sleep(pause)
+    return action()

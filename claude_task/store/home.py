@@ -4,6 +4,7 @@ import os
 import zlib
 from typing import NamedTuple
 
+from claude_task.errors import UserError
 from claude_task.store.files import load, names_in, save
 
 APP = "claude-task"
@@ -32,6 +33,13 @@ def find_home(claude: str) -> Home:
     if folder := os.environ.get("CLAUDE_TASK_HOME"):
         return home_in(os.path.abspath(os.path.expanduser(folder)), claude)
     return _pinned(claude) or _platform_home(claude)
+
+
+def require_drive(home: Home) -> None:
+    """Otherwise a state folder on an unplugged drive would pass for an empty one."""
+    drive, _ = os.path.splitdrive(home.state)
+    if not os.path.isdir(drive + os.sep):
+        raise UserError("error.no_drive", path=home.state)
 
 
 def other_homes(home: Home) -> list[Home]:

@@ -13,6 +13,7 @@ from claude_task.model.decision.verdict import decide
 from claude_task.model.forecast.habits import TYPICAL_TURNS
 from claude_task.model.forecast.plan import Agent
 from claude_task.model.task.board import Launch
+from claude_task.store.errorlog import log_error
 from claude_task.store.home import Home
 from claude_task.tasks.books import Books
 from claude_task.tasks.conversations import find_conversation
@@ -31,25 +32,34 @@ def admit(home: Home, request: LaunchRequest, now: float) -> Denial | None:
     caller = find_caller(request.session)._replace(folder=request.folder, is_claude=True)
     known_agents = read_agents(books, caller)
     known_agents.read_ahead(request.agent_type)
-    with opened(books):
-        books.reservations.release_call(request.session, request.call)  # a call may be delivered twice
-        task = books.board.tasks.get(request.session)
-        trial = _LaunchTrial(books, caller, request, known_agents)
-        costs = trial.costs(request.named_model)
-        declared = task is not None and task.launched + len(costs) <= task.request.agents
-        launch = Launch(request.call, request.session, now, request.agent_type, costs, declared)
+    with opened(books, must_save=False):  # a denial stands even if it cannot be recorded
+        denial = _reserve_or_deny(books, caller, request, known_agents)
+    if books.workspace.save_error:
+        log_error(home, "hook", str(books.workspace.save_error), now)
+    return denial
 
-        cause = trial.refusing_limit(costs)
-        # A yes to a refusal covers the agents that it listed, and no others.
-        is_approved = declared and task is not None and task.approved == "refuse"
-        if cause and not is_approved and not books.reservations.use_pass(launch):
-            books.reservations.deny(launch)
-            return Denial(cause, len(trial.running), trial.fitting_model())
 
-        books.reservations.reserve(launch)
-        if task:
-            books.board.put(replace(task, launched=task.launched + len(costs)))
-        return None
+def _reserve_or_deny(
+    books: Books, caller: Caller, request: LaunchRequest, known_agents: Agents
+) -> Denial | None:
+    books.reservations.release_call(request.session, request.call)  # a call may be delivered twice
+    task = books.board.tasks.get(request.session)
+    trial = _LaunchTrial(books, caller, request, known_agents)
+    costs = trial.costs(request.named_model)
+    declared = task is not None and task.launched + len(costs) <= task.request.agents
+    launch = Launch(request.call, request.session, books.now, request.agent_type, costs, declared)
+
+    cause = trial.refusing_limit(costs)
+    # A yes to a refusal covers the agents that it listed, and no others.
+    is_approved = declared and task is not None and task.approved == "refuse"
+    if cause and not is_approved and not books.reservations.use_pass(launch):
+        books.reservations.deny(launch)
+        return Denial(cause, len(trial.running), trial.fitting_model())
+
+    books.reservations.reserve(launch)
+    if task:
+        books.board.put(replace(task, launched=task.launched + len(costs)))
+    return None
 
 
 class _LaunchTrial:

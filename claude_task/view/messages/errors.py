@@ -27,6 +27,9 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "error.not_saved": (
         "Cannot write {path} ({problem}). Free space there, or add it to sandbox.filesystem.allowWrite.",
     ),
+    "error.no_drive": (
+        "The drive that holds {path} is missing. Connect it, or set CLAUDE_TASK_HOME to another folder.",
+    ),
     "error.locked": ("Another claude-task is holding {path}. Try again in a moment.",),
     "error.file": ("Cannot use {path} ({problem}). Fix that and try again.",),
     "error.read_only": ("{path} is read-only. Make it writable and try again; nothing was changed.",),
