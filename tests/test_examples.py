@@ -3,11 +3,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.platforms import needs_sh
 from tests.world import limits
 
 GATE = Path(__file__).parents[1] / "examples" / "gate-headless-job.sh"
 
 
+@needs_sh
 @pytest.mark.parametrize(("used", "code"), [(10, 0), (90, 75), (100, 75)])
 def test_the_headless_gate(world, used, code):
     world.now = int(subprocess.check_output(["date", "+%s"]))

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.conftest import fake_client
+from tests.platforms import needs_the_clients_shell
 from tests.world import HAIKU, OPUS, reply_row
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -31,7 +32,10 @@ def test_the_example_agents_leave_nothing_to_flag(installed):
     assert findings(installed) == set()
     agents = installed.json("doctor")["agents"]
     assert (agents["Explore"]["model"], agents["Plan"]["model"]) == (HAIKU, OPUS)
-    assert max(len(line) for line in installed.text("doctor").splitlines() if "/state" not in line) <= 80
+    assert (
+        max(len(line) for line in installed.text("doctor").splitlines() if str(installed.root) not in line)
+        <= 80
+    )
 
 
 def test_nothing_installed(world):
@@ -41,7 +45,9 @@ def test_nothing_installed(world):
 @pytest.mark.parametrize(
     ("old", "new", "finding"),
     [
-        ("claude_task_hook.py", "gone/claude_task_hook.py", "hooks_broken"),
+        pytest.param(
+            "claude_task_hook.py", "gone/claude_task_hook.py", "hooks_broken", marks=needs_the_clients_shell
+        ),
         ("claude_task_statusline.py", "other.py", "statusline_broken"),
         ('"PostToolBatch"', '"Notification"', "events_missing"),
         ("--approve*", "x", "permissions_broken"),

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from claude_task.client import shipped
 from claude_task.client.shell import git_bash, shell_command
 from tests.conftest import fake_client
-
-needs_sh = pytest.mark.skipif(os.name != "posix", reason="the commands in it are for a POSIX shell")
+from tests.platforms import needs_file_modes, needs_sh, needs_symlinks
 
 OUR_LINE = "p · no limits yet"
 THEIRS = {
@@ -129,6 +128,8 @@ def test_install_then_uninstall_restores_every_byte(world, path, document, inden
     assert {file: file.read_bytes() for file in world.claude.rglob("*")} == before
 
 
+@needs_symlinks
+@needs_file_modes
 def test_links_modes_order_and_style_are_kept(world, path):
     text = (
         '\ufeff{\r\n\t"z": [1, 2.50, "\\u00e9"],\r\n\t"permissions": {\r\n\t\t"allow": ["a"]\r\n\t}\r\n}\r\n'
@@ -307,7 +308,7 @@ def test_a_damaged_record_leaves_no_copy_and_nothing_of_ours(world, path, monkey
     ]
 
 
-@pytest.mark.skipif(os.name != "posix", reason="a link needs a privilege on Windows")
+@needs_symlinks
 @pytest.mark.parametrize("order", [("claude", "other"), ("other", "claude")])
 def test_profiles_that_share_their_settings_leave_nothing_behind(world, path, monkeypatch, order):
     monkeypatch.delenv("CLAUDE_TASK_HOME")

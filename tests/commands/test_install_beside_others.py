@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from claude_task.client import dialects, shipped, stored
 from claude_task.client.shell import shell_command
-from tests.commands.test_install import OUR_LINE, install, needs_sh, read, shell, shown, uninstall
+from tests.commands.test_install import OUR_LINE, install, read, shell, shown, uninstall
+from tests.platforms import needs_sh
 
 pytestmark = needs_sh
 
