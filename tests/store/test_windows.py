@@ -120,3 +120,8 @@ def test_a_command_says_that_the_drive_is_missing(world, missing_drive, command)
 def test_a_missing_drive_disturbs_neither_the_status_line_nor_the_hooks(world, missing_drive):
     assert "5h 62%" in world.statusline(limits(62))
     assert (world.launch("t1"), world.prompt(), world.stop()) == (None, None, {})
+
+
+def test_a_write_to_a_missing_drive_fails_like_any_other_write(missing_drive):
+    with pytest.raises(FileNotFoundError):
+        files.save(os.path.join(missing_drive, "board.json"), {})
