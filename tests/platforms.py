@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import shutil
 import sys
 import time
 from functools import partialmethod
@@ -11,7 +12,9 @@ import pytest
 
 IS_WINDOWS = sys.platform == "win32"
 IS_WINE = IS_WINDOWS and hasattr(ctypes.cdll.ntdll, "wine_get_version")
+GIT = shutil.which("git")
 
+needs_git = pytest.mark.skipif(not GIT, reason="git is not installed, as under Wine")
 needs_fork = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no fork")
 needs_disk_limits = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no file size limit and no tmpfs")
 needs_file_modes = pytest.mark.skipif(IS_WINDOWS, reason="Windows has access lists, not permission bits")
@@ -30,6 +33,8 @@ INHERITED = dict(os.environ)
 SYSTEM_PATH = os.defpath
 if IS_WINDOWS:
     SYSTEM_PATH = os.path.expandvars(r"%SYSTEMROOT%\System32;%SYSTEMROOT%\System32\WindowsPowerShell\v1.0")
+if IS_WINDOWS and GIT:
+    SYSTEM_PATH += os.pathsep + os.path.dirname(GIT)
 
 
 def windows_variables(home):

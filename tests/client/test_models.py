@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from claude_task.client import definitions
+from tests.platforms import needs_git
 from tests.world import FABLE, HAIKU, OPUS, SONNET
 
 OLD_SONNET = "claude-sonnet-4-6"
@@ -120,6 +121,7 @@ def test_a_plugins_manifest_and_folders_name_its_agents(world):
     assert model_of(world, "kit:scout") == "haiku"
 
 
+@needs_git
 def test_a_worktree_without_definitions_takes_the_main_checkouts(world):
     worktree = world.root / "worktree"
     git(world, "init")
@@ -132,6 +134,7 @@ def test_a_worktree_without_definitions_takes_the_main_checkouts(world):
     assert model_of(world, "deep") == OPUS
 
 
+@needs_git
 def test_project_settings_come_from_the_folder_that_the_session_started_in(world, monkeypatch):
     git(world, "init")
     put(world.project / ".claude/settings.json", HAIKU_IS_FABLE)
