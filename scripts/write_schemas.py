@@ -16,11 +16,13 @@ from claude_task.view.results.estimate import EstimateResult
 from claude_task.view.results.history import HistoryResult
 from claude_task.view.results.report import ReportResult
 from claude_task.view.results.status import StatusResult
+from claude_task.view.results.wait import WaitResult
 
 FOLDER = Path(__file__).parent.parent / "docs" / "schemas"
 RESULTS: dict[str, Any] = {
     "approve": ApproveResult,
     "cancel": CancelResult,
+    "wait": WaitResult,
     "doctor": DoctorResult,
     "done": DoneResult,
     "estimate": EstimateResult,

@@ -1,18 +1,42 @@
-"""The answers that a hook can give Claude Code."""
+"""The answer that a hook gives Claude Code. It never says "allow"."""
 
 import json
+from typing import Any
 
 from claude_task.client.events import Event
 
-
-def tell(event: Event, text: str) -> str:
-    """Add a line to what the model reads next."""
-    return _answer(event, {"additionalContext": text})
+WAKE = 2  # the exit code by which a waiter wakes its session
 
 
-def deny(event: Event, reason: str) -> str:
-    return _answer(event, {"permissionDecision": "deny", "permissionDecisionReason": reason})
+class Answer:
+    def __init__(self) -> None:
+        self.to_model: list[str] = []
+        self.to_user: list[str] = []
+        self.denial = ""  # of a tool call
+        self.question = ""  # shown in the permission dialog of a tool call
+        self.halt = ""  # ends the turn before its next request
 
+    def tell_both(self, line: str) -> None:
+        self.to_model.append(line)
+        self.to_user.append(line)
 
-def _answer(event: Event, fields: dict[str, str]) -> str:
-    return json.dumps({"hookSpecificOutput": {"hookEventName": event.name, **fields}})
+    def as_json(self, event: Event) -> str:
+        """Empty when there is nothing to say."""
+        specific: dict[str, Any] = {}
+        if self.to_model:
+            specific["additionalContext"] = "\n".join(self.to_model)
+        if self.denial:
+            specific |= {"permissionDecision": "deny", "permissionDecisionReason": self.denial}
+        elif self.question:
+            specific |= {"permissionDecision": "ask", "permissionDecisionReason": self.question}
+
+        fields: dict[str, Any] = {}
+        if specific:
+            fields["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
+        if self.to_user:
+            fields["systemMessage"] = "\n".join(self.to_user)
+        if self.halt:
+            fields |= {"continue": False, "stopReason": self.halt}
+        if not fields:
+            return ""
+        return json.dumps(fields)

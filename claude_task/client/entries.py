@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from claude_task.client.dialects import fill
 from claude_task.client.payload import Payload
-from claude_task.client.settings import Settings
+from claude_task.client.settings import Settings, read_settings, user_settings_path
 from claude_task.client.stored import mentions_us, our_part
 
 
@@ -26,6 +26,13 @@ class Hook(NamedTuple):
 def is_ours(entry: Payload) -> bool:
     """Whether a status line or a hook runs claude-task, alone or among other things."""
     return mentions_us(entry["command"].text())
+
+
+def has_waiter(claude: str) -> bool:
+    """Whether a parked task would be woken. Hooks that were wired elsewhere, by hand, are taken on trust."""
+    settings = read_settings([user_settings_path(claude)]).get(user_settings_path(claude), {})
+    hooks = our_hook_entries(settings)
+    return not hooks or any(hook.entry.get("asyncRewake") for hook in hooks)
 
 
 def own_part(command: str) -> str:

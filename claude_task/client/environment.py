@@ -6,6 +6,14 @@ from typing import NamedTuple
 
 Version = tuple[int, ...]
 
+JOB_VARIABLE = "CLAUDE_TASK_JOB"
+LONGEST_HOLD_MS = 700_000_000  # over a week, as the hooks' time-outs in hooks.json
+BILLED_VARIABLES = (
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "CLAUDE_CODE_USE_BEDROCK",
+    "CLAUDE_CODE_USE_VERTEX",
+)
 HEADLESS_ENTRYPOINTS = ("sdk-cli", "sdk-ts", "sdk-py")
 
 
@@ -15,6 +23,8 @@ class Caller(NamedTuple):
     is_claude: bool = False  # so the turn that runs this command has just warmed the cache
     attended: bool = True
     headless: bool = False
+    has_waited: bool = False  # since that turn, so the cache may have gone cold after all
+    job: str = ""  # the id of the job that it is part of
 
 
 def claude_folder() -> str:
@@ -31,9 +41,53 @@ def find_caller(session: str | None = None) -> Caller:
         folder=clean(os.getcwd()),
         session=clean(session),
         is_claude=is_claude,
-        attended=os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0",
+        attended=is_attended(),
+        job=current_job(),
         headless=os.environ.get("CLAUDE_CODE_ENTRYPOINT") in HEADLESS_ENTRYPOINTS,
     )
+
+
+def is_attended() -> bool:
+    return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+
+
+def is_client_running() -> bool:
+    """For a hook that outlives its event. A client that is killed announces no end."""
+    pid = os.environ.get("CLAUDE_PID", "")
+    if os.name != "posix" or not pid.isdecimal():
+        return True
+    try:
+        os.kill(int(pid), 0)  # sends nothing
+    except ProcessLookupError:
+        return False
+    return True
+
+
+def current_job() -> str:
+    return os.environ.get(JOB_VARIABLE, "")
+
+
+def job_variables(job_id: str) -> dict[str, str]:
+    """A hold can last for hours, and the client would give up on a silent agent after ten minutes."""
+    return {
+        JOB_VARIABLE: job_id,
+        "CLAUDE_ASYNC_AGENT_STALL_TIMEOUT_MS": str(LONGEST_HOLD_MS),
+        "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS": "0",
+    }
+
+
+def is_billed_environment() -> bool:
+    """Whether a client started here would spend no plan. Only the names are looked at, never the values."""
+    return any(name in os.environ for name in BILLED_VARIABLES)
+
+
+def model_named_in(command: list[str]) -> str | None:
+    for place, word in enumerate(command):
+        if word.startswith("--model="):
+            return word.partition("=")[2].lower()
+        if word == "--model" and command[place + 1 :]:
+            return command[place + 1].lower()
+    return None
 
 
 def parse_version(text: str) -> Version:

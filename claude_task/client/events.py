@@ -19,6 +19,7 @@ class Event:
         self.folder = payload["cwd"].text()
         self.model = payload["model"].text()
         self.agent = payload["agent_id"].text()  # the subagent that it comes from, or is about
+        self.shows_dialogs = payload["permission_mode"].text() != "dontAsk"
 
 
 class Prompt(Event):
@@ -63,6 +64,7 @@ class Launched(LaunchEvent):
         super().__init__(payload)
         result = payload["tool_response"]
         self.agent = result["agentId"].text() or result["taskId"].text()
+        self.resolved_model = result["resolvedModel"].text()
 
 
 class LaunchOver(LaunchEvent):
@@ -89,7 +91,9 @@ class Stop(Event):
         super().__init__(payload)
         self.scheduled = [_fingerprint(cron["prompt"]) for cron in payload["session_crons"].each()]
         self.running = []  # the ids of background agents and workflows
+        self.has_workflow = False
         for task in payload["background_tasks"].each():
+            self.has_workflow = self.has_workflow or task["type"].text() == WORKFLOW
             if task["type"].text() in ("subagent", WORKFLOW):
                 self.running.append(task["id"].text())
 

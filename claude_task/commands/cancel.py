@@ -7,8 +7,8 @@ import click
 from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
 from claude_task.tasks.closing import cancel
+from claude_task.view.outcome import cancelled_lines
 from claude_task.view.results.cancel import CancelResult
-from claude_task.view.text import say
 
 CHANGES_A_TASK = True
 
@@ -18,8 +18,9 @@ CHANGES_A_TASK = True
 @json_option
 def command(session: str | None, as_json: bool) -> None:
     """Drop the task, and learn nothing from it."""
-    description = cancel(prepare(as_json), find_caller(session), time.time()).request.description
+    cancelled = cancel(prepare(as_json), find_caller(session), time.time())
+    description = cancelled.description
     if as_json:
         print_json(CancelResult(cancelled=description))
     else:
-        print_lines([say("cancelled", description=description)])
+        print_lines(cancelled_lines(cancelled))

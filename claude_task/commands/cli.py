@@ -1,25 +1,21 @@
 """`claude-task`: picks the command, and turns every failure into one line."""
 
 import gc
-import os
 import sys
 from importlib import import_module
 from types import ModuleType
 
 import click
 
+from claude_task.commands.arguments import exit_code_of
 from claude_task.commands.streams import use_utf8
 from claude_task.errors import UserError
-from claude_task.view.text import explain, say
 
-ACTIONS = ("--done", "--cancel", "--approve")
+ACTIONS = ("--done", "--cancel", "--approve", "--wait")
 COMMANDS = ("start", *ACTIONS, "status", "history", "report", "doctor", "demo", "install", "uninstall")
 # These may come before a command's name; each is followed by so many values. `--yes` is not among them,
 # because the permission rules know `install` only as the first word.
 LEADING_OPTIONS = {"--json": 0, "--session": 1, "--days": 1, "--last": 1, "--all": 0}
-EXIT_FAILURE = 1
-EXIT_USAGE = 2
-EXIT_INTERRUPTED = 130  # as shells report Ctrl-C
 
 
 class LazyGroup(click.Group):
@@ -50,19 +46,11 @@ def main() -> int:
     use_utf8()
     # The process is brief and makes no cycles, so it pays to collect only rarely.
     gc.set_threshold(200_000)
-    try:
-        code = cli.main(
+    return exit_code_of(
+        lambda: cli.main(
             _routed(sys.argv[1:]), "claude-task", standalone_mode=False, windows_expand_args=False
         )
-        return code or 0
-    except click.UsageError as error:
-        return _fail(_usage_problem(error), EXIT_USAGE)
-    except UserError as error:
-        return _fail(explain(error))
-    except OSError as error:
-        return _fail(say("error.file", path=error.filename or os.curdir, problem=error.strerror))
-    except click.Abort:
-        return EXIT_INTERRUPTED
+    )
 
 
 def _routed(args: list[str]) -> list[str]:
@@ -99,6 +87,10 @@ def changes_a_task(args: list[str]) -> bool:
     return bool(module.CHANGES_A_TASK)
 
 
+def is_approval(args: list[str]) -> bool:
+    return changes_a_task(args) and _action_in(args) == "--approve"
+
+
 def _module_of(command: str) -> ModuleType:
     return import_module(f"claude_task.commands.{command.lstrip('-')}")
 
@@ -113,14 +105,3 @@ def _action_in(args: list[str]) -> str:
                 raise UserError("error.one_action")
             action = arg
     return action
-
-
-def _usage_problem(error: click.UsageError) -> str:
-    if isinstance(error, click.NoSuchOption) and error.option_name[1:2].isdigit():
-        return say("error.negative")
-    return say("error.usage", problem=error.format_message())
-
-
-def _fail(problem: str, code: int = EXIT_FAILURE) -> int:
-    click.echo(say("error", problem=problem), err=True)
-    return code

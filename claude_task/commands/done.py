@@ -8,6 +8,7 @@ from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
 from claude_task.tasks.closing import finish
 from claude_task.view import outcome as view
+from claude_task.view.text import say
 
 CHANGES_A_TASK = True
 
@@ -18,7 +19,12 @@ CHANGES_A_TASK = True
 def command(session: str | None, as_json: bool) -> None:
     """Close the task, and learn from what it really cost."""
     now = time.time()
-    closed = finish(prepare(as_json), find_caller(session), now)
+    home = prepare(as_json)
+    caller = find_caller(session)
+    if caller.job and not as_json:
+        print_lines([say("job.part")])
+        return
+    closed = finish(home, caller, now)
     if as_json:
         from claude_task.view.results.done import done_result
 

@@ -1,107 +1,63 @@
-"""`claude-task-hook`. It always exits 0, never answers "allow", and is usually silent.
+"""`claude-task-hook`: hands each event to its handler in `hooks/`. It is usually silent.
 
-The events that come on every turn stay on the light path. The others import `tasks/` when they need it.
+The events that come on every turn stay on the light path. The other handlers are imported when needed.
 """
 
+import sys
 import time
 
 from claude_task.client import events
-from claude_task.client.answers import deny, tell
+from claude_task.client.answers import Answer
 from claude_task.client.environment import claude_folder
 from claude_task.client.payload import Payload, read_stdin
-from claude_task.live.failing_open import attempt
-from claude_task.live.landing import Reopened, is_typed, note_limit_hit, note_schedule, watch_turn
+from claude_task.commands.hooks.request import before_request
+from claude_task.live.failing_open import HOOK, attempt, start_watchdog, stop_watchdog
 from claude_task.store.home import Home, find_home
-from claude_task.store.sessions import load_snapshot, load_watch, mark_ended
-from claude_task.store.summary import load_summary
-from claude_task.view.notice import denial_notice, landing_notice, open_task_notice, reopened_notice
-from claude_task.view.text import say
+from claude_task.store.sessions import mark_ended
 
-SOURCE = "hook"
+WAIT_OPTION = "--wait"
+PLUGIN_EVENT = "Plugin"
 
 
-def main() -> None:
-    answer = attempt(SOURCE, _answer, "")
+def main() -> int:
+    if sys.argv[1:] == [WAIT_OPTION]:
+        from claude_task.commands.hooks.waiter import wait
+
+        return attempt(HOOK, lambda: wait(find_home(claude_folder()), Payload.parse(read_stdin())), 0)
+
+    start_watchdog()
+    answer = attempt(HOOK, _answer, "")
+    stop_watchdog()
     if answer:
         print(answer, flush=True)
+    return 0
 
 
 def _answer() -> str:
-    event = events.parse_event(Payload.parse(read_stdin()))
+    payload = Payload.parse(read_stdin())
+    if payload["hook_event_name"].text() == PLUGIN_EVENT:
+        from claude_task.commands.hooks.plugin import reply_to
+
+        return reply_to(find_home(claude_folder()), payload)
+
+    event = events.parse_event(payload)
     if event is None:
         return ""
-    home = find_home(claude_folder())
-    now = time.time()
+    answer = Answer()
+    _handle(find_home(claude_folder()), event, answer, time.time())
+    return answer.as_json(event)
+
+
+def _handle(home: Home, event: events.Event, answer: Answer, now: float) -> None:
     if isinstance(event, events.Prompt | events.Turn):
-        return _before_request(home, event, now)
-    if isinstance(event, events.ShellCall):
-        return _before_shell_call(event)
-    if isinstance(event, events.LaunchRequest):
-        return _before_launch(home, event, now)
-    if isinstance(event, events.SessionEnd):  # allowed 1.5 s, so the next command does the settling
+        before_request(home, event, answer, now)
+    elif isinstance(event, events.SessionEnd):  # allowed 1.5 s, so the next command does the settling
         mark_ended(home, event.session, now)
-        return ""
-    if isinstance(event, events.Stop):
-        note_schedule(home, event, now)
-    if isinstance(event, events.LimitHit):
-        note_limit_hit(home, event, now)
-    return _track(home, event, now)
+    elif isinstance(event, events.ShellCall):
+        from claude_task.commands.hooks.shell_call import before_shell_call
 
+        before_shell_call(home, event, answer, now)
+    else:
+        from claude_task.commands.hooks.task_event import on_task_event
 
-def _before_request(home: Home, event: events.Prompt | events.Turn, now: float) -> str:
-    summary = load_summary(home)
-    has_a_task = event.session in summary.banners or event.session in summary.on_a_break
-    if isinstance(event, events.Prompt) and has_a_task:
-        attempt(SOURCE, lambda: _track_prompt(home, event, now), None)
-    notice = watch_turn(home, event, summary, now)
-    if isinstance(notice, Reopened):
-        return tell(event, reopened_notice(notice, now))
-    if notice and _is_on_a_plan(home, event.session, now):
-        return tell(event, landing_notice(notice, now))
-    return ""
-
-
-def _track_prompt(home: Home, prompt: events.Prompt, now: float) -> None:
-    from claude_task.tasks.tracking import track_prompt
-
-    track_prompt(home, prompt.session, is_typed(prompt, load_watch(home, prompt.session)), now)
-
-
-def _is_on_a_plan(home: Home, session: str, now: float) -> bool:
-    snapshot = load_snapshot(home, session)
-    if snapshot and snapshot.sent:
-        return True
-    from claude_task.tasks.tracking import is_on_a_plan
-
-    return attempt(SOURCE, lambda: is_on_a_plan(home, session, now), True)
-
-
-def _before_shell_call(event: events.ShellCall) -> str:
-    """A subagent shares its parent's session id, so its call would replace or settle the parent's task."""
-    if not event.agent:
-        return ""
-    from claude_task.client.calls import calls_in
-    from claude_task.commands.cli import changes_a_task
-
-    for arguments in calls_in(event.command, event.is_powershell):
-        if changes_a_task(arguments):
-            return deny(event, say("deny.subagent"))
-    return ""
-
-
-def _before_launch(home: Home, event: events.LaunchRequest, now: float) -> str:
-    from claude_task.tasks.gate import admit
-
-    denial = admit(home, event, now)
-    if denial:
-        return deny(event, denial_notice(denial, now))
-    return ""
-
-
-def _track(home: Home, event: events.Event, now: float) -> str:
-    from claude_task.tasks.tracking import track
-
-    task = track(home, event, now)
-    if task and isinstance(event, events.Compacted):  # the summary may not mention it
-        return tell(event, open_task_notice(task.request.description))
-    return ""
+        on_task_event(home, event, answer, now)

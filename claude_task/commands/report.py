@@ -6,7 +6,8 @@ import time
 
 import click
 
-from claude_task.commands.shared import json_option, prepare, print_json, print_lines, within
+from claude_task.commands.arguments import within
+from claude_task.commands.shared import json_option, prepare, print_json, print_lines
 from claude_task.errors import UserError
 from claude_task.reports.usage import report
 from claude_task.view import report as view

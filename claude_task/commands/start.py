@@ -5,7 +5,15 @@ import time
 import click
 
 from claude_task.client.environment import clean, find_caller
-from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option, within
+from claude_task.commands.arguments import (
+    EXIT_CODES,
+    LONGEST_TEXT,
+    MOST_MINUTES,
+    MOST_TURNS,
+    checked_description,
+    within,
+)
+from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
 from claude_task.errors import UserError
 from claude_task.model.cost.prices import is_model
 from claude_task.model.task.task import Request
@@ -16,13 +24,7 @@ from claude_task.view.text import shorten
 
 CHANGES_A_TASK = True
 
-# Bounds on input, far beyond any real task, that catch a slip of the keyboard.
-MOST_MINUTES = 7 * 24 * 60
-MOST_TURNS = 10_000
 MOST_DECLARED_AGENTS = 1_000
-LONGEST_TEXT = 1_000
-
-EXIT_CODES = {"ok": 0, "confirm": 10, "refuse": 11, "unknown": 12}
 
 
 @click.command()
@@ -62,7 +64,7 @@ def command(
     if model:
         model = clean(model).lower()
     request = Request(
-        description=clean(description).strip(),
+        description=checked_description(description),
         minutes=minutes,
         turns=turns,
         agents=agents,
@@ -87,10 +89,6 @@ def command(
 
 
 def _check(request: Request) -> None:
-    if not request.description:
-        raise UserError("error.no_description")
-    if len(request.description) > LONGEST_TEXT:
-        raise UserError("error.long_description", most=f"{LONGEST_TEXT:,}")
     if request.minutes is None and request.turns is None:
         raise UserError("error.no_size", description=shorten(request.description, 40))
     if request.agents < len(request.agent_specs):

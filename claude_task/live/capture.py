@@ -18,6 +18,8 @@ def capture(home: Home, seen: Snapshot, known: Snapshot | None) -> Readings | No
     responded = _has_responded(home, seen, known)
     if known:
         seen = seen._replace(stays=known.stays)
+    if known and seen.context and not seen.cache_expires_at:  # a resumed session does not say
+        seen = seen._replace(cache_expires_at=known.cache_expires_at)
     accounts = load_accounts(home, now)
     account = account_named(accounts, seen.account)
 

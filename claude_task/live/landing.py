@@ -1,65 +1,51 @@
-"""The per-turn hook: tells the model, once, that a limit is close."""
+"""Says, once, that a limit is close, and when work has run long enough to be judged again."""
 
-from typing import NamedTuple
-
-from claude_task.client.events import LimitHit, Prompt, Stop, Turn
-from claude_task.live.pricing import pricer_for
-from claude_task.model.cost.conversation import new_tokens_at
-from claude_task.model.cost.load import Cost
-from claude_task.model.limits.accounts import FIRST, Account, account_named
-from claude_task.model.limits.landing import Burn, Landing, extended, find_landing
+from claude_task.client.events import LimitHit, Stop
+from claude_task.live.outlook import Outlook
+from claude_task.model.limits.landing import Landing, find_landing
 from claude_task.model.limits.limit import FULL
-from claude_task.model.limits.readings import Readings
-from claude_task.model.session import Snapshot, Watch
-from claude_task.model.summary import Rates, Summary
+from claude_task.model.session import Watch
 from claude_task.store import sessions
-from claude_task.store.accounts import load_accounts
 from claude_task.store.home import Home
 
-
-class Reopened(NamedTuple):
-    """The window that a notice spoke of has reset. The model may be reading that notice only now."""
-
-    readings: Readings
+FIRST_UNESTIMATED_RECHECK = 8  # turns; Claude is told to estimate by its sixth
 
 
-def watch_turn(home: Home, event: Prompt | Turn, summary: Summary, now: float) -> Landing | Reopened | None:
-    watch = sessions.load_watch(home, event.session, event.agent)
-    watch = watch._replace(at=now, model=event.model or watch.model)
-    if isinstance(event, Prompt):
-        watch = watch._replace(prompt_at=now, trail={})
-        if is_typed(event, watch):
-            watch = watch._replace(told_until=0)
-
-    snapshot = sessions.load_snapshot(home, event.session) or Snapshot(event.session, now)
-    account = Account(FIRST)
-    if not snapshot.is_off_plan:
-        account = account_named(load_accounts(home, now), snapshot.account)
-    rates = summary.accounts.get(account.id, Rates())
-    turn, rebuild = _next_turn(event, snapshot, summary, rates, now)
-
-    trails = {}
-    notice: Landing | Reopened | None = None
-    for window, reading in account.readings_in_force(now).items():
-        trails[window] = extended(watch.trail.get(window, []), reading.used)
-        rate = rates.by_window.get(window, 0)
-        burn = Burn(rate * reading.limit.spend(turn), rate * reading.limit.spend(rebuild))
-        landing = find_landing(reading, trails[window], burn, now)
-        if landing and not notice and not _was_told(watch, landing, now):
-            notice = landing
-            watch = _told(watch, landing)
-
-    if 0 < watch.locked_out_until <= now:
-        watch = watch._replace(locked_out_until=0)
-        notice = notice or Reopened(account.readings)
-    if isinstance(event, Turn):  # the reading at a prompt may be hours old, so it starts no pace
-        watch = watch._replace(trail=trails)
-    sessions.save_watch(home, event.session, event.agent, watch)
-    return notice
+def take_landing(outlook: Outlook, now: float) -> Landing | None:
+    """The near limit that this agent has not been told of. It then counts as told."""
+    watch = outlook.watch
+    for window, reading in outlook.readings.items():
+        landing = find_landing(reading, outlook.trails[window], outlook.burns[window], now)
+        if landing and not _was_told(watch, landing, now):
+            if reading.used >= FULL:
+                watch = watch._replace(told_full_until=reading.resets_at)
+            outlook.watch = watch._replace(told_until=reading.resets_at)
+            return landing
+    return None
 
 
-def is_typed(prompt: Prompt, watch: Watch) -> bool:
-    return not prompt.is_from_client and prompt.fingerprint not in watch.scheduled
+def take_reopening(outlook: Outlook, now: float) -> bool:
+    """Whether the window that a notice spoke of has reset. The model may be reading that notice only now."""
+    if 0 < outlook.watch.locked_out_until <= now:
+        outlook.watch = outlook.watch._replace(locked_out_until=0)
+        return True
+    return False
+
+
+def is_recheck_due(outlook: Outlook) -> bool:
+    work = outlook.watch.work
+    spent = outlook.snapshot.usd - work.usd_at_start
+    if work.rechecked_usd:
+        return spent >= 2 * work.rechecked_usd
+    if outlook.banner:
+        return spent > outlook.banner.usd_high
+    return work.turns >= FIRST_UNESTIMATED_RECHECK and spent > 0
+
+
+def note_recheck(outlook: Outlook) -> None:
+    work = outlook.watch.work
+    work = work._replace(rechecked_usd=outlook.snapshot.usd - work.usd_at_start)
+    outlook.watch = outlook.watch._replace(work=work)
 
 
 def note_schedule(home: Home, stop: Stop, now: float) -> None:
@@ -81,22 +67,3 @@ def _was_told(watch: Watch, landing: Landing, now: float) -> bool:
     if landing.reading.used >= FULL and now < watch.told_full_until:
         return True
     return now < watch.told_until
-
-
-def _told(watch: Watch, landing: Landing) -> Watch:
-    if landing.reading.used >= FULL:
-        watch = watch._replace(told_full_until=landing.reading.resets_at)
-    return watch._replace(told_until=landing.reading.resets_at)
-
-
-def _next_turn(
-    event: Prompt | Turn, snapshot: Snapshot, summary: Summary, rates: Rates, now: float
-) -> tuple[Cost, Cost]:
-    """A usual turn, and a cold cache. Subagents' sizes are unknown, so the conversation's stands in."""
-    if not snapshot.usd or not rates.by_window:
-        return Cost(), Cost()
-    conversation = snapshot.conversation(cold=isinstance(event, Prompt) and snapshot.is_cold(now))
-    conversation = conversation._replace(model=event.model or snapshot.model)
-    pricer = pricer_for(conversation, summary, rates.corrections)
-    new_tokens = new_tokens_at(conversation.context, summary.turn_new)
-    return pricer.turn(conversation.context, new_tokens, summary.turn_output), pricer.rebuild()

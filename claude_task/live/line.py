@@ -9,7 +9,7 @@ from claude_task.live.failing_open import attempt
 from claude_task.live.pricing import pricer_for
 from claude_task.model.limits.readings import Readings, latest_of
 from claude_task.model.session import IDLE_SECONDS, Snapshot
-from claude_task.model.summary import Banner, Summary
+from claude_task.model.summary import Banner, Hold, Summary
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_snapshot
 from claude_task.store.stamp import load_stamp
@@ -22,6 +22,7 @@ class Line(NamedTuple):
     snapshot: Snapshot
     readings: Readings
     banner: Banner | None
+    hold: Hold | None
     cold_usd: float  # what the next turn's cache rebuild will cost
     language: str
     is_off_plan: bool
@@ -55,6 +56,7 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
         snapshot=seen,
         readings=readings or {},
         banner=banner,
+        hold=summary.hold_of(seen.session, now),
         cold_usd=cold_usd,
         language=summary.language,
         is_off_plan=readings is None,

@@ -83,6 +83,16 @@ class Snapshot(NamedTuple):
         )
 
 
+class Work(NamedTuple):
+    """A stretch of work: a task, or turns with no estimate."""
+
+    since: float = 0
+    usd_at_start: float = 0  # by the session's own counter
+    task: str = ""
+    turns: int = 0  # counted only where there is no task
+    rechecked_usd: float = 0  # what it had spent when it was last judged again
+
+
 class Watch(NamedTuple):
     """What the per-turn hook remembers about one agent, main or sub."""
 
@@ -94,6 +104,12 @@ class Watch(NamedTuple):
     told_full_until: float = 0
     locked_out_until: float = 0  # after a notice, the limit was hit
     scheduled: list[int] = []  # the fingerprints of the prompts that are due to come by themselves
+    work: Work = Work()
+    asked_about_expiry: float = 0  # of the cache
+    # The plugin's events do not say these three.
+    shows_dialogs: bool = True
+    attended: bool = True
+    job: str = ""
 
 
 def context_limit_for(context: float) -> float:

@@ -1,9 +1,12 @@
 """What the commands leave for the light path, which has no time to work it out."""
 
-from typing import NamedTuple
+from math import inf
+from typing import Literal, NamedTuple
 
 from claude_task.model.cost.load import Corrections
 from claude_task.model.limits.readings import Level
+
+State = Literal["running", "asking", "parked", "refused"]
 
 
 class Banner(NamedTuple):
@@ -14,6 +17,22 @@ class Banner(NamedTuple):
     points: dict[str, float]  # expected, by window
     readings: dict[str, Level]  # when the task began
     idle_since: float | None
+    id: str = ""
+    state: State = "running"
+    parked_until: float | None = None
+    to_ask: bool = False
+    started_at: float = 0
+    usd_at_start: float = 0  # by the session's own counter
+    usd: float = 0  # expected
+    usd_high: float = inf
+
+
+class Hold(NamedTuple):
+    """A workflow whose agents are queued."""
+
+    session: str
+    until: float
+    is_asking: bool
 
 
 class Rates(NamedTuple):
@@ -31,3 +50,10 @@ class Summary(NamedTuple):
     prices: dict[str, dict[str, float]] = {}
     banners: dict[str, Banner] = {}  # by session
     on_a_break: list[str] = []  # the sessions whose task a prompt would open again
+    holds: dict[str, Hold] = {}  # by the workflow's id
+
+    def hold_of(self, session: str, now: float) -> Hold | None:
+        for hold in self.holds.values():
+            if hold.session == session and now < hold.until and not hold.is_asking:
+                return hold
+        return None

@@ -1,11 +1,12 @@
 """Each session's own files. Only that session writes them, so they need no lock."""
 
+import os
 import re
 
 from claude_task.model.limits.limit import WINDOWS
 from claude_task.model.limits.purse import Stay
 from claude_task.model.limits.readings import Level
-from claude_task.model.session import Snapshot, Watch
+from claude_task.model.session import Snapshot, Watch, Work
 from claude_task.store import files
 from claude_task.store.files import Fields
 from claude_task.store.home import Home
@@ -34,7 +35,7 @@ def all_snapshots(home: Home) -> list[Snapshot]:
 
 
 def load_watch(home: Home, session: str, agent: str = "") -> Watch:
-    return files.load(_path(home, session, f"watch{agent}"), lambda fields: Watch(**fields)) or Watch()
+    return files.load(_path(home, session, f"watch{agent}"), _watch) or Watch()
 
 
 def save_watch(home: Home, session: str, agent: str, watch: Watch) -> None:
@@ -47,6 +48,17 @@ def mark_ended(home: Home, session: str, now: float) -> None:
 
 def ended_at(home: Home, session: str) -> float:
     return files.load(_path(home, session, "ended"), lambda fields: float(fields["at"])) or 0
+
+
+def claim_waiter(home: Home, session: str, now: float) -> str:
+    """Every stop starts another waiter. The newest one's token tells the others to leave."""
+    token = os.urandom(8).hex()
+    files.save(_path(home, session, "waiter"), {"at": now, "token": token})
+    return token
+
+
+def waiter_token(home: Home, session: str) -> str | None:
+    return files.load(_path(home, session, "waiter"), lambda fields: str(fields["token"]))
 
 
 def levels_from(fields: Fields) -> dict[str, Level]:
@@ -62,10 +74,15 @@ def _snapshot(fields: Fields) -> Snapshot:
     return Snapshot(**fields)
 
 
+def _watch(fields: Fields) -> Watch:
+    fields["work"] = Work(*fields.get("work", ()))
+    return Watch(**fields)
+
+
 def _path(home: Home, session: str, kind: str) -> str:
-    return home.file(FOLDER, f"{_safe(session)}.{_safe(kind)}.json")
+    return home.file(FOLDER, f"{safe_name(session)}.{safe_name(kind)}.json")
 
 
-def _safe(name: str) -> str:
+def safe_name(name: str) -> str:
     """Ids come from outside, and must not name a path."""
     return re.sub(r"[^\w-]", "_", name[:LONGEST_NAME])

@@ -1,6 +1,6 @@
 """The summary's file. It is written under the lock, and read without."""
 
-from claude_task.model.summary import Banner, Rates, Summary
+from claude_task.model.summary import Banner, Hold, Rates, Summary
 from claude_task.store import files
 from claude_task.store.files import Fields
 from claude_task.store.home import Home
@@ -28,4 +28,7 @@ def _summary(fields: Fields) -> Summary:
     accounts = {}
     for account_id, rates in fields.pop("accounts").items():
         accounts[account_id] = Rates(*rates)
-    return Summary(**fields, accounts=accounts, banners=banners)
+    holds = {}
+    for workflow, hold in fields.pop("holds", {}).items():
+        holds[workflow] = Hold(*hold)
+    return Summary(**fields, accounts=accounts, banners=banners, holds=holds)

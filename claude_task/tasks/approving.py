@@ -1,6 +1,5 @@
-"""`--approve`: the user's yes. It covers what they were last shown, and no more."""
+"""The user's yes. It covers what they were last shown, and no more."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,32 +7,37 @@ from msgspec.structs import replace
 from claude_task.client.agents import Agents
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
-from claude_task.model.cost.responses import Response, agent_runs, main_turns
-from claude_task.model.decision.consent import as_shown, covers
-from claude_task.model.task.lifecycle import has_begun
-from claude_task.model.task.task import Request, Shown, Task
+from claude_task.model.decision.consent import covers, lasting_until_reset, widest
+from claude_task.model.limits.standing import Standings
+from claude_task.model.task.board import Launch
+from claude_task.model.task.task import Shown, Task
 from claude_task.store.home import Home
 from claude_task.tasks.books import Books
 from claude_task.tasks.closing import require_tasks
-from claude_task.tasks.estimating import Estimate, make_estimate, open_task
+from claude_task.tasks.estimating import Estimate
 from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.revisiting import agents_of_open_task, revisit
 from claude_task.tasks.sessions import find_session
 from claude_task.tasks.settling import reopen
-from claude_task.tasks.subagents import read_agents
-
-SMALLEST_SHARE_LEFT = 0.1
 
 
 class Approved(NamedTuple):
-    estimate: Estimate | None  # made afresh, if the yes was to a task
+    estimate: Estimate | None  # made afresh, if the yes is to a task
     launches: int
     extra_usage: bool
 
 
+class DeniedLaunches(NamedTuple):
+    launches: list[Launch]
+    standings: Standings
+    now: float
+
+
 def approve(home: Home, caller: Caller, now: float) -> Approved:
+    """`--approve`."""
     require_tasks(home)
     books = read_books(home, caller.session, now)
-    known_agents = read_agents(books, caller, _declared_agents(books, caller))
+    known_agents = agents_of_open_task(books, caller)
     with opened(books):
         caller = caller._replace(session=find_session(books, caller))
         standings = books.standings(caller.session).values()
@@ -49,49 +53,40 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
         task = books.board.tasks.get(caller.session)
         if task is None:
             raise UserError("error.nothing_to_approve")
-        return Approved(_approve_task(books, caller, task, known_agents), 0, extra_usage=is_full)
+        return Approved(say_yes(books, caller, task, known_agents), 0, extra_usage=is_full)
 
 
-def _declared_agents(books: Books, caller: Caller) -> Sequence[str]:
-    task = books.board.tasks.get(find_session(books, caller))
-    if task is None:
-        return []
-    return task.request.agent_specs
+def show_for_approval(home: Home, caller: Caller, now: float) -> Estimate | DeniedLaunches | None:
+    """What `--approve` would be a yes to, for its permission dialog."""
+    books = read_books(home, caller.session, now)
+    known_agents = agents_of_open_task(books, caller)
+    with opened(books):
+        denied = books.reservations.denials(caller.session)
+        if denied:
+            return DeniedLaunches(denied, books.standings(caller.session), now)
+        task = books.board.tasks.get(caller.session)
+        if task is None:
+            return None
+        _, estimate = revisit(books, caller, task, known_agents)
+        return estimate
 
 
-def _approve_task(books: Books, caller: Caller, task: Task, known_agents: Agents) -> Estimate:
+def say_yes(
+    books: Books, caller: Caller, task: Task, known_agents: Agents, until_reset: bool = False
+) -> Estimate:
+    """The estimate says `has_worsened` if the yes does not cover it, and the user has to be asked again."""
     shown = task.shown or Shown(task.quote.verdict)
-    work = books.ledger.task(task)
-    if has_begun(task, work):
-        estimate = make_estimate(books, caller, _what_is_left(task, work), known_agents)
-    else:  # the turns spent on asking are not part of the work
-        estimate = make_estimate(books, caller, task.request, known_agents)
-        books.workspace.withdraw(task)
-        task = replace(open_task(books, caller, estimate), by_claude=task.by_claude)
-
+    task, estimate = revisit(books, caller, task, known_agents)
     decision = estimate.judged.decision
     if not decision.proceed and not covers(shown, decision):
-        books.board.put(replace(task, shown=as_shown(decision)))
         return replace(estimate, has_worsened=True)
 
     books.board.put(replace(task, approved=shown.verdict, shown=shown))
+    approvals = shown.approvals
+    if until_reset:
+        approvals = lasting_until_reset(approvals)
     purse = books.purses.of_session(caller.session)
-    books.board.approvals[purse] = books.board.approvals.get(purse, {}) | shown.approvals
+    books.board.approvals[purse] = widest(books.board.approvals.get(purse, {}), approvals)
     if decision.verdict in ("confirm", "refuse"):
-        decision = replace(decision, proceed=True, override="approved", retry_at=None)
-    return replace(estimate, judged=replace(estimate.judged, decision=decision), alternatives=[])
-
-
-def _what_is_left(task: Task, work: list[Response]) -> Request:
-    request = task.request
-    share = 1.0
-    if task.may_start:  # otherwise its turns may all have been asking, which never shrinks a task
-        share = max(SMALLEST_SHARE_LEFT, 1 - main_turns(work) / task.quote.turns)
-    if request.turns:
-        request = replace(request, turns=max(1, round(request.turns * share)))
-    if request.minutes:
-        request = replace(request, minutes=max(0.1, round(request.minutes * share, 1)))
-    started = len(agent_runs(work))
-    return replace(
-        request, agents=max(0, request.agents - started), agent_specs=request.agent_specs[started:]
-    )
+        return replace(estimate, judged=estimate.judged.let_through("approved"), alternatives=[])
+    return estimate

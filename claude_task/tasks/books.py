@@ -13,6 +13,7 @@ from claude_task.model.forecast.calibration import Occasion, calibrate
 from claude_task.model.forecast.forecaster import Forecaster
 from claude_task.model.forecast.habits import Habits
 from claude_task.model.forecast.lessons import lesson_from
+from claude_task.model.job import job_behind
 from claude_task.model.limits.accounts import account_named
 from claude_task.model.limits.limit import DAY
 from claude_task.model.limits.purse import Purse
@@ -77,7 +78,8 @@ class Books:
         purse = self.purses.of_session(caller.session)
         others = own_work
         for session in self.reservations.sessions():
-            if session != caller.session and self.purses.of_session(session) == purse:
+            is_own = session == caller.session or (caller.job and job_behind(session) == caller.job)
+            if not is_own and self.purses.of_session(session) == purse:
                 others = others.plus(self.reservations.of_session(session, self.tariff(session)))
         standings = self.standings(caller.session, caller.headless)
         return Situation(self.now, standings, others, self.board.approvals.get(purse, {}), caller.attended)

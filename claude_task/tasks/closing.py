@@ -11,11 +11,13 @@ from claude_task.model.task.task import Task
 from claude_task.store import records
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_watch
+from claude_task.tasks.books import Books
 from claude_task.tasks.ledger import Ledger
 from claude_task.tasks.metering import LONGEST_STREAM_SECONDS
 from claude_task.tasks.opening import opened, read_books
 from claude_task.tasks.sessions import find_session, is_within
 from claude_task.tasks.settling import reopen, settle
+from claude_task.tasks.workflows import stop_held_workflows
 
 CALLING_ROW_WAIT_SECONDS = 1  # it usually reaches the disk 0.1 s after the command starts
 
@@ -23,6 +25,12 @@ CALLING_ROW_WAIT_SECONDS = 1  # it usually reaches the disk 0.1 s after the comm
 class Closed(NamedTuple):
     outcome: Outcome
     already_settled: bool
+
+
+class Cancelled(NamedTuple):
+    description: str  # empty if there was only a workflow
+    was_parked: bool
+    stopped_workflow: bool
 
 
 def finish(home: Home, caller: Caller, now: float) -> Closed:
@@ -41,16 +49,24 @@ def finish(home: Home, caller: Caller, now: float) -> Closed:
         raise UserError("error.no_task")
 
 
-def cancel(home: Home, caller: Caller, now: float) -> Task:
+def cancel(home: Home, caller: Caller, now: float) -> Cancelled:
     require_tasks(home)
     books = read_books(home, caller.session, now)
     with opened(books):
-        task = books.board.tasks.get(find_session(books, caller))
-        if task is None:
-            raise UserError("error.no_task")
-        books.board.take_off(task)
-        books.workspace.withdraw(task)
-        return task
+        session = find_session(books, caller)
+        stopped_workflow = stop_held_workflows(books, session)
+        task = books.board.tasks.get(session)
+        if task:
+            drop(books, task)
+            return Cancelled(task.request.description, task.parked is not None, stopped_workflow)
+        if stopped_workflow:
+            return Cancelled("", was_parked=False, stopped_workflow=True)
+        raise UserError("error.no_task")
+
+
+def drop(books: Books, task: Task) -> None:
+    books.board.take_off(task)
+    books.workspace.withdraw(task)
 
 
 def require_tasks(home: Home) -> None:

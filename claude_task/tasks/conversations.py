@@ -24,8 +24,10 @@ def find_conversation(books: Books, caller: Caller) -> Conversation:
     conversation = _as_last_seen(books, snapshot) or _fresh(books, settings, snapshot)
     point = compacts_at(books, caller.session, settings, conversation)
     conversation = conversation._replace(compacts_at=point)
-    if caller.is_claude:  # the turn that calls us has just warmed the cache
-        return _with_look(books, caller.session, conversation._replace(cold=False))
+    if caller.is_claude and not caller.has_waited:  # the turn that calls us has just warmed the cache
+        conversation = conversation._replace(cold=False)
+    if caller.is_claude:
+        return _with_look(books, caller.session, conversation)
     return conversation
 
 

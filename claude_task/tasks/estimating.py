@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from claude_task.client.agents import Agents
+from claude_task.client.entries import has_waiter
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
 from claude_task.model.cost.conversation import Conversation
@@ -14,12 +15,12 @@ from claude_task.model.cost.load import added
 from claude_task.model.cost.prices import family_of
 from claude_task.model.decision.alternatives import Alternative, ModelChoices, alternatives
 from claude_task.model.decision.consent import as_shown
-from claude_task.model.decision.judged_plan import JudgedPlan, judge_plan
+from claude_task.model.decision.judged_plan import JudgedPlan, Relief, find_relief, judge_plan
 from claude_task.model.forecast.plan import Agent, Plan
 from claude_task.model.limits.purse import is_plan
 from claude_task.model.task.task import CostCounter, Request, Task
 from claude_task.store.home import Home
-from claude_task.store.sessions import load_snapshot
+from claude_task.store.sessions import load_snapshot, load_watch
 from claude_task.tasks.books import Books
 from claude_task.tasks.conversations import find_conversation
 from claude_task.tasks.ledger import Ledger
@@ -27,6 +28,7 @@ from claude_task.tasks.opening import opened
 from claude_task.tasks.sessions import find_session
 from claude_task.tasks.settling import make_way
 from claude_task.tasks.subagents import read_agents
+from claude_task.tasks.waits import obstacle_to_waiting, park
 
 NoReading = Literal["no_plan_limits", "no_status_line"]
 
@@ -44,6 +46,11 @@ class Estimate(Struct, frozen=True):
     unread_definitions: list[UserError] = []
     beside_open_task: bool = False  # a what-if from a terminal
     has_worsened: bool = False  # since it was shown, so a yes does not cover it
+    relief: Relief | None = None
+    can_park: bool = False
+    shows_dialogs: bool = True
+    parked_until: float | None = None
+    unparked: str = ""  # the description of a parked task that this one has replaced
     unsaved_in: str = ""  # the folder that could not be written
 
     @property
@@ -64,22 +71,50 @@ def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: 
             return make_estimate(books, caller, request, known_agents, beside_open_task=True)
         if dry_run or not caller.session:
             return make_estimate(books, caller, request, known_agents)
+        if caller.job:
+            return _within_a_job(make_estimate(books, caller, request, known_agents))
         make_way(books, caller.session)
         result = make_estimate(books, caller, request, known_agents)
-        open_task(books, caller, result)
+        result = _carried_out(books, caller, open_task(books, caller, result), result)
+        if running and running.parked:
+            result = replace(result, unparked=running.request.description)
 
     if books.workspace.save_error:
-        return replace(result, unsaved_in=home.state)
+        return replace(result, unsaved_in=home.state, parked_until=None)
     return result
+
+
+def _within_a_job(result: Estimate) -> Estimate:
+    """The job is the task. It has its reservation, and is held at the limit, so nothing here need stop."""
+    if result.judged.decision.proceed:
+        return result
+    return replace(result, judged=result.judged.let_through("job"), alternatives=[])
+
+
+def _carried_out(books: Books, caller: Caller, task: Task, result: Estimate) -> Estimate:
+    """Park the task if a reset is near, or else leave a `confirm` for the plugin to ask about."""
+    decision = result.judged.decision
+    if decision.proceed or not caller.is_claude:
+        return result
+    if decision.retry_at and not obstacle_to_waiting(books, caller, decision.retry_at):
+        park(books, task, decision.retry_at)
+        return replace(result, parked_until=decision.retry_at)
+    if decision.verdict == "confirm" and not decision.retry_at:
+        books.board.put(replace(task, to_ask=True))
+    return result
+
+
+def plan_for(books: Books, caller: Caller, request: Request, known_agents: Agents) -> Plan:
+    conversation = _on_model(books, find_conversation(books, caller), request.model, known_agents)
+    agents = _agents(request, known_agents, conversation.model)
+    return Plan(conversation, request.turns, request.minutes, agents)
 
 
 def make_estimate(
     books: Books, caller: Caller, request: Request, known_agents: Agents, beside_open_task: bool = False
 ) -> Estimate:
-    conversation = _on_model(books, find_conversation(books, caller), request.model, known_agents)
-    agents = _agents(request, known_agents, conversation.model)
-    plan = Plan(conversation, request.turns, request.minutes, agents)
-
+    plan = plan_for(books, caller, request, known_agents)
+    conversation = plan.conversation
     forecaster = books.forecaster(caller.session, conversation)
     own_work = added(books.reservations.of_agents(caller.session, forecaster.tariff))
     if beside_open_task:
@@ -93,9 +128,12 @@ def make_estimate(
         alternatives=alternatives(forecaster, situation, judged, choices),
         now=books.now,
         session=caller.session,
-        no_reading=_why_no_reading(books, caller.session),
+        no_reading=why_no_reading(books, caller.session),
         guessed_prices=[model for model in plan.models if books.prices[model].guessed],
-        unread_definitions=_unread_definitions(agents, known_agents),
+        unread_definitions=_unread_definitions(plan.agents, known_agents),
+        relief=find_relief(forecaster, situation, judged),
+        can_park=caller.is_claude and caller.attended and has_waiter(books.home.claude),
+        shows_dialogs=load_watch(books.home, caller.session).shows_dialogs,
         beside_open_task=beside_open_task,
     )
 
@@ -159,7 +197,7 @@ def _unread_definitions(agents: list[Agent], known_agents: Agents) -> list[UserE
     return problems
 
 
-def _why_no_reading(books: Books, session: str) -> NoReading | None:
+def why_no_reading(books: Books, session: str) -> NoReading | None:
     if books.metering(session).readings:
         return None
     snapshot = load_snapshot(books.home, session)

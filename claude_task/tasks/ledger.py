@@ -1,9 +1,11 @@
 """Who spent what: the responses of a session, a task or a launch."""
 
 from claude_task.client.events import WORKFLOW
-from claude_task.model.cost.responses import Response, between
+from claude_task.model.cost.responses import Response, between, count_once
+from claude_task.model.job import job_behind
 from claude_task.model.task.board import Launch
 from claude_task.model.task.task import Task
+from claude_task.store import jobs
 from claude_task.store.home import Home
 from claude_task.tasks.library import Library
 
@@ -13,6 +15,7 @@ INLINE_AGENT = "inline"  # older clients give every subagent this one name
 class Ledger:
     def __init__(self, home: Home, now: float) -> None:
         self.library = Library(home)
+        self._home = home
         self._now = now
         self._responses: dict[str, list[Response]] = {}
         self._read_since: dict[str, float] = {}
@@ -20,9 +23,18 @@ class Ledger:
     def session(self, session: str, since: float) -> list[Response]:
         """At least the session's responses after `since`, and usually some before."""
         if session not in self._responses or since < self._read_since[session]:
-            self._responses[session] = self.library.session(session, since)
+            self._responses[session] = self._read(session, since)
             self._read_since[session] = since
         return self._responses[session]
+
+    def _read(self, session: str, since: float) -> list[Response]:
+        job_id = job_behind(session)
+        if not job_id:
+            return self.library.session(session, since)
+        responses = []
+        for member in jobs.members(self._home, job_id):
+            responses += self.library.session(member, since)
+        return count_once(responses)
 
     def task(self, task: Task, until: float | None = None) -> list[Response]:
         """A task's responses. An agent that was already running belongs to the work before it."""

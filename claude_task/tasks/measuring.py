@@ -70,6 +70,7 @@ def _actual(books: Books, task: Task, work: list[Response], ended_at: float) -> 
         agents_usd=tariff.total(response for response in work if response.agent).usd,
         rise=_rises(books, task, worked_until),
         points=points,
+        load=tariff.total(work).load,
         cut_off=cut_off,
     )
 

@@ -8,13 +8,14 @@ from claude_task.model.task.task import Pause, PauseReason, Task
 from claude_task.store.sessions import ended_at
 from claude_task.tasks.books import Books
 from claude_task.tasks.measuring import measure
-from claude_task.tasks.settling import reopen
 
 
 def pause(books: Books, event: Stop | Interrupt | LimitHit) -> None:
     task = books.board.tasks.get(event.session)
     if task is None:
         return
+    if isinstance(event, Interrupt):  # no stop follows, so no waiter would start
+        task = replace(task, parked=None)
     pauses = list(task.pauses)
     if task.pause:
         pauses.pop()
@@ -25,18 +26,14 @@ def pause(books: Books, event: Stop | Interrupt | LimitHit) -> None:
         _record_if_a_miss(books, task)
 
 
-def resume(books: Books, session: str, by_human: bool) -> None:
-    reopen(books, session)
-    task = books.board.tasks.get(session)
-    if task is None:
-        return
-    pauses = list(task.pauses)
-    if task.pause:
-        pauses[-1] = replace(task.pause, resumed_at=books.now, by_human=by_human)
-    elif ended_at(books.home, session) > last_activity(task, books.ledger.task(task)):
+def resume(books: Books, task: Task, by_human: bool) -> Task:
+    closed_at = ended_at(books.home, task.session)
+    if not task.pause and closed_at > last_activity(task, books.ledger.task(task)):
         # The client was closed in the middle of a turn.
-        pauses.append(Pause(ended_at(books.home, session), "interrupt", books.now, by_human))
-    books.board.put(replace(task, pauses=pauses))
+        task = replace(task, pauses=[*task.pauses, Pause(closed_at, "interrupt")])
+    task = task.resumed(books.now, by_human)
+    books.board.put(task)
+    return task
 
 
 def _reason(books: Books, task: Task, event: Stop | Interrupt | LimitHit) -> PauseReason:
@@ -44,6 +41,8 @@ def _reason(books: Books, task: Task, event: Stop | Interrupt | LimitHit) -> Pau
         return "limit"
     if isinstance(event, Interrupt):
         return "interrupt"
+    if task.parked:
+        return "parked"
     if event.running:
         return "agents"
     if not is_under_way(task, books.ledger.task(task)):

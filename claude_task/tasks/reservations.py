@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.responses import Response
 from claude_task.model.cost.tariff import Tariff
+from claude_task.model.job import job_behind
 from claude_task.model.limits.limit import DAY
-from claude_task.model.task.board import Board, Launch
+from claude_task.model.task.board import Board, Launch, Remainder
 from claude_task.model.task.lifecycle import is_under_way, last_activity
 from claude_task.model.task.task import Task
 from claude_task.store.home import Home
@@ -33,7 +34,7 @@ class Reservations:
 
     def sessions(self) -> list[str]:
         """Those with work in progress."""
-        sessions = set(self._board.tasks)
+        sessions = set(self._board.tasks) | set(self._board.remainders)
         for launch in self._board.launches:
             sessions.add(launch.session)
         return sorted(sessions)
@@ -56,11 +57,16 @@ class Reservations:
         quoted = added(declared)
         if session in self._board.tasks:  # its quote includes the agents that it declared
             quoted = quoted.at_least(self._of_task(self._board.tasks[session], tariff))
+        if session in self._board.remainders:
+            quoted = quoted.at_least(self._board.remainders[session].cost)
         return quoted.plus(added(undeclared))
 
     def _of_task(self, task: Task, tariff: Tariff) -> Cost:
         work = self._ledger.task(task)
-        if task.is_paused or self._is_quiet(last_activity(task, work), work) or not is_under_way(task, work):
+        if task.parked or task.is_paused or not is_under_way(task, work):
+            return Cost()
+        # A job may run its tests or be held for long, and its runner shows that it is alive.
+        if self._is_quiet(last_activity(task, work), work) and not job_behind(task.session):
             return Cost()
         return task.quote.cost.minus(tariff.total(work)).at_least(Cost())
 
@@ -77,7 +83,24 @@ class Reservations:
     def _launches_of(self, session: str) -> list[Launch]:
         return [launch for launch in self._board.launches if launch.session == session]
 
+    # Work that has outrun its estimate
+
+    def expect_more(self, session: str, cost: Cost) -> None:
+        self._board.remainders[session] = Remainder(self._now, cost)
+
+    def expect_no_more(self, session: str) -> None:
+        self._board.remainders.pop(session, None)
+
     # A launch's life
+
+    def launch_of(self, session: str, call: str) -> Launch | None:
+        for launch in self._launches_of(session):
+            if launch.id == call:
+                return launch
+        return None
+
+    def change(self, launch: Launch, changed: Launch) -> None:
+        self._board.launches[self._board.launches.index(launch)] = changed
 
     def reserve(self, launch: Launch) -> None:
         self._board.launches.append(launch)
@@ -116,9 +139,10 @@ class Reservations:
             if agent and launch.agent == agent:
                 self._board.launches.remove(launch)
 
-    def release_all_but(self, session: str, running: list[str]) -> None:
+    def release_all_but(self, session: str, running: list[str], has_workflow: bool) -> None:
+        """`running` names a workflow, but not its agents."""
         for launch in self._launches_of(session):
-            if launch.agent not in running:
+            if launch.agent not in running and not (launch.workflow and has_workflow):
                 self._board.launches.remove(launch)
 
     def drop_lapsed(self) -> None:
@@ -128,12 +152,15 @@ class Reservations:
             has_ended = launch.at <= ended_at(self._home, launch.session) <= self._now
             if has_ended or self._is_quiet(launch.at, self._ledger.launch(launch)):
                 board.launches.remove(launch)
+        for session, remainder in list(board.remainders.items()):
+            has_ended = remainder.at <= ended_at(self._home, session)
+            if has_ended or self._is_quiet(remainder.at, self._ledger.session(session, remainder.at)):
+                self.expect_no_more(session)
         board.denied = self._younger_than(DENIAL_SECONDS, board.denied)
         board.passes = self._younger_than(PASS_SECONDS, board.passes)
 
     def _set_agent(self, launch: Launch, agent: str) -> None:
-        place = self._board.launches.index(launch)
-        self._board.launches[place] = replace(launch, agent=agent)
+        self.change(launch, replace(launch, agent=agent))
 
     def _younger_than(self, seconds: float, launches: list[Launch]) -> list[Launch]:
         return [launch for launch in launches if abs(self._now - launch.at) < seconds]
@@ -144,12 +171,13 @@ class Reservations:
         self._board.denied = [*self._board.denied, launch][-MOST_DENIALS:]
 
     def take_denials(self, session: str) -> list[Launch]:
-        taken = []
-        for launch in list(self._board.denied):
-            if launch.session == session:
-                self._board.denied.remove(launch)
-                taken.append(launch)
+        taken = self.denials(session)
+        for launch in taken:
+            self._board.denied.remove(launch)
         return taken
+
+    def denials(self, session: str) -> list[Launch]:
+        return [launch for launch in self._board.denied if launch.session == session]
 
     def grant_passes(self, denied: list[Launch]) -> None:
         for launch in denied:

@@ -6,12 +6,13 @@ open again, and `--done` then rewrites its one line.
 
 from msgspec.structs import replace
 
+from claude_task.model.job import job_behind
 from claude_task.model.limits.limit import WRONG_CLOCK_SECONDS
 from claude_task.model.task import lifecycle
 from claude_task.model.task.board import Settled
 from claude_task.model.task.outcome import Ending
 from claude_task.model.task.task import Task
-from claude_task.store import sessions
+from claude_task.store import jobs, sessions
 from claude_task.tasks.books import Books
 from claude_task.tasks.measuring import measure
 
@@ -25,13 +26,17 @@ def catch_up(books: Books) -> None:
     for task in list(books.board.tasks.values()):
         if task.started_at > books.now + WRONG_CLOCK_SECONDS:
             books.board.put(replace(task, started_at=books.now, pauses=[], counter=None))
-        else:
+        elif not job_behind(task.session):
             _settle_if_over(books, task)
+        elif not jobs.is_alive(books.home, job_behind(task.session)):
+            settle(books, task, "failed", books.now)
 
 
 def settle(books: Books, task: Task, ending: Ending, ended_at: float) -> None:
     """A task that never began leaves no line, unless someone asked for its result."""
     books.board.take_off(task)
+    books.reservations.expect_no_more(task.session)
+    task = replace(task, parked=None, to_ask=False)  # should it open again, no waiter would be left
     outcome = measure(books, task, ending, ended_at)
     if ending == "done" or lifecycle.has_begun(task, books.ledger.task(task, ended_at)):
         books.workspace.record(outcome)
@@ -42,6 +47,7 @@ def settle(books: Books, task: Task, ending: Ending, ended_at: float) -> None:
 
 def make_way(books: Books, session: str) -> None:
     """Before a new task: end the session's open one, and make a provisional ending final."""
+    books.reservations.expect_no_more(session)
     task = books.board.tasks.get(session)
     if task:
         work = books.ledger.task(task)

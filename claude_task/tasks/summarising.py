@@ -1,7 +1,8 @@
 """Works out the summary that the light path reads."""
 
 from claude_task.model.forecast.calibration import Occasion
-from claude_task.model.summary import Banner, Rates, Summary
+from claude_task.model.summary import Banner, Hold, Rates, State, Summary
+from claude_task.model.task.lifecycle import task_state
 from claude_task.model.task.task import Task
 from claude_task.tasks.books import Books
 
@@ -13,7 +14,7 @@ def summarise(books: Books) -> Summary:
         summary = summary._replace(turn_new=habits.new_tokens, turn_output=habits.output_tokens)
     banners = {}
     for session, task in books.board.tasks.items():
-        banners[session] = _banner(task)
+        banners[session] = _banner(task, task_state(task, books.ledger.task(task)))
     accounts = dict(summary.accounts)
     for purse, metering in books.meterings.items():
         if metering.readings:
@@ -22,7 +23,12 @@ def summarise(books: Books) -> Summary:
     for settled in books.board.settled:
         if settled.is_provisional:
             on_a_break.append(settled.task.session)
+    holds = {}
+    for workflow, run in books.board.workflows.items():
+        if run.held_until:
+            holds[workflow] = Hold(run.session, run.held_until, is_asking=run.asked is not None)
     return summary._replace(
+        holds=holds,
         accounts=accounts,
         on_a_break=on_a_break,
         language=books.config.language,
@@ -31,11 +37,28 @@ def summarise(books: Books) -> Summary:
     )
 
 
-def _banner(task: Task) -> Banner:
+def _banner(task: Task, state: State) -> Banner:
     levels = {}
     for window, reading in task.readings.items():
         levels[window] = reading.level
     idle_since = None
     if task.pause and task.pause.reason in ("stop", "interrupt"):
         idle_since = task.pause.at
-    return Banner(task.request.description, task.request.minutes or 0, task.quote.points, levels, idle_since)
+    banner = Banner(
+        description=task.request.description,
+        minutes=task.request.minutes or 0,
+        points=task.quote.points,
+        readings=levels,
+        idle_since=idle_since,
+        id=task.id,
+        state=state,
+        to_ask=task.to_ask,
+        started_at=task.started_at,
+        usd=task.quote.usd,
+        usd_high=task.quote.usd_high,
+    )
+    if task.counter:
+        banner = banner._replace(usd_at_start=task.counter.usd)
+    if task.parked:
+        banner = banner._replace(parked_until=task.parked.until)
+    return banner

@@ -1,4 +1,8 @@
-"""Follows the hook events that change a task or a reservation, and need no answer."""
+"""Follows the hook events that change a task or a reservation."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from claude_task.client import events
 from claude_task.model.limits.purse import is_plan
@@ -6,8 +10,19 @@ from claude_task.model.task.task import Task
 from claude_task.store.home import Home
 from claude_task.tasks import pausing
 from claude_task.tasks.books import Books
+from claude_task.tasks.estimating import Estimate
+from claude_task.tasks.gate import reprice
 from claude_task.tasks.ledger import Ledger
 from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.parking import wake_task, waking_caller
+from claude_task.tasks.revisiting import agents_of_open_task
+from claude_task.tasks.settling import reopen
+from claude_task.tasks.workflows import forget_workflows
+
+
+class Resumed(NamedTuple):
+    unparked: Task | None = None
+    woken: Estimate | None = None
 
 
 def track(home: Home, event: events.Event, now: float) -> Task | None:
@@ -17,6 +32,7 @@ def track(home: Home, event: events.Event, now: float) -> Task | None:
         match event:
             case events.Launched():
                 books.reservations.bind_by_call(event.session, event.call, event.agent)
+                reprice(books, event, event.call, event.resolved_model)
             case events.AgentStart():
                 books.reservations.bind_by_type(event.session, event.agent_type, event.agent)
             case events.LaunchOver():
@@ -25,17 +41,31 @@ def track(home: Home, event: events.Event, now: float) -> Task | None:
                 books.reservations.release_agent(event.session, event.agent)
             case events.Stop():
                 # It lists all that still runs, which mends any end that went unannounced.
-                books.reservations.release_all_but(event.session, event.running)
-                pausing.pause(books, event)
-            case events.Interrupt() | events.LimitHit():
-                pausing.pause(books, event)
+                books.reservations.release_all_but(event.session, event.running, event.has_workflow)
+                if not event.has_workflow:
+                    forget_workflows(books, event.session)
+        if isinstance(event, events.Stop | events.Interrupt | events.LimitHit):
+            books.reservations.expect_no_more(event.session)
+            pausing.pause(books, event)
     return books.board.tasks.get(event.session)
 
 
-def track_prompt(home: Home, session: str, by_human: bool, now: float) -> None:
+def track_prompt(home: Home, session: str, by_human: bool, now: float) -> Resumed:
     books = read_books(home, session, now)
     with opened(books):
-        pausing.resume(books, session, by_human)
+        reopen(books, session)
+        task = books.board.tasks.get(session)
+        if task is None:
+            return Resumed()
+        task = pausing.resume(books, task, by_human)
+        if task.parked and by_human:
+            books.board.put(replace(task, parked=None))
+            return Resumed(unparked=task)
+        # After a limit error, no waiter has started, and the client goes on by itself instead.
+        if task.parked and task.parked.until <= now:
+            known_agents = agents_of_open_task(books, waking_caller(books, session))
+            return Resumed(woken=wake_task(books, task, known_agents))
+    return Resumed()
 
 
 def is_on_a_plan(home: Home, session: str, now: float) -> bool:

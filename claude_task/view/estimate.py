@@ -4,17 +4,18 @@ from math import ceil
 
 import click
 
-from claude_task.model.decision.alternatives import Alternative
+from claude_task.model.decision.alternatives import LONGEST_WAIT, Alternative
 from claude_task.model.decision.projection import Projection
 from claude_task.model.decision.verdict import MOST_AGENTS
 from claude_task.tasks.estimating import Estimate
+from claude_task.tasks.rechecking import Overrun
 from claude_task.view.figures import SMALLEST_SHOWN, rises, size, use_now, with_remarks
 from claude_task.view.layout import labelled
 from claude_task.view.numbers import amount, clock, count, dollars, kilo
 from claude_task.view.text import explain, joined, plain, say, shorten
 
 MOST_LINES = 9  # Claude pays to read them
-LONGEST_DESCRIPTION = 60
+LONGEST_TITLE = 60
 COLOURS = {"ok": "green", "confirm": "yellow", "refuse": "red", "unknown": "blue"}
 
 
@@ -48,7 +49,7 @@ def _figures(estimate: Estimate) -> list[tuple[str, str]]:
     declared = size(request.turns, request.minutes, request.agents, minutes_first=True)
     p90 = say("estimate.p90", factor=f"{forecast.high.usd / forecast.expected.usd:.2f}")
     rows = [
-        ("label.task", f"{shorten(plain(request.description), LONGEST_DESCRIPTION)} ({declared})"),
+        ("label.task", f"{shorten(plain(request.description), LONGEST_TITLE)} ({declared})"),
         ("label.expect", _cost(forecast.expected.usd, expected)),
         ("label.bad", f"{_cost(forecast.high.usd, high)}   {p90}"),
     ]
@@ -82,12 +83,35 @@ def _after(projection: Projection) -> str:
 
 
 def _verdict(estimate: Estimate) -> str:
-    decision = estimate.judged.decision
-    name = click.style(say(f"verdict.{decision.verdict}"), fg=COLOURS[decision.verdict], bold=True)
+    verdict = estimate.judged.decision.verdict
+    name = click.style(say(f"verdict.{verdict}"), fg=COLOURS[verdict], bold=True)
+    return joined(" ", name, _reasons(estimate), _instruction(estimate))
+
+
+def verdict_and_reason(estimate: Estimate) -> str:
+    return joined(" ", say(f"verdict.{estimate.judged.decision.verdict}"), _reasons(estimate))
+
+
+def overrun_line(overrun: Overrun) -> str:
+    key = "overrun.unestimated"
+    if overrun.description:
+        key = "overrun.task"
+    cause = overrun.cause
+    return say(
+        key,
+        description=shorten(overrun.description or "", LONGEST_TITLE),
+        turns=count("turns", overrun.turns),
+        window=cause.limit.label,
+        now=amount(cause.limit, cause.standing.used),
+        after=amount(cause.limit, cause.peak),
+    )
+
+
+def _reasons(estimate: Estimate) -> str:
     too_many = ""
-    if decision.too_many_agents:
+    if estimate.judged.decision.too_many_agents:
         too_many = say("why.agents", most=MOST_AGENTS)
-    return joined(" ", name, _reason(estimate), too_many, _instruction(estimate))
+    return joined(" ", _reason(estimate), too_many)
 
 
 def _reason(estimate: Estimate) -> str:
@@ -122,6 +146,8 @@ def _labels(projections: list[Projection]) -> str:
 def _instruction(estimate: Estimate) -> str:
     decision = estimate.judged.decision
     now = estimate.now
+    if estimate.parked_until:
+        return say("do.parked", time=clock(estimate.parked_until, now))
     if decision.retry_at:
         return say("do.retry", time=clock(decision.retry_at, now), seconds=ceil(decision.retry_at - now))
     if decision.override:
@@ -130,12 +156,16 @@ def _instruction(estimate: Estimate) -> str:
         return say("do.go")
     if estimate.has_worsened:
         return say("do.ask_again")
+    if decision.verdict == "confirm" and not estimate.shows_dialogs:
+        return say("do.confirm_by_typing")
     if decision.verdict == "confirm":
         return say("do.confirm")
     for alternative in estimate.alternatives:
         if alternative.kind != "wait":
             return say("do.refuse")
     resets_at = max(cause.standing.resets_at for cause in decision.causes)
+    if estimate.can_park and resets_at - now <= LONGEST_WAIT:
+        return say("do.refuse_and_wait", time=clock(resets_at, now))
     return say("do.refuse_until", time=clock(resets_at, now))
 
 
@@ -148,10 +178,10 @@ def _alternative(alternative: Alternative, now: float) -> str:
     remarks = []
     if peaks:
         remarks.append(say("estimate.bad", percent=" / ".join(peaks)))
-    return f"{_change(alternative, now)} → {with_remarks(say(f'verdict.{decision.verdict}'), remarks)}"
+    return f"{change_in(alternative, now)} → {with_remarks(say(f'verdict.{decision.verdict}'), remarks)}"
 
 
-def _change(alternative: Alternative, now: float) -> str:
+def change_in(alternative: Alternative, now: float) -> str:
     key = f"try.{alternative.kind}"
     value = alternative.value
     if value is None or isinstance(value, str):
@@ -166,6 +196,8 @@ def _notes(estimate: Estimate) -> list[str]:
     notes = []
     if estimate.unsaved_in:
         notes.append(say("note.unsaved", path=estimate.unsaved_in))
+    if estimate.unparked:
+        notes.append(say("note.unparked", description=shorten(estimate.unparked, LONGEST_TITLE)))
     if estimate.beside_open_task:
         notes.append(say("note.beside"))
     if not estimate.session:

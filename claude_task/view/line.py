@@ -11,7 +11,7 @@ from claude_task.view.text import joined, plain, say, shorten, width
 
 SEPARATOR = " · "
 SHORTEST_TITLE = 8
-LONGEST_TITLE = 40
+WIDEST_TITLE = 40
 
 
 def status_line(line: Line, columns: int) -> str:
@@ -39,6 +39,9 @@ def _longest_that_fits(line: Line, columns: int) -> str:
     limits = _join(*detailed) or say("line.no_limits")
     if line.is_off_plan:
         limits = say("line.off_plan")
+    wait = _wait(line)
+    limits = _join(limits, wait)
+    bare.append(wait)
 
     for start in (_join(folder, model, limits, cold), _join(folder, limits, cold)):
         if line.banner is None and width(start) <= columns:
@@ -55,6 +58,16 @@ def _longest_that_fits(line: Line, columns: int) -> str:
 
 def _join(*parts: str) -> str:
     return joined(SEPARATOR, *parts)
+
+
+def _wait(line: Line) -> str:
+    """A wait is in every form of the line, so that none goes unseen."""
+    now = line.snapshot.at
+    if line.banner and line.banner.parked_until:
+        return say("line.parked", time=clock(line.banner.parked_until, now))
+    if line.hold:
+        return say("line.held", time=clock(line.hold.until, now))
+    return ""
 
 
 def _window(reading: Reading, banner: Banner | None, now: float) -> str:
@@ -84,8 +97,9 @@ def _task(banner: Banner, room: int) -> str:
         details += f" [{' '.join(expected)}]"
 
     title = plain(banner.description)
+    mark = say(f"line.{banner.state}_task")
     for tail in (details, ""):
-        cells = room - width(f"▶ {tail}")
+        cells = room - width(f"{mark}{tail}")
         if cells >= min(SHORTEST_TITLE, width(title)):
-            return f"▶ {shorten(title, min(cells, LONGEST_TITLE))}{tail}"
+            return f"{mark}{shorten(title, min(cells, WIDEST_TITLE))}{tail}"
     return ""

@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from claude_task.live.landing import Reopened
 from claude_task.model.limits.landing import Landing
 from claude_task.model.limits.limit import FULL
-from claude_task.view.numbers import amount, as_read, clock, count, level
+from claude_task.model.limits.readings import Reading, Readings
+from claude_task.view.numbers import amount, as_read, clock, count, figure, kilo, level
 from claude_task.view.text import say
 
 if TYPE_CHECKING:  # the gate imports the libraries, which the per-turn hook must not
+    from claude_task.live.cold import CostlyRebuild
     from claude_task.tasks.gate import Denial
 
 LONGEST_DESCRIPTION = 100
@@ -22,17 +23,33 @@ def landing_notice(landing: Landing, now: float) -> str:
         key = "notice.near"
     else:
         key = "notice.last_points"
+    return _about_reading(key, reading, now, turns=count("turns", landing.turns or 0))
+
+
+def held_job_notice(reading: Reading, now: float) -> str:
+    return _about_reading("job.held", reading, now)
+
+
+def halted_job_notice(reading: Reading, now: float) -> str:
+    return _about_reading("job.halted", reading, now)
+
+
+def _about_reading(key: str, reading: Reading, now: float, **details: str) -> str:
+    percent = amount(as_read(reading.limit), reading.used)
     return say(
-        key,
-        window=reading.limit.label,
-        percent=amount(as_read(reading.limit), reading.used),
-        turns=count("turns", landing.turns or 0),
-        time=clock(reading.resets_at, now),
+        key, window=reading.limit.label, percent=percent, time=clock(reading.resets_at, now), **details
     )
 
 
-def reopened_notice(reopened: Reopened, now: float) -> str:
-    levels = [level(reading, now) for reading in reopened.readings.values()]
+def cold_question(cold: "CostlyRebuild", now: float) -> str:
+    points = say("points", n=figure(cold.limit, cold.points))
+    saved = say("points", n=figure(cold.limit, cold.saved_by_clearing))
+    heading = say("cold.heading", tokens=kilo(cold.tokens), points=points, window=cold.limit.label)
+    return f"{heading}\n{say('cold.ask', saved=saved, time=clock(cold.sent_anyway_at, now))}"
+
+
+def reopened_notice(readings: Readings, now: float) -> str:
+    levels = [level(reading, now) for reading in readings.values()]
     return say("notice.reopened", levels=" / ".join(levels))
 
 

@@ -1,7 +1,7 @@
 """A settled task, as `--done` shows it."""
 
 from claude_task.model.task.outcome import Actual, Outcome
-from claude_task.tasks.closing import Closed
+from claude_task.tasks.closing import Cancelled, Closed
 from claude_task.view.figures import rises, size
 from claude_task.view.layout import labelled
 from claude_task.view.numbers import clock, dollars
@@ -24,6 +24,17 @@ def as_text(closed: Closed, now: float) -> list[str]:
     rows.append(("label.estimate", _estimate(outcome)))
     rows.append(("label.ratio", _ratios(outcome)))
     return labelled(rows)
+
+
+def cancelled_lines(cancelled: Cancelled) -> list[str]:
+    lines = []
+    if cancelled.description:
+        lines.append(say("cancelled", description=cancelled.description))
+    if cancelled.was_parked:
+        lines.append(say("cancelled.wait"))
+    if cancelled.stopped_workflow:
+        lines.append(say("wait.workflow_cancelled"))
+    return lines
 
 
 def _figures(amounts: list[str], remark: str) -> str:

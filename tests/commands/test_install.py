@@ -89,7 +89,7 @@ def test_installing_from_a_new_path_replaces_the_old_entries(world, path, monkey
     wired = read(path)
     assert "'/new place/python' -E" in wired["statusLine"]["command"]
     assert wired["statusLine"]["command"].count(" -E ") == 1
-    assert len(wired["hooks"]["Stop"]) == 2
+    assert len(wired["hooks"]["Stop"]) == 3  # theirs, ours and the waiter
     uninstall(world)
     assert path.read_text() == original + "\n"
 

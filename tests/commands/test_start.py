@@ -243,7 +243,7 @@ def test_japanese(world, monkeypatch, by):
     lines = world.text("報告書を書く", 40, "--turns", 7).splitlines()
     assert lines[5].startswith("上限に近づく 悪い場合は 5h が 85% を超えます。")
     assert {width(line) - width(line.split(None, 1)[1]) for line in lines[:5]} == {10}
-    assert "▶ 報告書を書く 約40分" in world.statusline(world.reading())
+    assert "? 承認待ち: 報告書を書く 約40分" in world.statusline(world.reading())
     assert world.text("--done").startswith("実績      $")
     assert json.dumps(world.estimate(7)).isascii()
 

@@ -53,6 +53,7 @@ class Mock:
         self.scripts, self.requests, self.ids = scripts, [], itertools.count(1)
         self.used, self.points = {"5h": 0, "7d": 0}, 0.4
         self.resets = {"5h": int(time.time()) + 9_000, "7d": int(time.time()) + 300_000}
+        self.rejected, self.peak, self.lock = 0, 0, threading.Lock()
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.mock = self
         self.server.handle_error = lambda *_: None  # the client hangs up when it is interrupted
@@ -74,12 +75,32 @@ class Mock:
                 return f"{names[-1]}[{turns}]", steps[turns] if turns < len(steps) else say("ok")
         return "default", say("ok")
 
+    def reset_in(self, seconds):
+        """Move the 5-hour reset. The product hears of it with the next response."""
+        self.resets["5h"] = int(time.time() + seconds)
+
+    def spend(self, step):
+        """Moves the meters. Returns False if the request has to be rejected."""
+        with self.lock:
+            if time.time() >= self.resets["5h"]:
+                self.used["5h"], self.resets["5h"] = 0, int(time.time()) + 18_000
+            if step.billed and max(self.used.values()) >= 100:
+                self.rejected += 1
+                return False
+            self.used["5h"] += self.points * step.billed
+            self.used["7d"] += self.points * step.billed / 9
+            self.peak = max(self.peak, self.used["5h"])
+            return True
+
+    def labels(self):
+        return [label for label, _ in self.requests if label != "side"]
+
     def limit_headers(self):
         headers = {"status": "allowed", "representative-claim": "five_hour", "reset": self.resets["5h"]}
         for name, used in self.used.items():
             headers |= {
                 f"{name}-status": "allowed",
-                f"{name}-utilization": used / 100,
+                f"{name}-utilization": min(used, 100) / 100,
                 f"{name}-reset": self.resets[name],
             }
         return {f"anthropic-ratelimit-unified-{name}": value for name, value in headers.items()}
@@ -95,8 +116,14 @@ class Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
-    def begin(self, content_type, headers):
-        self.send_response(200)
+    def reject(self, mock):
+        rejected = {f"anthropic-ratelimit-unified-{name}": "rejected" for name in ("status", "5h-status")}
+        self.begin("application/json", mock.limit_headers() | rejected | {"x-should-retry": "false"}, 429)
+        error = {"type": "error", "error": {"type": "rate_limit_error", "message": "limit"}}
+        self.wfile.write(json.dumps(error).encode())
+
+    def begin(self, content_type, headers, status=200):
+        self.send_response(status)
         for name, value in {"content-type": content_type, **headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
@@ -111,8 +138,8 @@ class Handler(BaseHTTPRequestHandler):
         (label, step), n = mock.choose(body), next(mock.ids)
         mock.requests.append((label, body))
         time.sleep(step.delay)
-        mock.used["5h"] += mock.points * step.billed
-        mock.used["7d"] += mock.points * step.billed / 9
+        if not mock.spend(step):
+            return self.reject(mock)
         content = [
             block | {"id": f"toolu_{n}_{i}"} if "name" in block else block
             for i, block in enumerate(step.content)

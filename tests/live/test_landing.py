@@ -16,8 +16,9 @@ def batch(world, agent=None, **how):
 def test_one_notice_in_time_even_with_no_rate_or_estimate(world, agent, points):
     world.used["five_hour"], world.points_per_turn, told = 40, points, []
     while world.used["five_hour"] < 100:
-        if notice := batch(world, agent):
-            told.append(((100 - world.used["five_hour"]) / points, notice))
+        for notice in (batch(world, agent) or "").splitlines():
+            if "with no estimate" not in notice:
+                told.append(((100 - world.used["five_hour"]) / points, notice))
     [(turns_left, notice)] = told
     assert 3 <= turns_left <= 15
     assert notice.startswith("claude-task: the 5h usage limit is at ")

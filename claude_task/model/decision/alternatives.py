@@ -8,11 +8,10 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from claude_task.model.cost.conversation import COMPACTED_CONTEXT, FRESH_CONTEXT, cache_seconds
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.conversation import COMPACTED_CONTEXT, FRESH_CONTEXT
 from claude_task.model.cost.prices import FAMILIES
-from claude_task.model.decision.judged_plan import JudgedPlan, judge_plan
-from claude_task.model.decision.verdict import Situation, after_resets, severity
+from claude_task.model.decision.judged_plan import JudgedPlan, judge_after_waiting, judge_plan
+from claude_task.model.decision.verdict import Situation, severity
 from claude_task.model.forecast.forecaster import Forecaster
 from claude_task.model.forecast.plan import Agent, Plan
 from claude_task.model.limits.limit import HOUR
@@ -121,13 +120,10 @@ class _Search:
         return self._largest("minutes", amounts, lambda minutes: replace(plan, minutes=minutes))
 
     def _later(self) -> Iterator[Alternative]:
-        cache_expires_at = self.situation.now + cache_seconds(self.conversation.cache_lasts_an_hour)
         for until in sorted(cause.standing.resets_at for cause in self.asked.decision.causes):
             if until - self.situation.now > LONGEST_WAIT:
                 break
-            waited = self.conversation._replace(cold=self.conversation.cold or until > cache_expires_at)
-            later = replace(after_resets(self.situation, until), others=Cost())
-            judged = judge_plan(self.forecaster, later, replace(self.plan, conversation=waited))
+            judged = judge_after_waiting(self.forecaster, self.situation, self.plan, until)
             yield Alternative("wait", until, judged)
 
     def _cheaper_model(self) -> Iterator[Alternative]:

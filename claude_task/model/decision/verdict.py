@@ -17,7 +17,7 @@ MOST_AGENTS = 4  # without asking; each report is re-read on every later turn
 RESET_SOON_SECONDS = 600
 RESET_SOON_BELOW = 90
 
-Override = Literal["reset_soon", "approved", "unattended"]
+Override = Literal["reset_soon", "approved", "unattended", "job"]
 
 
 class Situation(Struct, frozen=True):
@@ -53,6 +53,15 @@ def decide(situation: Situation, demand: Demand) -> Decision:
     if decision.proceed:
         return decision
     return replace(decision, retry_at=_retry_at(situation, demand))
+
+
+def on_fresh_readings(situation: Situation) -> Situation:
+    """Only these may stop work that is under way: an old one would stay, since only a request renews it."""
+    fresh = {}
+    for name, standing in situation.standings.items():
+        if standing.is_fresh(situation.now):
+            fresh[name] = standing
+    return replace(situation, standings=fresh)
 
 
 def after_resets(situation: Situation, until: float) -> Situation:

@@ -15,6 +15,7 @@ from claude_task.model.forecast.plan import Agent, Forecast, Plan
 # Both chosen on the replay of recorded work.
 OVERRUN_CORRELATION = 0.6  # between the parts of one task
 FAST_PACE = 1.6  # times the usual
+RECENT_RUNS = 9  # the next run passes the largest of nine one time in ten
 
 
 class Forecaster(Struct, frozen=True):
@@ -22,6 +23,8 @@ class Forecaster(Struct, frozen=True):
     tariff: Tariff
 
     def forecast(self, plan: Plan) -> Forecast:
+        if plan.past_runs:
+            return self._from_past_runs(plan)
         turns = self.expected_turns(plan)
         agents = self._agents(plan, turns)
         main = self.turns(plan.conversation, turns)
@@ -81,6 +84,13 @@ class Forecaster(Struct, frozen=True):
             on_model = self.tariff.cost(model or conversation.model, tokens, read / run.turns)
             cost = cost.plus(on_model.times(share))
         return cost
+
+    def _from_past_runs(self, plan: Plan) -> Forecast:
+        """The bad case is the largest recent run, with a margin that shrinks as runs add up."""
+        recent = sorted(plan.past_runs[-RECENT_RUNS:])
+        expected = recent[len(recent) // 2]
+        high = recent[-1].times(self.habits.hi_factor ** (1 / (1 + len(recent))))
+        return Forecast(plan.turns or 1, expected, high)
 
     def _overrun(self, at_risk: Cost) -> Cost:
         return at_risk.times(self.habits.hi_factor - 1)

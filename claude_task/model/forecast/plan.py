@@ -17,6 +17,7 @@ class Plan(Struct, frozen=True):
     minutes: float | None = None
     agents: list[Agent] = []
     compacted_from: float = 0  # the context that /compact has to summarise first
+    past_runs: list[Cost] = []  # of the same job
 
     @property
     def models(self) -> list[str]:

@@ -3,12 +3,13 @@
 from math import ceil
 from typing import NamedTuple
 
-from claude_task.model.limits.limit import FULL
+from claude_task.model.limits.limit import FULL, Limit
 from claude_task.model.limits.readings import Reading
 
 # These were chosen on the replay of recorded work, for the fewest unwarned cut-offs and needless notices.
 TRAIL_LENGTH = 6
 WARN_TURNS = 10
+HOLD_TURNS = 2.5  # a reading can be a turn behind
 LONE_JUMP = 5  # points
 QUICKEST_TURN_SECONDS = 4
 FEWEST_TURNS = 3  # a pace taken from fewer says little
@@ -52,6 +53,12 @@ def find_landing(reading: Reading, trail: list[float], burn: Burn, now: float) -
     if reading.resets_at < soonest_full:
         return None
     return Landing(reading, turns)
+
+
+def room_to_keep(limit: Limit, trail: list[float], burn: Burn, jobs: int) -> float:
+    """How far short of a limit a job is held, when each of `jobs` may have a request in flight."""
+    per_turn = max(_seen_per_turn(trail), burn.per_turn * jobs)
+    return burn.up_front + max(HOLD_TURNS * per_turn, limit.largest_turn)
 
 
 def _seen_per_turn(trail: list[float]) -> float:

@@ -24,6 +24,10 @@ class Limit(NamedTuple):
     largest_turn: float = 1  # what one large turn can take at any time
     steepest_per_usd: float = 25  # a steeper rise is most likely use on another device
 
+    def with_reserve(self, points: float) -> "Limit":
+        """With `points` to be left unspent."""
+        return self._replace(confirm_at=self.confirm_at - points, refuse_at=self.refuse_at - points)
+
     def spend(self, cost: Cost) -> float:
         """The side of a cost that counts against this limit."""
         if self.unit == "dollars":

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from claude_task.model.limits.limit import WINDOWS, Limit
 
 FRESH_SECONDS = 300
+RESET_MARGIN_SECONDS = 2  # waited past a reset, since our clock and the service's may differ a little
 RESET_JITTER_SECONDS = 120  # one window's reset time can move by a second or so between responses
 
 

@@ -6,7 +6,7 @@ from claude_task.model.cost.load import Cost
 from claude_task.model.limits.purse import Purse
 from claude_task.model.task.outcome import Outcome
 from claude_task.model.task.record import Record
-from claude_task.model.task.task import Approval, Task
+from claude_task.model.task.task import Approval, Shown, Task
 
 
 class Launch(Record, frozen=True):
@@ -19,6 +19,26 @@ class Launch(Record, frozen=True):
     costs: list[Cost]  # expected, for each agent
     declared: bool = False  # the task's quote includes it
     agent: str = ""  # the client's id for it, once known
+    workflow: str = ""  # the run that it is an agent of
+    is_measured: bool = False  # priced from the finished agents of that run
+
+
+class Remainder(Record, frozen=True):
+    """What work that has outrun its estimate, or has none, is likely still to spend."""
+
+    at: float
+    cost: Cost
+
+
+class WorkflowRun(Record, frozen=True):
+    session: str
+    held_at: float = 0
+    held_until: float = 0  # its agents queue until then, or until the user says otherwise
+    asked: Shown | None = None  # the question that is on screen
+    approved: Shown | None = None
+    can_ask: bool = True
+    is_stopped: bool = False
+    words: str = ""  # what the user typed in place of a choice
 
 
 class Settled(Record, frozen=True):
@@ -40,10 +60,12 @@ class Board(Struct, forbid_unknown_fields=True):
 
     tasks: dict[str, Task] = {}  # by session; changed here
     settled: list[Settled] = []  # tasks/settling.py
-    launches: list[Launch] = []  # tasks/reservations.py, with the next two
+    launches: list[Launch] = []  # tasks/reservations.py, with the next three
+    remainders: dict[str, Remainder] = {}  # by session
     denied: list[Launch] = []
     passes: list[Launch] = []  # denied launches that the user then approved
     approvals: dict[Purse, dict[str, Approval]] = {}  # by purse and limit; tasks/approving.py
+    workflows: dict[str, WorkflowRun] = {}  # by the run's id; tasks/workflows.py
     tidied_at: float = 0
 
     def provisional(self, session: str) -> list[Settled]:

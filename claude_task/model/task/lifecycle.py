@@ -6,11 +6,12 @@ from typing import NamedTuple
 from claude_task.model.cost.responses import Response, between, main_turns
 from claude_task.model.limits.limit import DAY, HOUR
 from claude_task.model.session import IDLE_SECONDS
+from claude_task.model.summary import State
 from claude_task.model.task.outcome import Ending
 from claude_task.model.task.task import Pause, PauseReason, Task
 
 # Nothing waits longer than a weekly reset; a tool call that is silent for a day died with its client.
-LONGEST_WAIT = {"question": 3 * DAY, "limit": 8 * DAY, "agents": DAY}
+LONGEST_PAUSE = {"question": 3 * DAY, "limit": 8 * DAY, "parked": 8 * DAY, "agents": DAY}
 LONGEST_TOOL_CALL = DAY
 LONGEST_BREAK = 8 * HOUR + IDLE_SECONDS  # a working day, with time to get going again
 LONGEST_ACTIVE_SILENCE = 300
@@ -47,7 +48,7 @@ def was_left(task: Task, work: list[Response], now: float) -> bool:
 
 def longest_silence(task: Task) -> float:
     if task.pause:
-        return LONGEST_WAIT.get(task.pause.reason, LONGEST_BREAK)
+        return LONGEST_PAUSE.get(task.pause.reason, LONGEST_BREAK)
     return LONGEST_BREAK
 
 
@@ -74,7 +75,7 @@ def _patience(task: Task, in_tool_call: bool, start: float, end: float) -> float
     for pause in reversed(task.pauses):
         if pause.at < end and (pause.resumed_at or end) > start:
             # The idle clock starts at the pause, and stops at a prompt that came in time.
-            patience = LONGEST_WAIT.get(pause.reason, IDLE_SECONDS) + max(0, pause.at - start)
+            patience = LONGEST_PAUSE.get(pause.reason, IDLE_SECONDS) + max(0, pause.at - start)
             if pause.resumed_at is not None and pause.resumed_at - start <= patience:
                 return patience + IDLE_SECONDS
             return patience
@@ -109,6 +110,16 @@ def is_under_way(task: Task, work: list[Response]) -> bool:
     return task.may_start or has_begun(task, work)
 
 
+def task_state(task: Task, work: list[Response]) -> State:
+    if task.parked:
+        return "parked"
+    if is_under_way(task, work):
+        return "running"
+    if task.shown and task.shown.verdict == "refuse":
+        return "refused"
+    return "asking"
+
+
 def surely_its_own(task: Task, work: list[Response], ending: Ending) -> list[Response]:
     """The work up to the first prompt that may have asked for something else."""
     if ending != "done":
@@ -121,7 +132,7 @@ def surely_its_own(task: Task, work: list[Response], ending: Ending) -> list[Res
 def is_complete(task: Task, work: list[Response], ending: Ending, ended_at: float) -> bool:
     """Whether `work` is the declared work: neither broken off, nor mixed with what was asked afterwards."""
     final_reason = _final_pause_reason(task, work, ended_at)
-    if final_reason in ("limit", "interrupt"):
+    if final_reason in ("limit", "interrupt", "parked") or ending == "failed":
         return False
     if ending == "done":
         return True

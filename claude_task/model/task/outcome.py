@@ -6,7 +6,7 @@ from claude_task.model.limits.limit import WINDOWS
 from claude_task.model.task.record import Amount, AtLeastOne, Record, Tally, Time
 from claude_task.model.task.task import Quote, Request
 
-Ending = Literal["done", "replaced", "idle", "session_end", "limit"]
+Ending = Literal["done", "replaced", "idle", "session_end", "limit", "failed"]
 
 
 class TurnSize(Record, frozen=True):
@@ -35,6 +35,7 @@ class Actual(Record, frozen=True):
     agents_usd: Amount = 0
     rise: dict[str, Amount] = {}  # of the meter, whoever caused it
     points: dict[str, Amount] = {}  # the task's own share
+    load: Amount = 0
     cut_off: bool = False  # a limit stopped it at some point
 
     def __post_init__(self) -> None:

@@ -2,13 +2,15 @@
 
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from claude_task.model.cost.load import Cost
 from claude_task.model.limits.limit import WINDOWS
 from claude_task.model.limits.readings import Readings
 from claude_task.model.task.record import Amount, AtLeastOne, Positive, Record, Tally, Time
 
 Verdict = Literal["ok", "unknown", "confirm", "refuse"]  # mildest first
-PauseReason = Literal["stop", "question", "agents", "limit", "interrupt"]
+PauseReason = Literal["stop", "question", "agents", "limit", "interrupt", "parked"]
 
 
 class Request(Record, frozen=True):
@@ -75,6 +77,11 @@ class Pause(Record, frozen=True):
     by_human: bool = False
 
 
+class Parked(Record, frozen=True):
+    at: Time
+    until: Time
+
+
 class CostCounter(NamedTuple):
     """The client's own count of a session's dollars, and when it was read."""
 
@@ -93,6 +100,8 @@ class Task(Record, frozen=True):
     counter: CostCounter | None  # at the start
     by_claude: bool = True  # and not from a terminal
     shown: Shown | None = None
+    to_ask: bool = False  # the plugin has yet to ask about it
+    parked: Parked | None = None
     approved: Verdict | None = None
     launched: int = 0  # subagents that have passed the gate
     pauses: list[Pause] = []
@@ -100,6 +109,12 @@ class Task(Record, frozen=True):
     @property
     def may_start(self) -> bool:
         return self.quote.proceed or self.approved is not None
+
+    def resumed(self, now: float, by_human: bool = False) -> "Task":
+        if self.pause is None:
+            return self
+        ended = replace(self.pause, resumed_at=now, by_human=by_human)
+        return replace(self, pauses=[*self.pauses[:-1], ended])
 
     @property
     def is_paused(self) -> bool:

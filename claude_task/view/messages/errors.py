@@ -12,7 +12,22 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "error.no_size": (
         '"{description}" is not a command. To estimate it as a task, add MINUTES or --turns N.',
     ),
-    "error.one_action": ("Give only one of --done, --cancel and --approve.",),
+    "error.one_action": ("Give only one of --done, --cancel, --approve and --wait.",),
+    "error.wait_stale": ("There is no fresh reading, so no reset to wait for. See `claude-task doctor`.",),
+    "error.wait_headless": (
+        "Under `claude -p`, nothing waits over 10 minutes. Start such work with claude-task-run.",
+    ),
+    "error.wait_unwired": (
+        "Nothing here could wake the session. Update Claude Code, and run `claude-task install`.",
+    ),
+    "error.wait_idle": ("Claude is idle, so nothing would wake it. Ask Claude to wait instead.",),
+    "error.no_command": (
+        'Give the command after --, as in: claude-task-run "Tests" 20 -- claude -p "Fix them"',
+    ),
+    "error.no_program": ('"{name}" is not a program on PATH.',),
+    "error.job_size": ("This job has not run before. Add MINUTES or --turns N.",),
+    "error.job_step": ("The job could not be judged (exit {code}). See `claude-task doctor`.",),
+    "error.as_said": ("{problem}",),
     "error.period": ("Give either --days or --all.",),
     "error.agent_count": ("--agents {agents} is fewer than the {named} given with --agent. Drop --agents.",),
     "error.agent_spec": ('"{spec}" is not TYPE or TYPE:MODEL. Write it like --agent Explore:haiku.',),

@@ -18,6 +18,12 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "line.full": ("full", "上限"),
     "line.minutes": ("~{n}m", "約{n}分"),
     "line.outdated": ("run claude-task install", "claude-task install を実行"),
+    "line.parked": ("⏸ until {time}", "⏸ {time} まで"),
+    "line.held": ("⏸ workflow until {time}", "⏸ ワークフロー {time} まで"),
+    "line.running_task": ("▶ ", "▶ "),
+    "line.asking_task": ("? needs a yes: ", "? 承認待ち: "),
+    "line.parked_task": ("", ""),
+    "line.refused_task": ("✗ refused: ", "✗ 見送り: "),
     "line.off_plan": ("not on a plan", "プラン外"),
     "line.no_limits": ("no limits yet", "上限は未取得"),
     # What hooks tell the model

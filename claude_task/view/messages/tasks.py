@@ -50,7 +50,26 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "ステータスラインから値が届いていません。`claude-task doctor` で確認できます。",
     ),
     "do.go": ("Go ahead.", "進めてください。"),
-    "do.confirm": ("Show these figures and ask before starting.", "数字を示し、始める前に確認してください。"),
+    "do.confirm": (
+        "It needs the user's yes. Unless their answer follows, run `claude-task --approve`.",
+        "ユーザーの承認が必要です。答えがこの後に続かなければ、`claude-task --approve` を実行してください。",
+    ),
+    "do.confirm_by_typing": (
+        "No dialog can show in this mode. Show these figures and stop; the user says yes by typing `! claude-task --approve`.",
+        "このモードでは確認を表示できません。数字を示して止まってください。ユーザーが `! claude-task --approve` と入力すれば承認されます。",
+    ),
+    "do.parked": (
+        "It is parked until {time}. End your turn now; you will be woken then.",
+        "{time} まで待機します。ターンを終えてください。その時刻に再開されます。",
+    ),
+    "do.job": (
+        "This is a job, which is held at the limit: go ahead.",
+        "これはジョブで、上限では自動的に待機します。進めてください。",
+    ),
+    "do.refuse_and_wait": (
+        "Do not start. `claude-task --wait` starts it after the reset at {time}.",
+        "始めないでください。`claude-task --wait` で、{time} のリセット後に始められます。",
+    ),
     "do.refuse": (
         "Do not start. Take one of the ways below, and estimate again.",
         "始めずに、下の代案のどれかで見積もり直してください。",
@@ -92,6 +111,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "no price for {models}: used its family's newest",
         "{models} の価格が不明なため、同系統の最新価格を使いました",
     ),
+    "note.unparked": ('"{description}" is no longer waiting', "「{description}」の待機はやめました"),
+    "cancelled.wait": ("It is no longer waiting for the reset.", "リセット待ちもやめました。"),
     "note.beside": (
         "judged beside Claude's open task, which is left alone",
         "Claude の実行中のタスクと並べて判定しました。そのタスクはそのままです",

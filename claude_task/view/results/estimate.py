@@ -64,6 +64,7 @@ class EstimateResult(PlanVerdict, Result):
 
     override: Annotated[Override | None, About("Why the task may start in spite of its verdict.")]
     retry_at: Annotated[float | None, About("A near reset after which it could start, in epoch seconds.")]
+    parked_until: Annotated[float | None, About("When the session is woken, if the task was parked.")]
     description: Annotated[str, About("The task, as declared.")]
     session: Annotated[str | None, About("The Claude Code session, if there is one.")]
     model: Annotated[str, About("The model that main turns are priced at.")]
@@ -92,6 +93,7 @@ def estimate_result(estimate: Estimate) -> EstimateResult:
         **vars(_plan_verdict(estimate.judged)),
         override=decision.override,
         retry_at=decision.retry_at,
+        parked_until=estimate.parked_until,
         description=estimate.request.description,
         session=estimate.session or None,
         model=plan.conversation.model,

@@ -1,0 +1,60 @@
+"""Runs a job's command as if we were not there: its streams, signals and exit code are its own."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from types import FrameType
+
+from claude_task.errors import UserError
+
+PASSED_ON = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
+FROM_THE_KEYBOARD = ("SIGINT", "SIGQUIT")
+
+
+def find_program(name: str) -> str:
+    program = shutil.which(name)
+    if program is None:
+        raise UserError("error.no_program", name=name)
+    return program
+
+
+def run_child(command: list[str], variables: dict[str, str], meanwhile: Callable[[], None]) -> int:
+    """Calls `meanwhile` every second. A negative result is the signal that ended the command."""
+    child = subprocess.Popen(command, env=os.environ | variables, close_fds=False)
+
+    def pass_on(number: int, _: FrameType | None) -> None:
+        if signal.Signals(number).name not in FROM_THE_KEYBOARD or not _has_the_keyboard():
+            child.send_signal(number)
+
+    for name in PASSED_ON:
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), pass_on)
+    while True:
+        try:
+            return child.wait(timeout=1)
+        except subprocess.TimeoutExpired:
+            meanwhile()
+
+
+def exit_as(code: int) -> int:
+    """A shell stops a loop only if its command died of the signal, so we die of the same one."""
+    if code < 0:
+        with suppress(OSError):  # SIGKILL has no handler to reset
+            signal.signal(-code, signal.SIG_DFL)
+        os.kill(os.getpid(), -code)
+    return code
+
+
+def _has_the_keyboard() -> bool:
+    """Then Ctrl-C has reached the command already, and a second one would mean something else to it."""
+    if sys.platform == "win32":
+        return True
+    try:
+        with open("/dev/tty", "rb", buffering=0) as terminal:
+            return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
+    except OSError:
+        return False

@@ -1,0 +1,1 @@
+"""The handlers behind `claude-task-hook`, one file for each kind of event."""

@@ -1,0 +1,82 @@
+"""A prompt has come, or a turn's tools have run: the last moment before the next request."""
+
+import time
+
+from claude_task.client.answers import Answer
+from claude_task.client.environment import current_job, find_caller
+from claude_task.client.events import Prompt, Turn
+from claude_task.live.failing_open import HOOK, attempt, stop_watchdog
+from claude_task.live.landing import is_recheck_due, note_recheck, take_landing, take_reopening
+from claude_task.live.outlook import Outlook, is_typed, look_ahead
+from claude_task.model.session import Snapshot
+from claude_task.store.home import Home
+from claude_task.store.sessions import load_watch, save_watch
+from claude_task.store.summary import load_summary
+from claude_task.view.notice import halted_job_notice, landing_notice, reopened_notice
+from claude_task.view.text import use_language
+
+
+def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float) -> None:
+    summary = load_summary(home)
+    use_language(summary.language)
+    has_a_task = event.session in summary.banners or event.session in summary.on_a_break
+    if isinstance(event, Prompt) and has_a_task:
+        attempt(HOOK, lambda: _resume_task(home, event, answer, now), None)
+
+    view = look_ahead(home, event, summary, now)
+    job = current_job()
+    if job:
+        _hold_job(home, job, event, view, answer)
+    else:
+        _warn(home, event, view, answer, now)
+    if isinstance(event, Turn) and not event.agent and is_recheck_due(view):
+        attempt(HOOK, lambda: _recheck(home, event, view, answer, now), None)
+    save_watch(home, event.session, event.agent, view.watch)
+
+
+def _resume_task(home: Home, prompt: Prompt, answer: Answer, now: float) -> None:
+    from claude_task.tasks.tracking import track_prompt
+    from claude_task.view.waiting import unparked_line, woken_line
+
+    resumed = track_prompt(home, prompt.session, is_typed(prompt, load_watch(home, prompt.session)), now)
+    if resumed.unparked:
+        answer.tell_both(unparked_line(resumed.unparked))
+    if resumed.woken:
+        answer.tell_both(woken_line(resumed.woken))
+
+
+def _warn(home: Home, event: Prompt | Turn, view: Outlook, answer: Answer, now: float) -> None:
+    landing = take_landing(view, now)
+    has_reopened = take_reopening(view, now)
+    if landing and _is_on_a_plan(home, view.snapshot, now):
+        answer.tell_both(landing_notice(landing, now))
+    elif has_reopened:
+        answer.tell_both(reopened_notice(view.readings, now))
+
+
+def _is_on_a_plan(home: Home, snapshot: Snapshot, now: float) -> bool:
+    if snapshot.sent:
+        return True
+    from claude_task.tasks.tracking import is_on_a_plan
+
+    return attempt(HOOK, lambda: is_on_a_plan(home, snapshot.session, now), True)
+
+
+def _recheck(home: Home, turn: Turn, view: Outlook, answer: Answer, now: float) -> None:
+    from claude_task.tasks.rechecking import recheck
+    from claude_task.view.estimate import overrun_line
+
+    note_recheck(view)
+    caller = find_caller(turn.session)._replace(folder=turn.folder, is_claude=True)
+    overrun = recheck(home, caller, view.watch.work.since, now)
+    if overrun and not caller.job:  # a job is held at the limit, so there is nothing to do about it
+        answer.tell_both(overrun_line(overrun))
+
+
+def _hold_job(home: Home, job: str, event: Prompt | Turn, view: Outlook, answer: Answer) -> None:
+    from claude_task.live.holding import hold_job
+
+    stop_watchdog()
+    overdue = hold_job(home, job, event.session, view)
+    if overdue:
+        answer.halt = halted_job_notice(overdue, time.time())

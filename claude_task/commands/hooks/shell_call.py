@@ -1,0 +1,38 @@
+"""Claude is about to run a shell command that names claude-task."""
+
+from claude_task.client.answers import Answer
+from claude_task.client.calls import calls_in
+from claude_task.client.environment import find_caller
+from claude_task.client.events import ShellCall
+from claude_task.commands.cli import changes_a_task, is_approval
+from claude_task.store.home import Home
+from claude_task.store.summary import load_summary
+from claude_task.view.text import say, use_language
+
+
+def before_shell_call(home: Home, call: ShellCall, answer: Answer, now: float) -> None:
+    calls = calls_in(call.command, call.is_powershell)
+    if call.agent:
+        # A subagent shares its parent's session id, so its call would replace or settle the parent's task.
+        if any(changes_a_task(arguments) for arguments in calls):
+            answer.denial = say("deny.subagent")
+    elif any(is_approval(arguments) for arguments in calls):
+        _ask_for_approval(home, call, answer, now)
+
+
+def _ask_for_approval(home: Home, call: ShellCall, answer: Answer, now: float) -> None:
+    """The permission dialog is the question, so it has to show the figures."""
+    from claude_task.tasks.approving import show_for_approval
+    from claude_task.view.question import approval_dialog
+
+    use_language(load_summary(home).language)
+    caller = find_caller(call.session)._replace(folder=call.folder, is_claude=True)
+    to_approve = show_for_approval(home, caller, now)
+    if to_approve is None:
+        return
+    figures = approval_dialog(to_approve)
+    if call.shows_dialogs:
+        answer.question = figures
+    else:
+        answer.denial = say("ask.no_dialog")
+        answer.to_user += [figures, say("ask.type_this")]

@@ -1,0 +1,31 @@
+"""The events that change a task or a reservation."""
+
+from claude_task.client import events
+from claude_task.client.answers import Answer
+from claude_task.live.landing import note_limit_hit, note_schedule
+from claude_task.store.home import Home
+from claude_task.store.summary import load_summary
+from claude_task.tasks.gate import admit
+from claude_task.tasks.tracking import track
+from claude_task.view.notice import denial_notice, open_task_notice
+from claude_task.view.text import use_language
+from claude_task.view.waiting import parked_line
+
+
+def on_task_event(home: Home, event: events.Event, answer: Answer, now: float) -> None:
+    use_language(load_summary(home).language)
+    if isinstance(event, events.LaunchRequest):
+        denial = admit(home, event, now)
+        if denial:
+            answer.denial = denial_notice(denial, now)
+        return
+
+    if isinstance(event, events.Stop):
+        note_schedule(home, event, now)
+    if isinstance(event, events.LimitHit):
+        note_limit_hit(home, event, now)
+    task = track(home, event, now)
+    if task and isinstance(event, events.Compacted):  # the summary may not mention it
+        answer.to_model.append(open_task_notice(task.request.description))
+    if task and task.parked and isinstance(event, events.Stop):
+        answer.to_user.append(parked_line(task, now))

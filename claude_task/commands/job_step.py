@@ -1,0 +1,41 @@
+"""The heavy steps of `claude-task-run`. Each is a process of its own, so that a waiting job stays small.
+
+python -m claude_task.commands.job_step start|done|failed JOB_ID
+"""
+
+import json
+import sys
+import time
+
+from claude_task.client.environment import find_caller
+from claude_task.commands.job_report import StepReport
+from claude_task.commands.shared import prepare
+from claude_task.errors import UserError
+from claude_task.store import jobs
+from claude_task.tasks.jobs import end_job, try_to_start
+from claude_task.view import jobs as view
+from claude_task.view.text import explain
+
+
+def run_step(step: str, job_id: str) -> StepReport:
+    home = prepare()
+    job = jobs.load_job(home, job_id)
+    if job is None:
+        raise UserError("error.no_task")
+    if step != "start":
+        return StepReport(view.ended(end_job(home, job, step == "done", time.time())))
+
+    estimate = try_to_start(home, find_caller(), job, time.time())
+    decision = estimate.judged.decision
+    if decision.proceed:
+        return StepReport(view.started(estimate), has_started=True)
+    resets_at = min(cause.standing.resets_at for cause in decision.causes)
+    return StepReport(view.waiting(estimate), try_again_at=resets_at)
+
+
+if __name__ == "__main__":
+    try:
+        report = run_step(*sys.argv[1:])
+    except UserError as error:
+        report = StepReport(error=explain(error))
+    print(json.dumps(report._asdict()))

@@ -1,0 +1,130 @@
+"""`claude-task-run`. It is a script of its own, so that the allow rule does not let Claude run programs."""
+
+import os
+import sys
+import time
+
+import click
+
+from claude_task.client.environment import claude_folder, is_billed_environment, job_variables, model_named_in
+from claude_task.commands.arguments import (
+    EXIT_CODES,
+    MOST_MINUTES,
+    MOST_TURNS,
+    checked_description,
+    exit_code_of,
+    within,
+)
+from claude_task.commands.child import exit_as, find_program, run_child
+from claude_task.commands.job_queue import wait_for_room
+from claude_task.commands.job_report import take_step, tell
+from claude_task.commands.streams import use_utf8
+from claude_task.errors import UserError
+from claude_task.model.job import Job
+from claude_task.model.limits.readings import Reading
+from claude_task.store import jobs
+from claude_task.store.home import Home, find_home, require_drive
+from claude_task.store.summary import load_summary
+from claude_task.view.notice import held_job_notice
+from claude_task.view.text import explain, say, use_language
+
+DEFAULT_MAX_WAIT = 6 * 60
+
+
+@click.command(options_metavar="[OPTIONS]")
+@click.argument("description")
+@click.argument("minutes", required=False, type=within("MINUTES", 0.1, MOST_MINUTES, float))
+@click.option(
+    "--turns", metavar="N", type=within("--turns", 1, MOST_TURNS), help="Model responses the job will take."
+)
+@click.option(
+    "--reserve",
+    metavar="POINTS",
+    default="0",
+    type=within("--reserve", 0, 90, float),
+    help="Leave this much of the 5-hour window.",
+)
+@click.option(
+    "--max-wait",
+    metavar="MINUTES",
+    default=str(DEFAULT_MAX_WAIT),
+    type=within("--max-wait", 0, MOST_MINUTES, float),
+    help=f"The longest that each wait or hold may last ({DEFAULT_MAX_WAIT}).",
+)
+@click.pass_obj
+def run(
+    command: list[str],
+    description: str,
+    minutes: float | None,
+    turns: int | None,
+    reserve: float,
+    max_wait: float,
+) -> int:
+    """Wait until the job fits your limits, then run the command after `--`.
+
+    \b
+      claude-task-run "Nightly tests" --turns 40 -- claude -p "Fix what fails"
+
+    A job that nears the limit is held until the reset. One that has run before needs no size.
+    """
+    description = checked_description(description)
+    if not command:
+        raise UserError("error.no_command")
+    command = [find_program(command[0]), *command[1:]]
+    home = find_home(claude_folder())
+    require_drive(home)
+    use_language(load_summary(home).language)
+    job = Job(
+        id=f"{time.time_ns():020}-{os.getpid()}",
+        description=description,
+        minutes=minutes,
+        turns=turns,
+        model=model_named_in(command),
+        reserve=reserve,
+        longest_wait=60 * max_wait,
+        is_billed=is_billed_environment(),
+    )
+    with jobs.queued(home, job):
+        if not wait_for_room(home, job):
+            tell(say("job.gave_up"))
+            return EXIT_CODES["refuse"]
+        code = run_child(command, job_variables(job.id), _HoldReporter(home, job).report)
+        _settle(job, code)
+    return exit_as(code)
+
+
+def main() -> int:
+    use_utf8()
+    own = sys.argv[1:]
+    command = []
+    if "--" in own:
+        own, command = own[: own.index("--")], own[own.index("--") + 1 :]
+    return exit_code_of(
+        lambda: run.main(
+            own, "claude-task-run", standalone_mode=False, obj=command, windows_expand_args=False
+        )
+    )
+
+
+class _HoldReporter:
+    def __init__(self, home: Home, job: Job) -> None:
+        self._home = home
+        self._job = job
+        self._reported: Reading | None = None
+
+    def report(self) -> None:
+        hold = jobs.hold_of(self._home, self._job.id)
+        if hold and hold != self._reported:
+            self._reported = hold
+            tell(held_job_notice(hold, time.time()))
+
+
+def _settle(job: Job, code: int) -> None:
+    """The command has run, so nothing that goes wrong here may change its exit code."""
+    step = "done"
+    if code != 0:
+        step = "failed"
+    try:
+        tell(take_step(step, job).line)
+    except UserError as error:
+        tell(explain(error))

@@ -1,0 +1,28 @@
+"""`--wait`."""
+
+import time
+
+import click
+
+from claude_task.client.environment import find_caller
+from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
+from claude_task.tasks.parking import park_open_task
+from claude_task.view.numbers import clock
+from claude_task.view.text import say
+
+CHANGES_A_TASK = True
+
+
+@click.command("--wait")
+@session_option
+@json_option
+def command(session: str | None, as_json: bool) -> None:
+    """Park the task until the reset, when Claude is woken."""
+    now = time.time()
+    task, until = park_open_task(prepare(as_json), find_caller(session), now)
+    if as_json:
+        from claude_task.view.results.wait import WaitResult
+
+        print_json(WaitResult(description=task.request.description, parked_until=until))
+    else:
+        print_lines([say("do.parked", time=clock(until, now))])

@@ -1,0 +1,49 @@
+"""A prompt on a cold cache pays for the rebuild before Claude can ask, so the user is asked instead."""
+
+from typing import NamedTuple
+
+from claude_task.live.outlook import account_of
+from claude_task.live.pricing import pricer_for
+from claude_task.model.cost.conversation import FRESH_CONTEXT
+from claude_task.model.limits.limit import Limit
+from claude_task.model.summary import Rates, Summary
+from claude_task.store import sessions
+from claude_task.store.home import Home
+
+COSTLY_POINTS = 10  # in recorded work, 1.6% of prompts cost this much, and held 5% of all load
+ANSWER_SECONDS = 180
+
+
+class CostlyRebuild(NamedTuple):
+    limit: Limit
+    tokens: float
+    points: float
+    saved_by_clearing: float
+    sent_anyway_at: float
+
+
+def take_costly_rebuild(home: Home, session: str, summary: Summary, now: float) -> CostlyRebuild | None:
+    """Each expiry of the cache is asked about once."""
+    snapshot = sessions.load_snapshot(home, session)
+    if not snapshot or not snapshot.is_cold(now):
+        return None
+    watch = sessions.load_watch(home, session)
+    if watch.asked_about_expiry == snapshot.cache_expires_at:
+        return None
+
+    account = account_of(home, snapshot, now)
+    rates = summary.accounts.get(account.id, Rates())
+    conversation = snapshot.conversation(cold=True)
+    rebuild = pricer_for(conversation, summary, rates.corrections).rebuild()
+    after_clear = pricer_for(
+        conversation._replace(context=FRESH_CONTEXT), summary, rates.corrections
+    ).rebuild()
+    for window, reading in account.readings_in_force(now).items():
+        rate = rates.by_window.get(window, 0)
+        points = rate * reading.limit.spend(rebuild)
+        if points >= COSTLY_POINTS:
+            watch = watch._replace(at=now, asked_about_expiry=snapshot.cache_expires_at)
+            sessions.save_watch(home, session, "", watch)
+            saved = max(0, points - rate * reading.limit.spend(after_clear))
+            return CostlyRebuild(reading.limit, snapshot.context, points, saved, now + ANSWER_SECONDS)
+    return None

@@ -1,0 +1,93 @@
+"""What the per-turn hook knows, just before a request."""
+
+from claude_task.client.environment import current_job, is_attended
+from claude_task.client.events import Prompt, Turn
+from claude_task.live.pricing import pricer_for
+from claude_task.model.cost.conversation import new_tokens_at
+from claude_task.model.cost.load import Cost
+from claude_task.model.limits.accounts import Account, account_named
+from claude_task.model.limits.landing import Burn, extended
+from claude_task.model.limits.purse import BILLED
+from claude_task.model.limits.readings import Readings
+from claude_task.model.session import Snapshot, Watch, Work
+from claude_task.model.summary import Banner, Rates, Summary
+from claude_task.store import sessions
+from claude_task.store.accounts import load_accounts
+from claude_task.store.home import Home
+
+
+class Outlook:
+    """`watch` is changed by whoever acts on it, and then saved."""
+
+    def __init__(self, watch: Watch, snapshot: Snapshot, banner: Banner | None) -> None:
+        self.watch = watch
+        self.snapshot = snapshot
+        self.banner = banner
+        self.readings: Readings = {}
+        self.trails: dict[str, list[float]] = {}
+        self.burns: dict[str, Burn] = {}
+
+
+def look_ahead(home: Home, event: Prompt | Turn, summary: Summary, now: float) -> Outlook:
+    snapshot = sessions.load_snapshot(home, event.session) or Snapshot(event.session, now)
+    banner = summary.banners.get(event.session)
+    watch = _updated(sessions.load_watch(home, event.session, event.agent), event, now)
+    outlook = Outlook(watch._replace(work=_work(watch, event, snapshot, banner, now)), snapshot, banner)
+
+    account = account_of(home, snapshot, now)
+    outlook.readings = account.readings_in_force(now)
+    rates = summary.accounts.get(account.id, Rates())
+    turn, rebuild = _next_turn(event, snapshot, summary, rates, now)
+    for window, reading in outlook.readings.items():
+        rate = rates.by_window.get(window, 0)
+        outlook.burns[window] = Burn(rate * reading.limit.spend(turn), rate * reading.limit.spend(rebuild))
+        outlook.trails[window] = extended(watch.trail.get(window, []), reading.used)
+    if isinstance(event, Turn):  # the reading at a prompt may be hours old, so it starts no pace
+        outlook.watch = outlook.watch._replace(trail=outlook.trails)
+    return outlook
+
+
+def account_of(home: Home, snapshot: Snapshot, now: float) -> Account:
+    if snapshot.is_off_plan:
+        return Account(BILLED)
+    return account_named(load_accounts(home, now), snapshot.account)
+
+
+def is_typed(prompt: Prompt, watch: Watch) -> bool:
+    return not prompt.is_from_client and prompt.fingerprint not in watch.scheduled
+
+
+def _updated(watch: Watch, event: Prompt | Turn, now: float) -> Watch:
+    watch = watch._replace(at=now, model=event.model or watch.model, shows_dialogs=event.shows_dialogs)
+    if isinstance(event, Prompt):
+        watch = watch._replace(prompt_at=now, trail={}, attended=is_attended(), job=current_job())
+        if is_typed(event, watch):
+            watch = watch._replace(told_until=0)
+    return watch
+
+
+def _work(watch: Watch, event: Prompt | Turn, snapshot: Snapshot, banner: Banner | None, now: float) -> Work:
+    """The stretch of work that this event is part of: a task, or all since the last task or typed prompt."""
+    work = watch.work
+    if banner:
+        if work.task != banner.id:
+            return Work(banner.started_at, banner.usd_at_start, task=banner.id)
+        return work
+    if work.task or not work.since or (isinstance(event, Prompt) and is_typed(event, watch)):
+        return Work(now, snapshot.usd)
+    if isinstance(event, Turn):
+        return work._replace(turns=work.turns + 1)
+    return work
+
+
+def _next_turn(
+    event: Prompt | Turn, snapshot: Snapshot, summary: Summary, rates: Rates, now: float
+) -> tuple[Cost, Cost]:
+    """A usual turn, and a cold cache. Subagents' sizes are unknown, so the conversation's stands in."""
+    if not snapshot.usd or not rates.by_window:
+        return Cost(), Cost()
+    conversation = snapshot.conversation(cold=isinstance(event, Prompt) and snapshot.is_cold(now))
+    conversation = conversation._replace(model=event.model or snapshot.model)
+    pricer = pricer_for(conversation, summary, rates.corrections)
+    new_tokens = new_tokens_at(conversation.context, summary.turn_new)
+    return pricer.turn(conversation.context, new_tokens, summary.turn_output), pricer.rebuild()

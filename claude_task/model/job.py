@@ -1,0 +1,35 @@
+"""A job: a command that `claude-task-run` starts when it fits, and holds at the limit."""
+
+from typing import NamedTuple
+
+from claude_task.model.limits.limit import FIVE_HOURS, Limit
+
+SESSION_PREFIX = "job-"
+
+
+class Job(NamedTuple):
+    id: str  # they sort in the order that the jobs arrived
+    description: str
+    minutes: float | None
+    turns: int | None
+    model: str | None
+    reserve: float  # points of the 5-hour window to leave
+    longest_wait: float  # seconds
+    is_billed: bool  # its environment names a key or a cloud provider
+
+    @property
+    def session(self) -> str:
+        """On the board, a job is one session that stands for all those that its command starts."""
+        return SESSION_PREFIX + self.id
+
+    def reserve_of(self, limit: Limit) -> float:
+        if limit.name == FIVE_HOURS.name:
+            return self.reserve
+        return 0
+
+
+def job_behind(session: str) -> str:
+    """The id of the job that `session` stands for. Empty for a real session."""
+    if session.startswith(SESSION_PREFIX):
+        return session.removeprefix(SESSION_PREFIX)
+    return ""

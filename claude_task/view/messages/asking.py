@@ -1,0 +1,169 @@
+"""Questions, their answers, waits and jobs."""
+
+MESSAGES: dict[str, tuple[str, ...]] = {
+    # A task
+    "points": ("{n} points", "{n}ポイント"),
+    "ask.heading": (
+        "{description}: about {expected}, {high} in the bad case",
+        "{description}: 約{expected}、悪い場合 {high}",
+    ),
+    "ask.would_fit": ("It would fit with: {change}.", "{change} なら収まります。"),
+    "ask.starts_at": ("With no answer, it starts at {time}.", "答えがなければ {time} に始めます。"),
+    "ask.start": ("Start now?", "今すぐ始めますか?"),
+    "ask.launches": (
+        "Let {amount} through the gate: about {usd}",
+        "止めていた{amount}を通します: 約{usd}",
+    ),
+    "ask.no_dialog": (
+        "claude-task: no dialog can show in this mode, so this is not approved. Stop, and tell the user that "
+        "typing `! claude-task --approve` approves it.",
+        "claude-task: このモードでは確認を表示できないため、承認されていません。作業を止め、"
+        "`! claude-task --approve` と入力すれば承認できることをユーザーに伝えてください。",
+    ),
+    "ask.type_this": (
+        "To say yes, type: ! claude-task --approve",
+        "承認するには、次のように入力します: ! claude-task --approve",
+    ),
+    "choice.start": ("Start", "始める"),
+    "choice.start_until_reset": ("Start, and don't ask again until {time}", "始める({time} まで確認しない)"),
+    "choice.wait": ("Wait until {time}", "{time} まで待つ"),
+    "choice.decline": ("Don't start", "始めない"),
+    "answer.yes": (
+        "claude-task: the user was asked, and said yes. Go ahead; do not run --approve.",
+        "claude-task: ユーザーが承認しました。--approve は実行せずに進めてください。",
+    ),
+    "answer.fits": (
+        "claude-task: the task fits now, so there is nothing to ask. Go ahead.",
+        "claude-task: 上限内に収まるようになったため、確認は不要です。進めてください。",
+    ),
+    "answer.reset": (
+        "claude-task: nobody answered, the limit has reset, and the task fits now. Go ahead.",
+        "claude-task: 答えがないまま上限がリセットされ、タスクが収まるようになりました。進めてください。",
+    ),
+    "answer.parked": (
+        "claude-task: the user chose to wait until {time}. End your turn now; you will be woken then.",
+        "claude-task: ユーザーは {time} まで待つことを選びました。ターンを終えてください。その時刻に再開されます。",
+    ),
+    "answer.declined": (
+        "claude-task: the user said not to start, and the task is cancelled. End your turn.",
+        "claude-task: ユーザーが始めないことを選び、タスクは取り消されました。ターンを終えてください。",
+    ),
+    "answer.dismissed": (
+        "claude-task: the user closed the question without a yes. Do not start; end your turn.",
+        "claude-task: ユーザーは承認せずに確認を閉じました。始めずに、ターンを終えてください。",
+    ),
+    "answer.typed": (
+        "claude-task: the task is not approved. Asked whether to start, the user wrote: {words}",
+        "claude-task: タスクは承認されていません。始めるかの確認に、ユーザーはこう答えました: {words}",
+    ),
+    # A workflow
+    "workflow.heading": (
+        "The workflow's next agent may not fit ({finished} finished, {running} running)",
+        "ワークフローの次のエージェントは収まらないかもしれません(完了 {finished}、実行中 {running})",
+    ),
+    "workflow.ask": (
+        "With no answer, it goes on at {time}. Go on now?",
+        "答えがなければ {time} に続けます。今すぐ続けますか?",
+    ),
+    "choice.go_on": ("Go on", "続ける"),
+    "choice.stop": ("Stop, and keep what is finished", "止める(完了した分は残す)"),
+    "workflow.stopped": (
+        "claude-task stopped this workflow short of the usage limit. Keep the finished results, and do not "
+        "start it again unless the user asks.",
+        "claude-task が上限の手前でワークフローを止めました。完了した結果は残し、"
+        "ユーザーが求めない限り再開しないでください。",
+    ),
+    "workflow.stopped_with_words": (
+        "claude-task stopped this workflow short of the usage limit. Asked whether to go on, the user wrote: "
+        "{words}",
+        "claude-task が上限の手前でワークフローを止めました。続けるかの確認に、ユーザーはこう答えました: {words}",
+    ),
+    # A cold prompt
+    "cold.heading": (
+        "The cache has gone cold: this prompt first rewrites {tokens} tokens, about {points} of {window}",
+        "キャッシュが切れています。このプロンプトはまず {tokens} トークンを書き直し、{window} を約{points}使います",
+    ),
+    "cold.ask": (
+        "/clear would save about {saved}. With no answer, it is sent at {time}. Send it?",
+        "/clear すれば約{saved}節約できます。答えがなければ {time} に送ります。送りますか?",
+    ),
+    "cold.send": ("Send", "送る"),
+    "cold.keep": ("Don't send", "送らない"),
+    "cold.not_sent": (
+        "claude-task: not sent. Send it again to go ahead, or /clear first.",
+        "claude-task: 送っていません。もう一度送るか、先に /clear してください。",
+    ),
+    # Waits
+    "wait.parked": (
+        'claude-task: "{description}" starts by itself at {time}. To end the wait, type anything.',
+        "claude-task: 「{description}」は {time} に自動で始まります。待つのをやめるには、何か入力してください。",
+    ),
+    "wait.unparked": (
+        'claude-task: "{description}" is no longer waiting for the reset. `claude-task --wait` parks it again.',
+        "claude-task: 「{description}」はリセット待ちをやめました。`claude-task --wait` でまた待てます。",
+    ),
+    "wait.woken": (
+        'claude-task: the wait for "{description}" is over. {verdict} Go ahead with it now.',
+        "claude-task: 「{description}」の待ち時間が終わりました。{verdict} 進めてください。",
+    ),
+    "wait.woken_to_ask": (
+        'claude-task: the wait for "{description}" is over. {verdict} Do not start yet: estimate it again, '
+        "so that the user is asked.",
+        "claude-task: 「{description}」の待ち時間が終わりました。{verdict} まだ始めず、"
+        "ユーザーに確認するために見積もり直してください。",
+    ),
+    "wait.woken_refused": (
+        'claude-task: the wait for "{description}" is over. {verdict} Do not start: estimate a smaller piece, '
+        "or run `claude-task --wait` for the next reset.",
+        "claude-task: 「{description}」の待ち時間が終わりました。{verdict} 始めずに、小さく分けて見積もり直すか、"
+        "`claude-task --wait` で次のリセットを待ってください。",
+    ),
+    "wait.workflow": (
+        "The workflow goes on by itself at {time}. To stop it instead, type: ! claude-task --cancel",
+        "ワークフローは {time} に自動で続きます。止めるには、次のように入力します: ! claude-task --cancel",
+    ),
+    "wait.workflow_cancelled": (
+        "Stopped the waiting workflow. What it has finished is kept.",
+        "待機中のワークフローを止めました。完了した分は残ります。",
+    ),
+    # Work that runs long
+    "overrun.task": (
+        'claude-task: "{description}" has passed its bad case, at {turns}. What is likely left could take '
+        "{window} from {now} to {after}. Save your work, then estimate the rest afresh.",
+        "claude-task: 「{description}」は{turns}で悪い場合の見込みを超えました。残りで {window} が {now} から "
+        "{after} になりえます。作業を保存し、残りを見積もり直してください。",
+    ),
+    "overrun.unestimated": (
+        "claude-task: this work has run {turns} with no estimate. What is likely left could take {window} "
+        "from {now} to {after}. Save your work, then estimate the rest.",
+        "claude-task: この作業は見積もりなしで{turns}続いています。残りで {window} が {now} から {after} に"
+        "なりえます。作業を保存し、残りを見積もってください。",
+    ),
+    # Jobs
+    "job.started": ("{verdict} Starting.", "{verdict} 開始します。"),
+    "job.queued": (
+        "Waiting behind an earlier job. Ctrl-C ends the wait.",
+        "先のジョブを待っています。Ctrl-C で中止します。",
+    ),
+    "job.waiting": (
+        "{verdict} Waiting for room; the reset is at {time}. Ctrl-C ends the wait.",
+        "{verdict} 空きを待っています(リセットは {time})。Ctrl-C で中止します。",
+    ),
+    "job.gave_up": (
+        "Not started: there was no room within --max-wait.",
+        "開始しませんでした: --max-wait の間に空きができませんでした。",
+    ),
+    "job.held": (
+        "{window} is at {percent}, so the job is held until {time}. Ctrl-C ends it.",
+        "{window} が {percent} のため、{time} までジョブを止めています。Ctrl-C で終了します。",
+    ),
+    "job.halted": (
+        "claude-task halted this job: {window} is at {percent} until {time}, which is past --max-wait.",
+        "claude-task がジョブを止めました: {window} は {time} まで {percent} で、--max-wait を超えます。",
+    ),
+    "job.ended": ("Spent {spent} in {turns}.", "{turns}で {spent} を使いました。"),
+    "job.part": (
+        "This is part of a job, which settles when it ends.",
+        "これはジョブの一部で、ジョブの終了時に確定します。",
+    ),
+}

@@ -1,0 +1,113 @@
+"""The questions that the user is asked, and what Claude is told of the answers."""
+
+from claude_task.model.cost.load import added
+from claude_task.model.decision.verdict import MOST_AGENTS, Decision
+from claude_task.tasks.approving import DeniedLaunches
+from claude_task.tasks.asking import Question, Resolution
+from claude_task.tasks.estimating import Estimate
+from claude_task.tasks.workflows import WorkflowQuestion
+from claude_task.view.estimate import LONGEST_TITLE, change_in
+from claude_task.view.numbers import amount, clock, count, dollars, figure
+from claude_task.view.text import joined, plain, say, shorten
+
+
+def task_question(question: Question) -> str:
+    estimate = question.estimate
+    last = []
+    for alternative in estimate.alternatives:
+        if alternative.kind != "wait" and alternative.judged.decision.verdict == "ok":
+            last.append(say("ask.would_fit", change=change_in(alternative, estimate.now)))
+            break
+    if question.starts_at:
+        last.append(say("ask.starts_at", time=clock(question.starts_at, estimate.now)))
+    return "\n".join([*_figures(estimate), joined(" ", *last, say("ask.start"))])
+
+
+def task_choices(question: Question) -> dict[str, str]:
+    estimate = question.estimate
+    decision = estimate.judged.decision
+    choices = {"start": say("choice.start")}
+    if decision.verdict == "confirm" and decision.causes:
+        resets_at = min(cause.standing.resets_at for cause in decision.causes)
+        choices["start_until_reset"] = say("choice.start_until_reset", time=clock(resets_at, estimate.now))
+    if estimate.relief and estimate.can_park:
+        choices["wait"] = say("choice.wait", time=clock(estimate.relief.at, estimate.now))
+    choices["decline"] = say("choice.decline")
+    return choices
+
+
+def resolution(resolved: Resolution) -> str:
+    return say(f"answer.{resolved.how}", time=clock(resolved.until, resolved.now))
+
+
+def approval_dialog(subject: Estimate | DeniedLaunches) -> str:
+    if isinstance(subject, Estimate):
+        return "\n".join(_figures(subject))
+    costs = []
+    for launch in subject.launches:
+        costs += launch.costs
+    levels = []
+    for standing in subject.standings.values():
+        after = amount(standing.limit, standing.used + standing.amount(added(costs)))
+        levels.append(f"{standing.limit.label} {amount(standing.limit, standing.used)} → {after}")
+    heading = say("ask.launches", amount=count("agents", len(costs)), usd=dollars(added(costs).usd))
+    return f"{heading}\n{' · '.join(levels)}"
+
+
+def workflow_question(question: WorkflowQuestion) -> str:
+    heading = say("workflow.heading", finished=question.finished, running=question.running)
+    last = say("workflow.ask", time=clock(question.until, question.now))
+    return "\n".join([heading, _levels(question.decision, question.now), *_warnings(question.decision), last])
+
+
+def workflow_choices(question: WorkflowQuestion) -> dict[str, str]:
+    return {
+        "go_on": say("choice.go_on"),
+        "wait": say("choice.wait", time=clock(question.until, question.now)),
+        "stop": say("choice.stop"),
+    }
+
+
+def _figures(estimate: Estimate) -> list[str]:
+    decision = estimate.judged.decision
+    description = shorten(plain(estimate.request.description), LONGEST_TITLE)
+    lines = [say("ask.heading", description=description, **_size(estimate))]
+    if decision.windows:
+        lines.append(_levels(decision, estimate.now))
+    return lines + _warnings(decision)
+
+
+def _size(estimate: Estimate) -> dict[str, str]:
+    """In points of the limit that matters most, or else in dollars."""
+    decision = estimate.judged.decision
+    for projection in [*decision.causes, *decision.windows.values()]:
+        if projection.points and projection.limit.unit == "points":
+            expected = say("points", n=figure(projection.limit, projection.points.expected))
+            return {"expected": expected, "high": figure(projection.limit, projection.points.high)}
+    forecast = estimate.judged.forecast
+    return {"expected": dollars(forecast.expected.usd), "high": dollars(forecast.high.usd)}
+
+
+def _levels(decision: Decision, now: float) -> str:
+    parts = []
+    for projection in decision.windows.values():
+        limit = projection.limit
+        text = f"{limit.label} {amount(limit, projection.standing.used)}"
+        if projection.after:
+            text += f" → {amount(limit, projection.after.expected)}"
+        if projection.verdict in ("confirm", "refuse"):
+            if projection.after:
+                text += f" ({say('estimate.bad', percent=amount(limit, projection.peak))})"
+            text += say("comma") + say("now.resets", time=clock(projection.standing.resets_at, now))
+        parts.append(text)
+    return " · ".join(parts)
+
+
+def _warnings(decision: Decision) -> list[str]:
+    lines = []
+    for projection in decision.windows.values():
+        if projection.standing.is_full:
+            lines.append(say("why.full", windows=projection.limit.label))
+    if decision.too_many_agents:
+        lines.append(say("why.agents", most=MOST_AGENTS))
+    return lines
