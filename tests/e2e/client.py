@@ -4,9 +4,14 @@ import json
 import shlex
 import subprocess
 import time
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
 
 from tests.conftest import SCRIPTS
 from tests.e2e.mock_api import Mock
+
+PATIENCE_SECONDS = 45
 
 
 class Client:
@@ -33,6 +38,7 @@ class Client:
             "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL": "1",
             "DISABLE_AUTOUPDATER": "1",
         }
+        self.terminal, self.terminals = "t0", count()  # the one that keys go to
         trusted = {str(self.project): {"hasTrustDialogAccepted": True}}
         onboarded = {"hasCompletedOnboarding": True, "theme": "dark", "projects": trusted}
         (self.config / ".claude.json").write_text(json.dumps(onboarded))
@@ -61,31 +67,63 @@ class Client:
             ["tmux", "-f", "/dev/null", *args], env=self.env, capture_output=True, text=True
         ).stdout
 
-    def start(self, *args, columns=150):
+    def start(self, *args, columns=150, mode="default"):
         variables = [f"{name}={value}" for name, value in self.env.items()]
-        command = shlex.join(["env", "-i", *variables, "claude", "--permission-mode", "default", *args])
-        self.tmux("new-session", "-d", "-x", str(columns), "-y", "60", "-c", str(self.project), command)
+        command = shlex.join(["env", "-i", *variables, "claude", "--permission-mode", mode, *args])
+        self.terminal = f"t{next(self.terminals)}"
+        self.tmux(
+            "new-session",
+            "-d",
+            "-s",
+            self.terminal,
+            "-x",
+            str(columns),
+            "-y",
+            "60",
+            "-c",
+            str(self.project),
+            command,
+        )
         self.wait_for("THEIR-LINE")
         time.sleep(1)
 
     def screen(self):
-        return "\n".join(line for line in self.tmux("capture-pane", "-p").splitlines() if line.strip())
+        return "\n".join(
+            line for line in self.tmux("capture-pane", "-p", "-t", self.terminal).splitlines() if line.strip()
+        )
+
+    def keys(self, *keys):
+        self.tmux("send-keys", "-t", self.terminal, *keys)
+
+    def choose(self, key):
+        time.sleep(1.5)  # a dialog ignores keys at first, in case they were meant for the prompt
+        self.keys(key)
+
+    def processes(self, word):
+        """Ours alone, since each test's have its own folder in their environment."""
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                is_ours = str(self.config).encode() in (process / "environ").read_bytes()
+                if is_ours and word.encode() in (process / "cmdline").read_bytes().split(b"\0"):
+                    found.append(process.name)
+        return found
 
     def send(self, line):
-        self.tmux("send-keys", "-l", line)
+        self.keys("-l", line)
         time.sleep(0.5)  # or the client takes both for a paste
-        self.tmux("send-keys", "Enter")
+        self.keys("Enter")
 
     def say_yes(self):
         self.wait_for("Do you want to proceed?")
         time.sleep(1)
-        self.tmux("send-keys", "Enter")
+        self.keys("Enter")
 
     def wait_for(self, text):
         self.wait(lambda: text in self.screen(), f"waiting for {text!r}")
 
     def wait(self, condition, what):
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
             assert time.monotonic() < deadline, f"{what}\n{self.screen()}"
             time.sleep(0.15)

@@ -53,6 +53,7 @@ class Mock:
         self.scripts, self.requests, self.ids = scripts, [], itertools.count(1)
         self.used, self.points = {"5h": 0, "7d": 0}, 0.4
         self.resets = {"5h": int(time.time()) + 9_000, "7d": int(time.time()) + 300_000}
+        self.context = 50_000
         self.rejected, self.peak, self.lock = 0, 0, threading.Lock()
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.mock = self
@@ -152,7 +153,7 @@ class Handler(BaseHTTPRequestHandler):
             "content": content,
         }
         message |= {"stop_reason": "tool_use" if "name" in content[-1] else "end_turn"}
-        message |= {"usage": usage() if step.billed else usage(0, 0, 0)}
+        message |= {"usage": usage(read=mock.context) if step.billed else usage(0, 0, 0)}
         headers = mock.limit_headers() | {"request-id": f"req_{n}"}
         if body.get("stream"):
             self.begin("text/event-stream", headers)

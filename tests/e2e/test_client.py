@@ -11,8 +11,8 @@ from tests.e2e.mock_api import TURN_USD, bash, launch, say
 WARM_UP = [*[bash("true")] * 49, say("WARM")]
 
 
-def warm_up(client, five=None, seven=None):
-    client.start()
+def warm_up(client, five=None, seven=None, mode="default"):
+    client.start(mode=mode)
     client.send("@@warm")
     client.wait_for("WARM")
     client.wait_for("5h 20%")
@@ -111,14 +111,14 @@ def test_background_agents_and_a_question_settle_once_with_all_their_cost(instal
 
 def test_ten_small_tasks_at_86_percent_of_the_week_ask_once(installed):
     small = [bash('claude-task "Small" 5 --turns 5'), bash("true"), bash("claude-task --done")]
-    first = [small[0], bash("claude-task --json --approve"), *small[1:]]
-    client = installed(warm=WARM_UP, go=[*first, *small * 9, say("OVER")])
+    client = installed(warm=WARM_UP, go=[*small * 10, say("OVER")])
     warm_up(client, seven=86)
     client.send("@@go")
-    client.say_yes()
+    client.wait_for("Start now?")
+    client.choose("1")
     client.wait_for("OVER")
-    verdicts = [said for n in range(32) if "CONFIRM 7d" in (said := client.mock.sent(f"go[{n}]"))]
-    assert ["ask before starting" in said for said in verdicts] == [True] + [False] * 9
+    verdicts = [said for n in range(31) if "CONFIRM 7d" in (said := client.mock.sent(f"go[{n}]"))]
+    assert ["needs the user's yes" in said for said in verdicts] == [True] + [False] * 9
     assert all("go ahead" in said for said in verdicts[1:])
 
 

@@ -1,0 +1,266 @@
+"""The question, the wait and the recheck, as a user meets them."""
+
+import json
+import re
+import shutil
+import time
+
+import pytest
+
+from claude_task.store.home import home_in
+from claude_task.store.sessions import all_snapshots, save_snapshot
+from tests.e2e.mock_api import bash, say
+from tests.e2e.test_client import WARM_UP, warm_up
+
+ESTIMATE = bash('claude-task "Port the importer" 30 --turns 12')
+APPROVE = bash("claude-task --approve")
+WAIT = bash("claude-task --wait")
+NEARLY = 76  # where that estimate is a `confirm`
+
+
+def asked(installed, *then, before=lambda client: None):
+    client = installed(before, warm=WARM_UP, go=[ESTIMATE, *then])
+    warm_up(client, five=NEARLY)
+    client.send("@@go")
+    client.wait_for("Start now?")
+    print(client.screen())
+    return client
+
+
+def waiters(client):
+    return client.processes("--wait")
+
+
+def wake_ups(client):
+    return [label for label, body in client.mock.requests if "the wait for" in str(body["messages"][-2:])]
+
+
+def test_one_key_starts_the_work_with_no_extra_turn(installed):
+    client = asked(installed, say("STARTED"))
+    screen = client.screen()
+    assert re.search(r"Port the importer: about \d+ points, \d+ in the bad case", screen)
+    assert re.search(r"5h 77% → \d\d% \(bad \d\d%\), resets \d\d:\d\d · 7d", screen)
+    assert all(
+        choice in screen for choice in ("1. Start", "don't ask again until", "Wait until", "Don't start")
+    )
+    client.choose("1")
+    client.wait_for("STARTED")
+    assert "said yes. Go ahead" in client.mock.sent("go[1]")
+    assert [label for label in client.mock.labels() if "go" in label] == ["go[0]", "go[1]"]
+    client.wait_for("▶ Port the importer")
+
+
+def test_dont_ask_again_covers_a_later_and_larger_confirm(installed):
+    client = asked(installed, *[bash("true")] * 16, ESTIMATE, say("SECOND"))
+    client.choose("2")
+    client.wait_for("SECOND")
+    assert "CONFIRM" in client.mock.sent("go[18]")
+    assert "approved this: go ahead" in client.mock.sent("go[18]")
+
+
+@pytest.mark.parametrize(
+    ("keys", "told", "stays_open"),
+    [
+        (["4"], "said not to start", False),
+        (["Escape"], "closed the question without a yes", True),
+        (["5", "only the parser", "Enter"], "the user wrote: only the parser", True),
+    ],
+    ids=["decline", "escape", "typed"],
+)
+def test_the_other_answers_start_nothing(installed, keys, told, stays_open):
+    client = asked(installed, say("NOTED"))
+    time.sleep(1.5)  # a dialog ignores keys at first
+    for key in keys:
+        client.keys(key)
+        time.sleep(0.5)
+    client.wait_for("NOTED")
+    assert told in client.mock.sent("go[1]")
+    assert bool(client.ask("status")["tasks"]) == stays_open
+    assert "▶" not in client.screen()
+
+
+def test_with_no_plugin_the_permission_dialog_has_the_figures(installed):
+    client = installed(warm=WARM_UP, go=[ESTIMATE, APPROVE, say("STARTED")])
+    shutil.rmtree(client.config / "skills")
+    warm_up(client, five=NEARLY)
+    client.send("@@go")
+    client.wait_for("Do you want to proceed?")
+    print(screen := client.screen())
+    assert "Port the importer: about" in screen
+    assert "5h 77% →" in screen
+    client.say_yes()
+    client.wait_for("STARTED")
+    assert "approved this: go ahead" in client.mock.sent("go[2]")
+
+
+def test_in_bypass_permissions_it_still_asks(installed):
+    client = installed(warm=WARM_UP, go=[ESTIMATE, say("STARTED")])
+    settings = json.loads((client.config / "settings.json").read_text())
+    (client.config / "settings.json").write_text(
+        json.dumps(settings | {"skipDangerousModePermissionPrompt": True})
+    )
+    client.env["IS_SANDBOX"] = "1"  # the client refuses this mode to root otherwise
+    warm_up(client, five=NEARLY, mode="bypassPermissions")
+    client.send("@@go")
+    client.wait_for("Start now?")
+    client.choose("1")
+    client.wait_for("STARTED")
+    assert "said yes" in client.mock.sent("go[1]")
+
+
+def test_in_dont_ask_the_user_is_told_what_to_type_and_it_works(installed):
+    client = installed(warm=WARM_UP, go=[ESTIMATE, APPROVE, say("STOPPED")])
+    warm_up(client, five=NEARLY, mode="dontAsk")
+    client.send("@@go")
+    client.wait_for("STOPPED")
+    print(client.screen())
+    assert "typing `! claude-task --approve`" in client.mock.sent("go[1]")
+    assert "To say yes, type: ! claude-task --approve" in client.screen()
+    assert "▶" not in client.screen()
+    client.keys("!")
+    client.send("claude-task --approve")
+    client.wait_for("approved this: go ahead")
+
+
+def test_a_task_that_the_user_parks_shows_until_when_and_any_way_out_leaves_no_waiter(installed):
+    client = installed(
+        warm=WARM_UP, go=[ESTIMATE, say("PARKED")], again=[ESTIMATE, say("PARKED")], note=[say("NOTED")]
+    )
+    warm_up(client, five=NEARLY)
+    for way_out in ("typed", "cancel", "clear"):
+        client.send("@@go")
+        client.wait_for("Start now?")
+        client.choose("3")
+        client.wait(lambda: waiters(client) and "⏸ until" in client.screen(), "waiting for the waiter")
+        print(client.screen())
+        assert "starts by itself at" in client.screen()
+        if way_out == "typed":
+            client.send("something else @@note")
+            client.wait_for("no longer waiting for the reset")
+        elif way_out == "cancel":
+            client.run("claude-task", "--cancel")
+        else:
+            client.send("/clear")
+        client.wait(lambda: not waiters(client), f"waiting for the waiter to go: {way_out}")
+    assert wake_ups(client) == []
+
+
+def test_a_parked_task_starts_by_itself_once_after_the_reset(installed):
+    client = installed(warm=WARM_UP, go=[ESTIMATE, say("PARKED"), say("WOKEN")])
+    client.mock.reset_in(3_000)
+    warm_up(client, five=97)
+    client.mock.reset_in(20)
+    client.send("@@go")
+    client.wait_for("PARKED")
+    assert "It is parked until" in client.mock.sent("go[1]")
+    client.wait_for("WOKEN")
+    print(client.screen())
+    assert 0 <= time.time() - (client.mock.resets["5h"] - 18_000) < 60
+    assert "OK It fits. Go ahead with it now." in client.mock.sent("go[2]")
+    client.wait_for("▶ Port the importer")
+    client.wait(lambda: not waiters(client), "waiting for the waiters to go")
+    assert (wake_ups(client), client.mock.rejected) == (["go[2]"], 0)
+
+
+def test_three_parked_sessions_do_not_overfill_the_new_window(installed):
+    large = bash('claude-task "Large" 60 --turns 130')
+    client = installed(
+        warm=WARM_UP, **{f"s{n}": [large, WAIT, say("PARKED"), say("WOKEN")] for n in range(3)}
+    )
+    warm_up(client, five=90)
+    terminals = [client.terminal]
+    for _ in range(2):
+        client.start()
+        terminals.append(client.terminal)
+    client.mock.reset_in(30)
+    for n, client.terminal in enumerate(terminals):
+        client.send(f"@@s{n}")
+        client.wait_for("PARKED")
+    client.wait(lambda: len(wake_ups(client)) == 3, "waiting for all three")
+    assert wake_ups(client)[0] == "s0[3]"
+    told = [client.mock.sent(f"s{n}[3]") for n in range(3)]
+    assert ["Go ahead with it now" in text for text in told] == [True, False, False]
+
+
+def test_a_question_that_nobody_answers_is_withdrawn_at_the_reset_and_the_work_starts(installed):
+    client = installed(warm=WARM_UP, go=[ESTIMATE, say("STARTED")])
+    # A reset under ten minutes away needs no question. This lets the estimate take a nearer one for far.
+    (shim := client.config.parent / "shim").mkdir()
+    (shim / "sitecustomize.py").write_text(
+        "from claude_task.model.decision import verdict\nverdict.RESET_SOON_SECONDS = 0\n"
+    )
+    client.env["PYTHONPATH"] = str(shim)
+    warm_up(client, five=92)
+    client.mock.reset_in(15)
+    client.send("@@go")
+    client.wait_for("With no answer, it starts at")
+    client.wait_for("STARTED")
+    print(client.screen())
+    assert "Start now?" not in client.screen()
+    assert "nobody answered, the limit has reset" in client.mock.sent("go[1]")
+    assert 0 <= time.time() - (client.mock.resets["5h"] - 18_000) < 60
+
+
+def test_overruns_and_unestimated_work_are_judged_again(installed):
+    turns = [bash("true", delay=0.4)] * 14
+    client = installed(
+        warm=WARM_UP,
+        go=[bash('claude-task "Quick fix" --turns 4'), *turns, bash("claude-task --done"), say("OVER")],
+        more=[*turns, say("ENOUGH")],
+    )
+    warm_up(client, five=60)
+    client.send("@@go")
+    client.wait(lambda: "go[2]" in client.mock.labels(), "waiting for the work")
+    client.mock.used["5h"] = 91
+    client.wait_for("OVER")
+    print(client.screen())
+    assert '"Quick fix" has passed its bad case' in client.screen()
+    assert sum("passed its bad case" in client.mock.sent(f"go[{n}]") for n in range(16)) == 1
+    client.mock.used["5h"] = 88
+    client.send("@@more")
+    client.wait_for("ENOUGH")
+    assert "this work has run 8 turns with no estimate" in client.mock.sent("more[8]")
+
+
+def test_a_cold_prompt_asks_first(installed):
+    client = installed(warm=WARM_UP, go=[say("SENT")])
+    client.env["CLAUDE_TASK_HOME"] = str(state := client.config.parent / "state")
+    warm_up(client)
+    client.mock.context = 300_000
+    client.send("hello again")
+    client.wait(lambda: client.ask("status")["windows"]["five_hour"]["reading"] > 20.5, "waiting for a reply")
+    client.quit()
+    home = home_in(str(state), str(client.config))
+    for snapshot in all_snapshots(home):  # in place of an hour's wait
+        save_snapshot(home, snapshot._replace(cache_expires_at=time.time() - 1))
+    client.start("--continue")
+    client.send("@@go")
+    client.wait_for("Send it?")
+    print(client.screen())
+    assert re.search(
+        r"about \d\d points of 5h.*/clear would save about \d\d points", client.screen(), re.DOTALL
+    )
+    client.choose("2")
+    client.wait_for("not sent")
+    assert "go[0]" not in client.mock.labels()
+    assert "❯ @@go" in client.screen().replace("\xa0", " ")
+    client.keys("Enter")
+    client.wait_for("SENT")
+
+
+@pytest.mark.parametrize("broken", ["python", "plugin"])
+def test_when_we_are_broken_claude_code_carries_on(installed, broken):
+    client = installed(go=[bash("claude-task x 5 || true"), bash("true"), say("OVER")])
+    plugin = client.config / "skills" / "task-limits" / "hooks" / "register.js"
+    if broken == "plugin":
+        plugin.write_text(plugin.read_text().replace("let reply = await", "let reply = await nope."))
+        plugin.write_text(plugin.read_text().replace("const result = await next(event);", "null.x;"))
+    else:
+        for path in (plugin, client.config / "settings.json"):
+            path.write_text(path.read_text().replace("claude_task_", "gone_claude_task_"))
+    client.start()
+    client.send("@@go")
+    client.wait_for("OVER")
+    assert "hook error" not in client.screen().lower()
+    client.wait(lambda: not waiters(client), "waiting for the waiter to go")
+    assert client.mock.labels() == ["go[0]", "go[1]", "go[2]"]
