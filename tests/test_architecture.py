@@ -49,6 +49,7 @@ def test_imports_point_one_way(layer):
         ("launches", "reservations.py"),
         ("denied", "reservations.py"),
         ("passes", "reservations.py"),
+        ("remainders", "reservations.py"),
         ("approvals", "approving.py"),
     ],
 )

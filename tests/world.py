@@ -101,11 +101,23 @@ class World:
     def json(self, *args, session="s1"):
         return json.loads(self.text(*args, "--json", session=session))
 
-    def hook(self, event, session="s1", **fields):
+    def hook(self, event, /, session="s1", **fields):
         payload = {"session_id": session, "cwd": str(self.project), "hook_event_name": event, **fields}
         result = self.call("hook", stdin=json.dumps(payload))
         assert (result.code, result.err) == (0, "")
-        return json.loads(result.out or "{}").get("hookSpecificOutput", {})
+        self.answered = json.loads(result.out or "{}")
+        self.shown = self.answered.get("systemMessage", "")
+        return self.answered.get("hookSpecificOutput", {})
+
+    def relay(self, step, session="s1", **fields):
+        """One call by the plugin."""
+        self.hook("Plugin", session, step=step, **fields)
+        return self.answered
+
+    def answer(self, asked, choice, step="called", **fields):
+        """The user picks the first option that starts so."""
+        label = next(option for option in asked["ask"]["options"] if option.startswith(choice))
+        return self.relay(step, ticket=asked["ticket"], answer={"text": label, "ms": 2_000}, **fields)
 
     def payload(self, session="s1", rate_limits=None, **fields):
         at, model, tokens = self.last.get(session, (self.now, OPUS, usage()))

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from claude_task.client.events import Event
+from claude_task.client.events import Event, ShellCall
 
 WAKE = 2  # the exit code by which a waiter wakes its session
 
@@ -27,8 +27,13 @@ class Answer:
             specific["additionalContext"] = "\n".join(self.to_model)
         if self.denial:
             specific |= {"permissionDecision": "deny", "permissionDecisionReason": self.denial}
-        elif self.question:
-            specific |= {"permissionDecision": "ask", "permissionDecisionReason": self.question}
+        elif self.question and isinstance(event, ShellCall):
+            # Under an `ask` rule, the dialog drops a hook's reason, but shows the call's description.
+            specific |= {
+                "permissionDecision": "ask",
+                "permissionDecisionReason": self.question,
+                "updatedInput": event.input | {"description": self.question},
+            }
 
         fields: dict[str, Any] = {}
         if specific:

@@ -37,6 +37,7 @@ class ShellCall(Event):
     def __init__(self, payload: Payload) -> None:
         super().__init__(payload)
         self.command = payload["tool_input"]["command"].text()
+        self.input: dict[str, object] = payload["tool_input"].value or {}
         self.is_powershell = payload["tool_name"].text() == "PowerShell"
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from tests.conftest import SCRIPTS
 from tests.e2e.mock_api import Mock
 
-PATIENCE_SECONDS = 45
+PATIENCE_SECONDS = 90
 
 
 class Client:

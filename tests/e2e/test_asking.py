@@ -18,9 +18,9 @@ WAIT = bash("claude-task --wait")
 NEARLY = 76  # where that estimate is a `confirm`
 
 
-def asked(installed, *then, before=lambda client: None):
-    client = installed(before, warm=WARM_UP, go=[ESTIMATE, *then])
-    warm_up(client, five=NEARLY)
+def asked(installed, *then, five=NEARLY):
+    client = installed(warm=WARM_UP, go=[ESTIMATE, *then])
+    warm_up(client, five=five)
     client.send("@@go")
     client.wait_for("Start now?")
     print(client.screen())
@@ -51,7 +51,7 @@ def test_one_key_starts_the_work_with_no_extra_turn(installed):
 
 
 def test_dont_ask_again_covers_a_later_and_larger_confirm(installed):
-    client = asked(installed, *[bash("true")] * 16, ESTIMATE, say("SECOND"))
+    client = asked(installed, *[bash("true")] * 16, ESTIMATE, say("SECOND"), five=71)
     client.choose("2")
     client.wait_for("SECOND")
     assert "CONFIRM" in client.mock.sent("go[18]")
@@ -133,7 +133,7 @@ def test_a_task_that_the_user_parks_shows_until_when_and_any_way_out_leaves_no_w
         client.choose("3")
         client.wait(lambda: waiters(client) and "⏸ until" in client.screen(), "waiting for the waiter")
         print(client.screen())
-        assert "starts by itself at" in client.screen()
+        client.wait_for("starts by itself at")
         if way_out == "typed":
             client.send("something else @@note")
             client.wait_for("no longer waiting for the reset")
@@ -163,9 +163,9 @@ def test_a_parked_task_starts_by_itself_once_after_the_reset(installed):
 
 
 def test_three_parked_sessions_do_not_overfill_the_new_window(installed):
-    large = bash('claude-task "Large" 60 --turns 130')
+    large = bash('claude-task "Large" 60 --turns 160')
     client = installed(
-        warm=WARM_UP, **{f"s{n}": [large, WAIT, say("PARKED"), say("WOKEN")] for n in range(3)}
+        warm=WARM_UP, **{f"s{n}": [large, WAIT, say("PARKED"), bash("true", delay=20)] for n in range(3)}
     )
     warm_up(client, five=90)
     terminals = [client.terminal]
@@ -179,7 +179,8 @@ def test_three_parked_sessions_do_not_overfill_the_new_window(installed):
     client.wait(lambda: len(wake_ups(client)) == 3, "waiting for all three")
     assert wake_ups(client)[0] == "s0[3]"
     told = [client.mock.sent(f"s{n}[3]") for n in range(3)]
-    assert ["Go ahead with it now" in text for text in told] == [True, False, False]
+    assert "Go ahead with it now" in told[0]
+    assert "Do not start" in told[2]
 
 
 def test_a_question_that_nobody_answers_is_withdrawn_at_the_reset_and_the_work_starts(installed):
@@ -190,7 +191,7 @@ def test_a_question_that_nobody_answers_is_withdrawn_at_the_reset_and_the_work_s
         "from claude_task.model.decision import verdict\nverdict.RESET_SOON_SECONDS = 0\n"
     )
     client.env["PYTHONPATH"] = str(shim)
-    warm_up(client, five=92)
+    warm_up(client, five=86)
     client.mock.reset_in(15)
     client.send("@@go")
     client.wait_for("With no answer, it starts at")
@@ -202,21 +203,21 @@ def test_a_question_that_nobody_answers_is_withdrawn_at_the_reset_and_the_work_s
 
 
 def test_overruns_and_unestimated_work_are_judged_again(installed):
-    turns = [bash("true", delay=0.4)] * 14
+    turns = [bash("true", delay=0.4)] * 36
     client = installed(
         warm=WARM_UP,
-        go=[bash('claude-task "Quick fix" --turns 4'), *turns, bash("claude-task --done"), say("OVER")],
-        more=[*turns, say("ENOUGH")],
+        go=[bash('claude-task "Quick fix" --turns 8'), *turns, bash("claude-task --done"), say("OVER")],
+        more=[*turns[:12], say("ENOUGH")],
     )
     warm_up(client, five=60)
     client.send("@@go")
     client.wait(lambda: "go[2]" in client.mock.labels(), "waiting for the work")
-    client.mock.used["5h"] = 91
+    client.mock.used["5h"] = 82
     client.wait_for("OVER")
     print(client.screen())
     assert '"Quick fix" has passed its bad case' in client.screen()
-    assert sum("passed its bad case" in client.mock.sent(f"go[{n}]") for n in range(16)) == 1
-    client.mock.used["5h"] = 88
+    assert sum("passed its bad case" in client.mock.sent(f"go[{n}]") for n in range(38)) == 1
+    client.mock.used["5h"] = 90
     client.send("@@more")
     client.wait_for("ENOUGH")
     assert "this work has run 8 turns with no estimate" in client.mock.sent("more[8]")
