@@ -21,6 +21,8 @@ needs_file_modes = pytest.mark.skipif(IS_WINDOWS, reason="Windows has access lis
 needs_symlinks = pytest.mark.skipif(
     IS_WINDOWS, reason="a link takes a privilege on Windows; Wine 8 makes none"
 )
+needs_signals = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no signals and no pty")
+needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /proc")
 needs_sh = pytest.mark.skipif(IS_WINDOWS, reason="the commands in it are for a POSIX shell")
 needs_the_clients_shell = pytest.mark.skipif(
     IS_WINE, reason="under Wine 8, Git Bash hangs when it forks, and PowerShell runs no command"

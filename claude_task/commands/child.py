@@ -24,15 +24,22 @@ def find_program(name: str) -> str:
 
 def run_child(command: list[str], variables: dict[str, str], meanwhile: Callable[[], None]) -> int:
     """Calls `meanwhile` every second. A negative result is the signal that ended the command."""
-    child = subprocess.Popen(command, env=os.environ | variables, close_fds=False)
+    child = None
+    early_signals = []
 
     def pass_on(number: int, _: FrameType | None) -> None:
-        if signal.Signals(number).name not in FROM_THE_KEYBOARD or not _has_the_keyboard():
+        if child is None:
+            early_signals.append(number)
+        elif signal.Signals(number).name not in FROM_THE_KEYBOARD or not _has_the_keyboard():
             child.send_signal(number)
 
-    for name in PASSED_ON:
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), pass_on)
+    for number in signal.Signals:
+        # What we were told to ignore, as by nohup, the command must inherit as ignored.
+        if number.name in PASSED_ON and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, pass_on)
+    child = subprocess.Popen(command, env=os.environ | variables, close_fds=False)
+    for early in early_signals:
+        child.send_signal(early)
     while True:
         try:
             return child.wait(timeout=1)
@@ -42,6 +49,8 @@ def run_child(command: list[str], variables: dict[str, str], meanwhile: Callable
 
 def exit_as(code: int) -> int:
     """A shell stops a loop only if its command died of the signal, so we die of the same one."""
+    if code < 0 and sys.platform == "win32":
+        return 128 - code
     if code < 0:
         with suppress(OSError):  # SIGKILL has no handler to reset
             signal.signal(-code, signal.SIG_DFL)

@@ -8,7 +8,7 @@ import time
 
 from claude_task.client import events
 from claude_task.client.answers import Answer
-from claude_task.client.environment import claude_folder
+from claude_task.client.environment import claude_folder, current_job
 from claude_task.client.payload import Payload, read_stdin
 from claude_task.commands.hooks.request import before_request
 from claude_task.live.failing_open import HOOK, attempt, start_watchdog, stop_watchdog
@@ -61,3 +61,8 @@ def _handle(home: Home, event: events.Event, answer: Answer, now: float) -> None
         from claude_task.commands.hooks.task_event import on_task_event
 
         on_task_event(home, event, answer, now)
+
+    if isinstance(event, events.AgentStart | events.AgentEnd) and current_job():
+        from claude_task.commands.hooks.job_agent import on_job_agent
+
+        on_job_agent(home, current_job(), event, answer)

@@ -1,6 +1,7 @@
 """`claude-task-run`. It is a script of its own, so that the allow rule does not let Claude run programs."""
 
 import os
+import signal
 import sys
 import time
 
@@ -25,7 +26,7 @@ from claude_task.model.limits.readings import Reading
 from claude_task.store import jobs
 from claude_task.store.home import Home, find_home, require_drive
 from claude_task.store.summary import load_summary
-from claude_task.view.notice import held_job_notice
+from claude_task.view.notice import halted_job_notice, held_job_notice
 from claude_task.view.text import explain, say, use_language
 
 DEFAULT_MAX_WAIT = 6 * 60
@@ -85,12 +86,27 @@ def run(
         is_billed=is_billed_environment(),
     )
     with jobs.queued(home, job):
-        if not wait_for_room(home, job):
-            tell(say("job.gave_up"))
-            return EXIT_CODES["refuse"]
-        code = run_child(command, job_variables(job.id), _HoldReporter(home, job).report)
-        _settle(job, code)
+        code = _run_in_its_turn(home, job, command)
     return exit_as(code)
+
+
+def _run_in_its_turn(home: Home, job: Job, command: list[str]) -> int:
+    try:
+        has_started = wait_for_room(home, job)
+    except KeyboardInterrupt:
+        return -signal.SIGINT
+    if not has_started:
+        tell(say("job.gave_up"))
+        return EXIT_CODES["refuse"]
+
+    code = run_child(command, job_variables(job.id), _HoldReporter(home, job).report)
+    halted_on = jobs.halt_of(home, job.id)
+    if halted_on:
+        tell(halted_job_notice(halted_on, time.time()))
+    if halted_on and code == 0:  # Claude Code counts a turn that a hook has ended as a success
+        code = EXIT_CODES["refuse"]
+    _settle(job, code)
+    return code
 
 
 def main() -> int:

@@ -1,7 +1,7 @@
 """What the per-turn hook knows, just before a request."""
 
 from claude_task.client.environment import current_job, is_attended
-from claude_task.client.events import Prompt, Turn
+from claude_task.client.events import Event, Prompt, Turn
 from claude_task.live.pricing import pricer_for
 from claude_task.model.cost.conversation import new_tokens_at
 from claude_task.model.cost.load import Cost
@@ -28,7 +28,7 @@ class Outlook:
         self.burns: dict[str, Burn] = {}
 
 
-def look_ahead(home: Home, event: Prompt | Turn, summary: Summary, now: float) -> Outlook:
+def look_ahead(home: Home, event: Event, summary: Summary, now: float) -> Outlook:
     snapshot = sessions.load_snapshot(home, event.session) or Snapshot(event.session, now)
     banner = summary.banners.get(event.session)
     watch = _updated(sessions.load_watch(home, event.session, event.agent), event, now)
@@ -57,7 +57,7 @@ def is_typed(prompt: Prompt, watch: Watch) -> bool:
     return not prompt.is_from_client and prompt.fingerprint not in watch.scheduled
 
 
-def _updated(watch: Watch, event: Prompt | Turn, now: float) -> Watch:
+def _updated(watch: Watch, event: Event, now: float) -> Watch:
     watch = watch._replace(at=now, model=event.model or watch.model, shows_dialogs=event.shows_dialogs)
     if isinstance(event, Prompt):
         watch = watch._replace(prompt_at=now, trail={}, attended=is_attended(), job=current_job())
@@ -66,7 +66,7 @@ def _updated(watch: Watch, event: Prompt | Turn, now: float) -> Watch:
     return watch
 
 
-def _work(watch: Watch, event: Prompt | Turn, snapshot: Snapshot, banner: Banner | None, now: float) -> Work:
+def _work(watch: Watch, event: Event, snapshot: Snapshot, banner: Banner | None, now: float) -> Work:
     """The stretch of work that this event is part of: a task, or all since the last task or typed prompt."""
     work = watch.work
     if banner:
@@ -81,7 +81,7 @@ def _work(watch: Watch, event: Prompt | Turn, snapshot: Snapshot, banner: Banner
 
 
 def _next_turn(
-    event: Prompt | Turn, snapshot: Snapshot, summary: Summary, rates: Rates, now: float
+    event: Event, snapshot: Snapshot, summary: Summary, rates: Rates, now: float
 ) -> tuple[Cost, Cost]:
     """A usual turn, and a cold cache. Subagents' sizes are unknown, so the conversation's stands in."""
     if not snapshot.usd or not rates.by_window:

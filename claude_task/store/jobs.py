@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from claude_task.model.job import Job
@@ -17,7 +17,9 @@ TERMS = "job.json"
 ALIVE = "alive"
 STARTED = "started"
 HOLD = "hold.json"
+HALT = "halt.json"
 MEMBERS = "sessions"
+AGENTS = "agents"
 
 
 @contextmanager
@@ -72,8 +74,21 @@ def has_started(home: Home, job_id: str) -> bool:
     return os.path.exists(_path(home, job_id, STARTED))
 
 
-def count_running(home: Home) -> int:
-    return sum(has_started(home, job.id) for job in live_jobs(home))
+def running_jobs(home: Home) -> list[Job]:
+    return [job for job in live_jobs(home) if has_started(home, job.id)]
+
+
+def add_agent(home: Home, job_id: str, agent: str) -> None:
+    files.replace(_path(home, job_id, AGENTS, safe_name(agent)), b"")
+
+
+def remove_agent(home: Home, job_id: str, agent: str) -> None:
+    with suppress(FileNotFoundError):
+        os.remove(_path(home, job_id, AGENTS, safe_name(agent)))
+
+
+def count_agents(home: Home, job_id: str) -> int:
+    return len(files.names_in(_path(home, job_id, AGENTS)))
 
 
 def join(home: Home, job_id: str, session: str) -> None:
@@ -95,6 +110,14 @@ def note_hold(home: Home, job_id: str, reading: Reading) -> None:
 
 def hold_of(home: Home, job_id: str) -> Reading | None:
     return files.load(_path(home, job_id, HOLD), lambda fields: Reading(**fields))
+
+
+def note_halt(home: Home, job_id: str, reading: Reading) -> None:
+    files.save(_path(home, job_id, HALT), reading._asdict())
+
+
+def halt_of(home: Home, job_id: str) -> Reading | None:
+    return files.load(_path(home, job_id, HALT), lambda fields: Reading(**fields))
 
 
 def was_killed(home: Home, job_id: str) -> bool:

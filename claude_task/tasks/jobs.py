@@ -9,7 +9,7 @@ from claude_task.errors import UserError
 from claude_task.model.cost.load import Cost
 from claude_task.model.decision.judged_plan import judge_plan
 from claude_task.model.decision.verdict import Decision, Situation
-from claude_task.model.job import Job, job_behind
+from claude_task.model.job import EMPTY_WINDOW, Job, job_behind
 from claude_task.model.limits.purse import BILLED, Stay
 from claude_task.model.session import Snapshot
 from claude_task.model.task.outcome import Outcome
@@ -22,8 +22,6 @@ from claude_task.tasks.estimating import Estimate, open_task, plan_for, why_no_r
 from claude_task.tasks.opening import opened, read_books
 from claude_task.tasks.settling import settle
 from claude_task.tasks.subagents import read_agents
-
-EMPTY_WINDOW = 5  # points
 
 
 def try_to_start(home: Home, caller: Caller, job: Job, now: float) -> Estimate:
@@ -46,6 +44,12 @@ def try_to_start(home: Home, caller: Caller, job: Job, now: float) -> Estimate:
             open_task(books, caller, estimate)
             jobs.mark_started(home, job.id)
         return estimate
+
+
+def require_size(home: Home, job: Job, now: float) -> None:
+    books = read_books(home, job.session, now)
+    with opened(books):
+        _request(books, job)
 
 
 def end_job(home: Home, job: Job, succeeded: bool, now: float) -> Outcome | None:

@@ -12,9 +12,9 @@ def started(estimate: Estimate) -> str:
     return say("job.started", verdict=verdict_and_reason(estimate))
 
 
-def waiting(estimate: Estimate) -> str:
+def without_room(estimate: Estimate) -> str:
     resets_at = max(cause.standing.resets_at for cause in estimate.judged.decision.causes)
-    return say("job.waiting", verdict=verdict_and_reason(estimate), time=clock(resets_at, estimate.now))
+    return say("job.no_room", verdict=verdict_and_reason(estimate), time=clock(resets_at, estimate.now))
 
 
 def ended(outcome: Outcome | None) -> str:

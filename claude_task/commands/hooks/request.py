@@ -4,7 +4,7 @@ import time
 
 from claude_task.client.answers import Answer
 from claude_task.client.environment import current_job, find_caller
-from claude_task.client.events import Prompt, Turn
+from claude_task.client.events import Event, Prompt, Turn
 from claude_task.live.failing_open import HOOK, attempt, stop_watchdog
 from claude_task.live.landing import is_recheck_due, note_recheck, take_landing, take_reopening
 from claude_task.live.outlook import Outlook, is_typed, look_ahead
@@ -26,7 +26,7 @@ def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float)
     view = look_ahead(home, event, summary, now)
     job = current_job()
     if job:
-        _hold_job(home, job, event, view, answer)
+        hold_or_halt(home, job, event, view, answer)
     else:
         _warn(home, event, view, answer, now)
     if isinstance(event, Turn) and not event.agent and is_recheck_due(view):
@@ -73,7 +73,7 @@ def _recheck(home: Home, turn: Turn, view: Outlook, answer: Answer, now: float) 
         answer.tell_both(overrun_line(overrun))
 
 
-def _hold_job(home: Home, job: str, event: Prompt | Turn, view: Outlook, answer: Answer) -> None:
+def hold_or_halt(home: Home, job: str, event: Event, view: Outlook, answer: Answer) -> None:
     from claude_task.live.holding import hold_job
 
     stop_watchdog()

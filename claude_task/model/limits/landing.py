@@ -55,10 +55,11 @@ def find_landing(reading: Reading, trail: list[float], burn: Burn, now: float) -
     return Landing(reading, turns)
 
 
-def room_to_keep(limit: Limit, trail: list[float], burn: Burn, jobs: int) -> float:
-    """How far short of a limit a job is held, when each of `jobs` may have a request in flight."""
-    per_turn = max(_seen_per_turn(trail), burn.per_turn * jobs)
-    return burn.up_front + max(HOLD_TURNS * per_turn, limit.largest_turn)
+def room_to_keep(limit: Limit, trail: list[float], burn: Burn, in_flight: int) -> float:
+    """How far short of a limit a job is held, when this many requests may be `in_flight`."""
+    per_turn = max(_seen_per_turn(trail), burn.per_turn * in_flight)
+    room = burn.up_front + max(HOLD_TURNS * per_turn, limit.largest_turn)
+    return min(room, FULL / 2)  # or a wide fan-out would get one turn out of each window
 
 
 def _seen_per_turn(trail: list[float]) -> float:

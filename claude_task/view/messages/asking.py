@@ -142,12 +142,13 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     # Jobs
     "job.started": ("{verdict} Starting.", "{verdict} 開始します。"),
     "job.queued": (
-        "Waiting behind an earlier job. Ctrl-C ends the wait.",
-        "先のジョブを待っています。Ctrl-C で中止します。",
+        "Waiting behind an earlier job, until {time} at the latest. Ctrl-C ends the wait.",
+        "先のジョブを待っています(最長で {time} まで)。Ctrl-C で中止します。",
     ),
+    "job.no_room": ("{verdict} The reset is at {time}.", "{verdict} リセットは {time} です。"),
     "job.waiting": (
-        "{verdict} Waiting for room; the reset is at {time}. Ctrl-C ends the wait.",
-        "{verdict} 空きを待っています(リセットは {time})。Ctrl-C で中止します。",
+        "Waiting for room, until {time} at the latest. Ctrl-C ends the wait.",
+        "空きを待っています(最長で {time} まで)。Ctrl-C で中止します。",
     ),
     "job.gave_up": (
         "Not started: there was no room within --max-wait.",
@@ -158,8 +159,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{window} が {percent} のため、{time} までジョブを止めています。Ctrl-C で終了します。",
     ),
     "job.halted": (
-        "claude-task halted this job: {window} is at {percent} until {time}, which is past --max-wait.",
-        "claude-task がジョブを止めました: {window} は {time} まで {percent} で、--max-wait を超えます。",
+        "Halted this job: {window} is at {percent} until {time}, which is past --max-wait.",
+        "ジョブを止めました: {window} は {time} まで {percent} で、--max-wait を超えます。",
     ),
     "job.ended": ("Spent {spent} in {turns}.", "{turns}で {spent} を使いました。"),
     "job.part": (
