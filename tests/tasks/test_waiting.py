@@ -234,6 +234,7 @@ def test_work_with_no_estimate_is_judged_from_its_eighth_turn(world):
 def cold(world, context):
     world.measured(10)
     world.turn(read=context)
+    world.stop()
     world.now += 2 * HOUR
     return lambda kind="composer": world.relay("prompt", event={"origin": {"kind": kind}})
 
