@@ -11,7 +11,7 @@ from claude_task.model.limits.readings import Readings, latest_of
 from claude_task.model.session import IDLE_SECONDS, Snapshot
 from claude_task.model.summary import Banner, Hold, Summary
 from claude_task.store.home import Home
-from claude_task.store.sessions import load_snapshot
+from claude_task.store.sessions import ended_at, load_snapshot
 from claude_task.store.stamp import load_stamp
 from claude_task.store.summary import load_summary
 
@@ -52,11 +52,14 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
     if seen.is_cold(now):
         cold_usd = pricer_for(seen.conversation(cold=True), summary, corrections={}).rebuild().usd
     stamp = attempt(SOURCE, lambda: load_stamp(home), None)
+    hold = summary.hold_of(seen.session, now)
+    if hold and ended_at(home, seen.session) >= hold.since:  # before `--continue`
+        hold = None
     return Line(
         snapshot=seen,
         readings=readings or {},
         banner=banner,
-        hold=summary.hold_of(seen.session, now),
+        hold=hold,
         cold_usd=cold_usd,
         language=summary.language,
         is_off_plan=readings is None,

@@ -28,11 +28,13 @@ def sleep_until_due(home: Home, session: str) -> bool:
     return False
 
 
-def sleep_while_held(home: Home, session: str, workflow: str) -> None:
+def sleep_while_held(home: Home, workflow: str) -> None:
     started_at = time.time()
     while abs(time.time() - started_at) < LONGEST_RELAYED_SLEEP:
         hold = load_summary(home).holds.get(workflow)
-        if hold is None or time.time() >= hold.until or sessions.ended_at(home, session) >= started_at:
+        if hold is None or time.time() >= hold.until:
+            return
+        if sessions.ended_at(home, hold.session) >= hold.since or not is_client_running():
             return
         time.sleep(POLL_SECONDS)
 

@@ -31,6 +31,7 @@ class Hold(NamedTuple):
     """A workflow whose agents are queued."""
 
     session: str
+    since: float
     until: float
     is_asking: bool
 

@@ -26,7 +26,7 @@ def summarise(books: Books) -> Summary:
     holds = {}
     for workflow, run in books.board.workflows.items():
         if run.held_until:
-            holds[workflow] = Hold(run.session, run.held_until, is_asking=run.asked is not None)
+            holds[workflow] = Hold(run.session, run.judged_at, run.held_until, is_asking=run.asked is not None)
     return summary._replace(
         holds=holds,
         accounts=accounts,

@@ -43,18 +43,11 @@ Passage = WorkflowQuestion | Held | Stopped | None  # None lets the agent start
 
 def pass_gate(home: Home, spawn: Spawning, now: float) -> Passage:
     with at_the_gate(home, spawn, now) as (books, trial):
-        before = books.board.workflows.get(spawn.workflow, WorkflowRun(spawn.session))
-        run = before
-        if spawn.answer and not run.is_stopped:
-            run = _answered(run, spawn.answer)
-        if run.held_until <= now or ended_at(home, spawn.session) > run.held_at:
-            run = replace(run, held_until=0, asked=None)
-        books.board.workflows[spawn.workflow] = run
-        if run.is_stopped:
-            return Stopped(run.words)
-        if run.held_until:
-            return Held(run.held_until, is_news=run.asked != before.asked)
-        return _judge(books, trial, spawn, run)
+        _forget_abandoned(books)
+        passage = _passage(books, trial, spawn)
+    if books.workspace.save_error and not isinstance(passage, Stopped):
+        return None  # no answer could be recorded, so the question would never end
+    return passage
 
 
 def forget_workflows(books: Books, session: str) -> None:
@@ -68,24 +61,58 @@ def stop_held_workflows(books: Books, session: str) -> bool:
     has_stopped_one = False
     for run_id, run in books.board.workflows.items():
         if run.session == session and run.held_until > books.now:
-            books.board.workflows[run_id] = replace(run, held_until=0, asked=None, is_stopped=True)
+            books.board.workflows[run_id] = _stopped(run)
             has_stopped_one = True
     return has_stopped_one
 
 
+def _forget_abandoned(books: Books) -> None:
+    """A client that quits or is killed does not say that its workflows are over."""
+    for run_id, run in list(books.board.workflows.items()):
+        if books.now - max(run.judged_at, run.held_until) > DAY:
+            del books.board.workflows[run_id]
+
+
+def _passage(books: Books, trial: LaunchTrial, spawn: Spawning) -> Passage:
+    run = books.board.workflows.get(spawn.workflow)
+    if run is None and (spawn.is_held or spawn.answer):  # it was stopped while this agent queued
+        return Stopped("")
+    if run is None or run.call != spawn.parent_call:  # a run that is resumed keeps its id
+        run = WorkflowRun(spawn.session, spawn.parent_call, judged_at=books.now)
+
+    if run.held_until and ended_at(books.home, run.session) >= run.judged_at:
+        run = _stopped(run)
+    if spawn.answer and not run.is_stopped:
+        run = _answered(run, spawn.answer)
+    if run.held_until <= books.now:
+        run = replace(run, held_until=0, asked=None)
+    books.board.workflows[spawn.workflow] = run
+
+    if run.is_stopped:
+        return Stopped(run.words)
+    if run.held_until:
+        return Held(run.held_until, is_news=spawn.answer == ("chosen", "wait"))
+    # A workflow may outlive `/clear`, which changes the session's id.
+    return _judge(books, trial, spawn, replace(run, session=spawn.session, judged_at=books.now))
+
+
+def _stopped(run: WorkflowRun, words: str = "") -> WorkflowRun:
+    return replace(run, held_until=0, asked=None, is_stopped=True, words=words)
+
+
 def _answered(run: WorkflowRun, answer: UsersAnswer) -> WorkflowRun:
+    if answer.outcome == "withdrawn":  # its hold has run out, and another question may be up by now
+        return run
     if answer == ("chosen", "wait"):
         return replace(run, asked=None)
     decided = replace(run, held_until=0, asked=None)
     if answer == ("chosen", "go_on"):
         return replace(decided, approved=run.asked)
-    if answer.outcome == "withdrawn":
-        return decided
     if answer.outcome == "unasked":
         return replace(decided, can_ask=False)
     if answer.outcome == "typed":
-        return replace(decided, is_stopped=True, words=answer.text)
-    return replace(decided, is_stopped=True)
+        return _stopped(run, answer.text)
+    return _stopped(run)
 
 
 def _judge(books: Books, trial: LaunchTrial, spawn: Spawning, run: WorkflowRun) -> Passage:
@@ -102,10 +129,11 @@ def _judge(books: Books, trial: LaunchTrial, spawn: Spawning, run: WorkflowRun) 
     if decision.proceed or is_approved or goes_unasked or watch.job:
         launch = Launch(spawn.call, spawn.session, books.now, spawn.agent_type, costs)
         books.reservations.reserve(replace(launch, workflow=spawn.workflow, is_measured=bool(finished)))
+        books.board.workflows[spawn.workflow] = run
         return None
 
     until = max(cause.standing.resets_at for cause in decision.causes) + RESET_MARGIN_SECONDS
-    held = replace(run, held_at=books.now, held_until=until)
+    held = replace(run, held_until=until)
     if can_ask:
         books.board.workflows[spawn.workflow] = replace(held, asked=as_shown(decision))
         return WorkflowQuestion(decision, len(finished), len(trial.running), until, books.now)
@@ -113,7 +141,7 @@ def _judge(books: Books, trial: LaunchTrial, spawn: Spawning, run: WorkflowRun) 
     if watch.attended:
         longest = LONGEST_WAIT
     if until - books.now > longest:
-        books.board.workflows[spawn.workflow] = replace(run, is_stopped=True)
+        books.board.workflows[spawn.workflow] = _stopped(run)
         return Stopped("")
     books.board.workflows[spawn.workflow] = held
     return Held(until, is_news=True)
@@ -121,8 +149,11 @@ def _judge(books: Books, trial: LaunchTrial, spawn: Spawning, run: WorkflowRun) 
 
 def _costs_of_finished_agents(books: Books, spawn: Spawning) -> list[Cost]:
     tariff = books.tariff(spawn.session)
+    running = {launch.agent for launch in books.board.launches}
     costs = []
     for run in agent_runs(books.ledger.session(spawn.session, books.now - DAY)):
-        if run[0].workflow == spawn.workflow and not run[-1].calls_tool:
+        # An agent that is given a schema ends on a tool call.
+        has_finished = not run[-1].calls_tool or run[-1].agent not in running
+        if run[0].workflow == spawn.workflow and has_finished:
             costs.append(tariff.total(run))
     return costs

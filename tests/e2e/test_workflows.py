@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.e2e.mock_api import Step, bash, launch, say, tool
-from tests.e2e.test_client import WARM_UP, warm_up
 
+WARM_UP = [*[bash("true")] * 19, say("WARM")]
 AGENT = [*[bash("true")] * 4, say("report")]
 QUESTION = "Go on now?"
 WAITING = "To stop it instead, type: ! claude-task --cancel"
@@ -20,7 +20,16 @@ const reports = await parallel(files.map((file) => () => agent('@' + '@sub ' + f
 return 'KEPT ' + reports.filter(Boolean).length + ' REPORTS';"""
 
 
+def warm_up(client):
+    client.mock.used["5h"] = 12
+    client.start()
+    client.send("@@warm")
+    client.wait_for("WARM")
+    client.wait_for("5h 20%")
+
+
 def allow_workflows(client):
+    client.env["CLAUDE_CODE_WORKFLOW_MAX_CONCURRENT_AGENTS"] = "3"  # whatever the machine's cores
     path = client.config / "settings.json"
     settings = json.loads(path.read_text())
     settings["permissions"]["allow"].append("Workflow")
@@ -50,7 +59,7 @@ def started(client):
 def look(client, text):
     client.wait_for(text)
     time.sleep(1)  # a dialog ignores keys at first
-    print(f"--- {text}\n{client.screen()}")
+    print(f"--- {text}\n{client.screen()}", flush=True)
 
 
 def answer(client, key):
@@ -73,7 +82,7 @@ def hook_processes(client):
     processes = []
     for path in Path("/proc").glob("[0-9]*/cmdline"):
         try:
-            if f"{client.config.parent}/bin/claude-task-hook" in path.read_text():
+            if re.search("claude.task.hook", path.read_text()) and (path.parent / "cwd").resolve() == client.project:
                 processes.append(path.parent.name)
         except OSError:  # it has just ended
             continue
@@ -143,7 +152,7 @@ def waiting(workflow):
     answer(client, WAIT)
     look(client, WAITING)
     assert holds(client)
-    assert hook_processes(client)
+    client.wait(lambda: hook_processes(client), "waiting for the sleeper")
     return client
 
 

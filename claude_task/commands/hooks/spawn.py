@@ -21,13 +21,12 @@ def on_spawn(home: Home, event: relay.Spawning) -> relay.Reply:
     if not event.workflow:
         denial = admit(home, event, time.time())
         if denial:
-            line = denial_notice(denial, time.time())
-            return relay.Reply(refusal=line, to_user=line)
+            return relay.Reply(refusal=denial_notice(denial, time.time()))  # the client shows it
         return relay.Reply()
 
     if event.is_held:
         stop_watchdog()
-        sleep_while_held(home, event.session, event.workflow)
+        sleep_while_held(home, event.workflow)
         start_watchdog()
     return _reply(workflows.pass_gate(home, event, time.time()))
 

@@ -32,7 +32,8 @@ class Remainder(Record, frozen=True):
 
 class WorkflowRun(Record, frozen=True):
     session: str
-    held_at: float = 0
+    call: str = ""  # of the Workflow tool, which started or resumed it
+    judged_at: float = 0  # its latest agent; a hold begins then
     held_until: float = 0  # its agents queue until then, or until the user says otherwise
     asked: Shown | None = None  # the question that is on screen
     approved: Shown | None = None
