@@ -63,11 +63,16 @@ class Spawned(Spawning):
         self.resolved_model = payload["result"]["model"].text()
 
 
+class Abandoned(Spawning):
+    """The user stopped the agent, or its workflow, while it was at the gate."""
+
+
 STEPS: dict[str, type[Relayed]] = {
     "called": AfterCall,
     "prompt": Submitting,
     "spawn": Spawning,
     "spawned": Spawned,
+    "abandoned": Abandoned,
 }
 
 

@@ -4,6 +4,7 @@ from claude_task.model.forecast.calibration import Occasion
 from claude_task.model.summary import Banner, Hold, Rates, State, Summary
 from claude_task.model.task.lifecycle import task_state
 from claude_task.model.task.task import Task
+from claude_task.store.sessions import ended_at
 from claude_task.tasks.books import Books
 
 
@@ -25,8 +26,10 @@ def summarise(books: Books) -> Summary:
             on_a_break.append(settled.task.session)
     holds = {}
     for workflow, run in books.board.workflows.items():
-        if run.held_until:
-            holds[workflow] = Hold(run.session, run.judged_at, run.held_until, is_asking=run.asked is not None)
+        if run.held_until and ended_at(books.home, run.session) < run.judged_at:
+            holds[workflow] = Hold(
+                run.session, run.judged_at, run.held_until, is_asking=run.asked is not None
+            )
     return summary._replace(
         holds=holds,
         accounts=accounts,

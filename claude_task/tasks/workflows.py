@@ -18,6 +18,7 @@ from claude_task.store.sessions import ended_at, load_watch
 from claude_task.tasks.books import Books
 from claude_task.tasks.gate import at_the_gate
 from claude_task.tasks.launch_trial import LaunchTrial
+from claude_task.tasks.opening import opened, read_books
 from claude_task.tasks.waits import LONGEST_UNATTENDED_WAIT
 
 
@@ -43,11 +44,21 @@ Passage = WorkflowQuestion | Held | Stopped | None  # None lets the agent start
 
 def pass_gate(home: Home, spawn: Spawning, now: float) -> Passage:
     with at_the_gate(home, spawn, now) as (books, trial):
-        _forget_abandoned(books)
+        _forget_old_runs(books)
         passage = _passage(books, trial, spawn)
     if books.workspace.save_error and not isinstance(passage, Stopped):
         return None  # no answer could be recorded, so the question would never end
     return passage
+
+
+def abandon(home: Home, spawn: Spawning, now: float) -> None:
+    """Ends the hold. If other agents still queue, the next one is judged afresh."""
+    books = read_books(home, spawn.session, now)
+    with opened(books):
+        books.reservations.release_call(spawn.session, spawn.call)
+        run = books.board.workflows.get(spawn.workflow)
+        if run:
+            books.board.workflows[spawn.workflow] = replace(run, held_until=0, asked=None)
 
 
 def forget_workflows(books: Books, session: str) -> None:
@@ -66,7 +77,7 @@ def stop_held_workflows(books: Books, session: str) -> bool:
     return has_stopped_one
 
 
-def _forget_abandoned(books: Books) -> None:
+def _forget_old_runs(books: Books) -> None:
     """A client that quits or is killed does not say that its workflows are over."""
     for run_id, run in list(books.board.workflows.items()):
         if books.now - max(run.judged_at, run.held_until) > DAY:

@@ -82,7 +82,10 @@ def hook_processes(client):
     processes = []
     for path in Path("/proc").glob("[0-9]*/cmdline"):
         try:
-            if re.search("claude.task.hook", path.read_text()) and (path.parent / "cwd").resolve() == client.project:
+            if (
+                re.search("claude.task.hook", path.read_text())
+                and (path.parent / "cwd").resolve() == client.project
+            ):
                 processes.append(path.parent.name)
         except OSError:  # it has just ended
             continue
@@ -95,8 +98,8 @@ def wait_until_nothing_is_left(client):
 
 def test_seventy_agents_ask_once_and_finish_after_the_reset(workflow):
     client = workflow(70)
-    client.wait(lambda: client.mock.used["5h"] >= 76, "waiting for the meter")
-    client.mock.reset_in(35)
+    client.wait(lambda: client.mock.used["5h"] >= 64, "waiting for the meter")
+    client.mock.reset_in(45)
     answer(client, WAIT)
     look(client, WAITING)
     before_the_reset = started(client)
@@ -161,7 +164,8 @@ def test_the_wait_ends_in_the_way_that_it_says(waiting):
     time.sleep(12)  # longer than a handler's own time
     waiting.send("! claude-task --cancel")
     look(waiting, "Stopped the waiting workflow")
-    waiting.wait(lambda: "KEPT" in json.dumps(waiting.mock.requests[-3:]), "waiting for the result")
+    result = f"KEPT {before} REPORTS"
+    waiting.wait(lambda: result in json.dumps(waiting.mock.requests[-3:]), "waiting for the result")
     wait_until_nothing_is_left(waiting)
     assert started(waiting) == before
 
@@ -169,7 +173,7 @@ def test_the_wait_ends_in_the_way_that_it_says(waiting):
 def test_stopping_the_workflow_leaves_nothing(waiting):
     before = started(waiting)
     waiting.send("/workflows")
-    look(waiting, "x stop")
+    look(waiting, "x to stop workflow")
     waiting.tmux("send-keys", "x")
     wait_until_nothing_is_left(waiting)
     assert started(waiting) == before
@@ -188,12 +192,15 @@ def test_quitting_leaves_nothing(waiting):
     look(waiting, "Exit")
     waiting.tmux("send-keys", "Enter")
     waiting.wait(lambda: not waiting.tmux("list-sessions"), "waiting for the client to exit")
+    waiting.ask("status")  # at exit there is only time to note the end, and the next command tidies up
     wait_until_nothing_is_left(waiting)
     assert started(waiting) == before
 
 
 def test_a_resumed_agent_passes_the_gate(installed):
-    client = installed(warm=WARM_UP, go=[launch("@@sub"), say("LAUNCHED"), say("REPORTED")], sub=[say("report")])
+    client = installed(
+        warm=WARM_UP, go=[launch("@@sub"), say("LAUNCHED"), say("REPORTED")], sub=[say("report")]
+    )
     client.mock.scripts["more"] = [say("more")]
     warm_up(client)
     client.send("@@go")

@@ -109,7 +109,7 @@ def test_go_on_lasts_until_the_verdict_worsens(busy):
 def test_a_wait_is_shown_once_and_ends_at_the_reset(busy):
     held = choose(busy, 1, spawn(busy, 1), WAIT)
     assert "goes on by itself at 12:00" in held["log"] and "! claude-task --cancel" in held["log"]
-    assert "12:00" in busy.statusline(busy.reading()).split("·")[-1]
+    assert "workflow until 12:00" in busy.statusline(busy.reading())
     assert not spawn(busy, 2)["log"]
     assert is_let_through(sit_out(busy, 1, held))
     assert 0 <= busy.now - busy.resets["five_hour"] < 60
@@ -161,9 +161,17 @@ def test_cancel_stops_a_held_workflow(busy):
 def test_the_end_of_the_session_stops_a_held_workflow(busy):
     held = choose(busy, 1, spawn(busy, 1), WAIT)
     busy.hook("SessionEnd")
-    assert "12:00" not in busy.statusline(busy.reading()).split("·")[-1]
+    assert "workflow until" not in busy.statusline(busy.reading())
     assert "stopped this workflow" in sit_out(busy, 1, held)["refusal"]
     assert busy.now < busy.resets["five_hour"] - HOUR
+
+
+def test_a_workflow_that_the_user_stops_leaves_no_hold(busy):
+    choose(busy, 1, spawn(busy, 1), WAIT)
+    assert "workflow until" in busy.statusline(busy.reading())
+    relay(busy, "abandoned", agent_event(1))
+    assert "workflow until" not in busy.statusline(busy.reading())
+    assert "ask" in spawn(busy, 1)
 
 
 def test_a_stale_reading_never_holds(busy):
@@ -183,7 +191,9 @@ def test_in_dont_ask_a_confirm_goes_on_and_a_refusal_waits(busy):
 
 def test_a_dialog_that_cannot_show_is_not_a_no(busy):
     finish_agent(busy, 1, output=14_000)
-    assert is_let_through(spawn(busy, 2, ticket=spawn(busy, 2)["ticket"], answer={"withdrawn": False, "ms": 2}))
+    assert is_let_through(
+        spawn(busy, 2, ticket=spawn(busy, 2)["ticket"], answer={"withdrawn": False, "ms": 2})
+    )
 
 
 def test_under_dash_p_only_a_short_wait_is_taken(busy, monkeypatch):

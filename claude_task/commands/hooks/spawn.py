@@ -18,6 +18,9 @@ def on_spawn(home: Home, event: relay.Spawning) -> relay.Reply:
     if isinstance(event, relay.Spawned):
         confirm_spawn(home, event, time.time())
         return relay.Reply()
+    if isinstance(event, relay.Abandoned):
+        workflows.abandon(home, event, time.time())
+        return relay.Reply()
     if not event.workflow:
         denial = admit(home, event, time.time())
         if denial:

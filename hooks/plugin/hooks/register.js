@@ -88,6 +88,11 @@ export function register(on) {
     if (!event.workflow && !event.resume) return next(event);
     const spawn = { ...event, prompt: undefined };
     const { refusal } = await relay($, { step: "spawn", event: spawn }, next.signal);
+    if (next.signal.aborted) {
+      // From a timer, since the client ends every call of a handler that it has aborted.
+      $.clock.after(0, () => relay($, { step: "abandoned", event: spawn }));
+      return { deny: "aborted" };
+    }
     if (refusal) return { deny: refusal };
     const result = await next(event);
     await relay($, { step: "spawned", event: spawn, result });
