@@ -45,7 +45,7 @@ def workflow(installed):
         )
         warm_up(client)
         client.send("@@go")
-        client.wait(lambda: started(client) >= 3, "waiting for the first agents")
+        wait_for_agents(client, 3)
         client.mock.used["5h"] = max(used, client.mock.used["5h"])
         return client
 
@@ -54,6 +54,12 @@ def workflow(installed):
 
 def started(client):
     return client.mock.labels().count("sub[0]")
+
+
+def wait_for_agents(client, total):
+    """One at a time, so that a slow machine runs out of patience only if the workflow stalls."""
+    for count in range(total):
+        client.wait(lambda count=count: started(client) > count, f"waiting for agent {count + 1}")
 
 
 def look(client, text):
@@ -98,13 +104,15 @@ def wait_until_nothing_is_left(client):
 
 def test_seventy_agents_ask_once_and_finish_after_the_reset(workflow):
     client = workflow(70)
-    client.wait(lambda: client.mock.used["5h"] >= 64, "waiting for the meter")
+    wait_for_agents(client, 24)  # at about 66%, shortly before the gate would ask
     client.mock.reset_in(45)
+    resets_at = client.mock.resets["5h"]
     answer(client, WAIT)
     look(client, WAITING)
     before_the_reset = started(client)
-    client.wait(lambda: started(client) > before_the_reset, "waiting for the reset")
-    client.wait(lambda: client.mock.used["5h"] < 50, "waiting for the new window")
+    wait_for_agents(client, before_the_reset + 1)
+    assert time.time() >= resets_at
+    wait_for_agents(client, 70)
     assert reports_kept(client) == 70
     assert client.screen().count(WAITING) == 1
     assert client.mock.rejected == 0
