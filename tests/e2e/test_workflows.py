@@ -207,9 +207,9 @@ def test_quitting_leaves_nothing(waiting):
 
 def test_a_resumed_agent_passes_the_gate(installed):
     client = installed(
-        warm=WARM_UP, go=[launch("@@sub"), say("LAUNCHED"), say("REPORTED")], sub=[say("report")]
+        warm=WARM_UP, go=[launch("@@sub"), say("LAUNCHED"), say("REPORTED")], sub=[say("report", delay=4)]
     )
-    client.mock.scripts["more"] = [say("more")]
+    client.mock.scripts["more"] = [say("more", delay=4)]  # each reports after Claude's turn has ended
     warm_up(client)
     client.send("@@go")
     client.wait_for("REPORTED")
