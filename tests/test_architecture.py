@@ -51,6 +51,7 @@ def test_imports_point_one_way(layer):
         ("passes", "reservations.py"),
         ("remainders", "reservations.py"),
         ("approvals", "approving.py"),
+        ("workflows", "workflows.py"),
     ],
 )
 def test_each_of_the_boards_collections_has_one_owner(collection, owner):
