@@ -52,6 +52,7 @@ def test_imports_point_one_way(layer):
         ("remainders", "reservations.py"),
         ("approvals", "approving.py"),
         ("workflows", "workflows.py"),
+        ("lifts", "lifting.py"),
     ],
 )
 def test_each_of_the_boards_collections_has_one_owner(collection, owner):

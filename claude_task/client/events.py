@@ -17,6 +17,7 @@ class Event:
         self.name = payload["hook_event_name"].text()
         self.session = payload["session_id"].text()
         self.folder = payload["cwd"].text()
+        self.transcript = payload["transcript_path"].text()  # the main conversation's, even from a subagent
         self.model = payload["model"].text()
         self.agent = payload["agent_id"].text()  # the subagent that it comes from, or is about
         self.shows_dialogs = payload["permission_mode"].text() != "dontAsk"

@@ -8,6 +8,7 @@ from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
 from claude_task.tasks.approving import approve
 from claude_task.view import estimate as view
+from claude_task.view.halt import lifted_line
 from claude_task.view.numbers import count
 from claude_task.view.text import say
 
@@ -18,14 +19,15 @@ CHANGES_A_TASK = True
 @session_option
 @json_option
 def command(session: str | None, as_json: bool) -> None:
-    """Say yes to the task, or to a denied launch."""
-    estimate, launches, extra_usage = approve(prepare(as_json), find_caller(session), time.time())
+    """Say yes to the task, a denied launch or a halt."""
+    approved = approve(prepare(as_json), find_caller(session), time.time())
     if as_json:
         from claude_task.view.results.approve import approve_result
 
-        print_json(approve_result(estimate, launches, extra_usage))
+        print_json(approve_result(approved))
         return
-    lines = []
+    estimate, launches, extra_usage, lifted = approved
+    lines = [lifted_line(limit) for limit in lifted]
     if estimate:
         lines += view.as_text(estimate)
     if launches:

@@ -38,12 +38,11 @@ def take_costly_rebuild(home: Home, session: str, summary: Summary, now: float) 
     after_clear = pricer_for(
         conversation._replace(context=FRESH_CONTEXT), summary, rates.corrections
     ).rebuild()
-    for window, reading in account.readings_in_force(now).items():
-        rate = rates.by_window.get(window, 0)
-        points = rate * reading.limit.spend(rebuild)
+    for reading in account.readings_in_force(now).values():
+        points = rates.amount(reading.limit, rebuild)
         if points >= COSTLY_POINTS:
             watch = watch._replace(at=now, asked_about_expiry=snapshot.cache_expires_at)
             sessions.save_watch(home, session, "", watch)
-            saved = max(0, points - rate * reading.limit.spend(after_clear))
+            saved = max(0, points - rates.amount(reading.limit, after_clear))
             return CostlyRebuild(reading.limit, snapshot.context, points, saved, now + ANSWER_SECONDS)
     return None

@@ -15,13 +15,24 @@ def take_landing(outlook: Outlook, now: float) -> Landing | None:
     """The near limit that this agent has not been told of. It then counts as told."""
     watch = outlook.watch
     for window, reading in outlook.readings.items():
-        landing = find_landing(reading, outlook.trails[window], outlook.burns[window], now)
+        landing = find_landing(
+            outlook.limits[window], reading, outlook.trails[window], outlook.burns[window], now
+        )
         if landing and not _was_told(watch, landing, now):
-            if reading.used >= FULL:
+            if landing.is_full:
                 watch = watch._replace(told_full_until=reading.resets_at)
             outlook.watch = watch._replace(told_until=reading.resets_at)
             return landing
     return None
+
+
+def take_extra_usage(outlook: Outlook, now: float) -> bool:
+    """Whether work has begun to be paid for out of a budget, and the agent has not been told."""
+    if not outlook.is_extra_usage or now < outlook.watch.told_full_until:
+        return False
+    full_until = max(level.resets_at for level in outlook.snapshot.sent.values() if level.used >= FULL)
+    outlook.watch = outlook.watch._replace(told_full_until=full_until, told_until=0)
+    return True
 
 
 def take_reopening(outlook: Outlook, now: float) -> bool:
@@ -64,6 +75,6 @@ def note_limit_hit(home: Home, event: LimitHit, now: float) -> None:
 
 def _was_told(watch: Watch, landing: Landing, now: float) -> bool:
     # On extra usage the meter stays full for hours, which is worth saying only once.
-    if landing.reading.used >= FULL and now < watch.told_full_until:
+    if landing.is_full and now < watch.told_full_until:
         return True
     return now < watch.told_until

@@ -7,7 +7,10 @@ from claude_task.client.payload import Payload
 from claude_task.live.capture import capture
 from claude_task.live.failing_open import attempt
 from claude_task.live.pricing import pricer_for
-from claude_task.model.limits.readings import Readings, latest_of
+from claude_task.model.cost.prices import is_cloud_id, is_model
+from claude_task.model.limits.limit import Limit
+from claude_task.model.limits.purse import BILLED
+from claude_task.model.limits.readings import Reading, Readings
 from claude_task.model.session import IDLE_SECONDS, Snapshot
 from claude_task.model.summary import Banner, Hold, Summary
 from claude_task.store.home import Home
@@ -21,11 +24,13 @@ SOURCE = "statusline"
 class Line(NamedTuple):
     snapshot: Snapshot
     readings: Readings
+    budgets: list[tuple[Limit, Reading]]  # those that apply
     banner: Banner | None
     hold: Hold | None
     cold_usd: float  # what the next turn's cache rebuild will cost
     language: str
     is_off_plan: bool
+    is_billed: bool  # off a plan, and on a model that the client has a price for
     is_outdated: bool  # `install` would wire more
 
 
@@ -35,15 +40,20 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
         known = load_snapshot(home, payload["session_id"].text())
         measured = status.from_measure(payload, known, now)
         if measured.session:
-            capture(home, measured, known)
+            _record(home, measured, known, attempt(SOURCE, lambda: load_summary(home), Summary()))
         return None
 
     seen = status.from_statusline(payload, now)
     # With a broken state folder, the line still shows the session's own readings.
-    readings: Readings | None = latest_of(seen.readings())
-    if seen.session:
-        readings = attempt(SOURCE, lambda: capture(home, seen, load_snapshot(home, seen.session)), readings)
+    readings: Readings | None = seen.latest()
     summary = attempt(SOURCE, lambda: load_summary(home), Summary())
+    budgets: Readings = {}
+    if seen.session:
+        readings = attempt(
+            SOURCE, lambda: _record(home, seen, load_snapshot(home, seen.session), summary), readings
+        )
+    if seen.session and summary.rules.budgets:
+        budgets = attempt(SOURCE, lambda: _budgets(home, seen, readings or {}, summary), budgets)
 
     banner = summary.banners.get(seen.session)
     if banner and banner.idle_since and now - banner.idle_since > IDLE_SECONDS:
@@ -58,10 +68,28 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
     return Line(
         snapshot=seen,
         readings=readings or {},
+        budgets=[(summary.rules.limit_of(reading, BILLED), reading) for reading in budgets.values()],
         banner=banner,
         hold=hold,
         cold_usd=cold_usd,
         language=summary.language,
         is_off_plan=readings is None,
+        is_billed=readings is None and (is_model(seen.model.lower()) or is_cloud_id(seen.model)),
         is_outdated=stamp is not None and stamp.is_outdated(status.reported_version(payload)),
     )
+
+
+def _record(home: Home, seen: Snapshot, known: Snapshot | None, summary: Summary) -> Readings | None:
+    readings = capture(home, seen, known)
+    if summary.rules.budgets:
+        from claude_task.live.billing import note_counter
+
+        note_counter(home, seen, known, summary)
+    return readings
+
+
+def _budgets(home: Home, seen: Snapshot, plan: Readings, summary: Summary) -> Readings:
+    from claude_task.live.billing import readings_that_apply
+
+    readings = readings_that_apply(home, load_snapshot(home, seen.session) or seen, plan, summary, seen.at)
+    return {name: reading for name, reading in readings.items() if reading.limit.is_budget}

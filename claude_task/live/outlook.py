@@ -7,8 +7,10 @@ from claude_task.model.cost.conversation import new_tokens_at
 from claude_task.model.cost.load import Cost
 from claude_task.model.limits.accounts import Account, account_named
 from claude_task.model.limits.landing import Burn, extended
+from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import Readings
+from claude_task.model.limits.rules import is_on_extra_usage
 from claude_task.model.session import Snapshot, Watch, Work
 from claude_task.model.summary import Banner, Rates, Summary
 from claude_task.store import sessions
@@ -24,6 +26,8 @@ class Outlook:
         self.snapshot = snapshot
         self.banner = banner
         self.readings: Readings = {}
+        self.limits: dict[str, Limit] = {}  # as the user has set them
+        self.is_extra_usage = False  # and judged by the budgets alone
         self.trails: dict[str, list[float]] = {}
         self.burns: dict[str, Burn] = {}
 
@@ -35,16 +39,33 @@ def look_ahead(home: Home, event: Event, summary: Summary, now: float) -> Outloo
     outlook = Outlook(watch._replace(work=_work(watch, event, snapshot, banner, now)), snapshot, banner)
 
     account = account_of(home, snapshot, now)
-    outlook.readings = account.readings_in_force(now)
+    if summary.rules.budgets:
+        from claude_task.live.billing import note_responses
+
+        outlook.watch = note_responses(home, event, snapshot, outlook.watch, summary, now)
+    outlook.readings = readings_for(home, snapshot, account.readings_in_force(now), summary, now)
+    outlook.is_extra_usage = not snapshot.sent.keys() & outlook.readings and is_on_extra_usage(
+        snapshot.latest(), now
+    )
     rates = summary.accounts.get(account.id, Rates())
     turn, rebuild = _next_turn(event, snapshot, summary, rates, now)
     for window, reading in outlook.readings.items():
-        rate = rates.by_window.get(window, 0)
-        outlook.burns[window] = Burn(rate * reading.limit.spend(turn), rate * reading.limit.spend(rebuild))
-        outlook.trails[window] = extended(watch.trail.get(window, []), reading.used)
+        limit = summary.rules.limit_of(reading, account.id)
+        outlook.limits[window] = limit
+        outlook.burns[window] = Burn(rates.amount(limit, turn), rates.amount(limit, rebuild))
+        outlook.trails[window] = extended(limit, watch.trail.get(window, []), reading.used)
     if isinstance(event, Turn):  # the reading at a prompt may be hours old, so it starts no pace
         outlook.watch = outlook.watch._replace(trail=outlook.trails)
     return outlook
+
+
+def readings_for(home: Home, snapshot: Snapshot, plan: Readings, summary: Summary, now: float) -> Readings:
+    """Of the limits that apply to the session. `plan` is its account's."""
+    if not summary.rules.budgets:
+        return plan
+    from claude_task.live.billing import readings_that_apply
+
+    return readings_that_apply(home, snapshot, plan, summary, now)
 
 
 def account_of(home: Home, snapshot: Snapshot, now: float) -> Account:
@@ -60,6 +81,7 @@ def is_typed(prompt: Prompt, watch: Watch) -> bool:
 def _updated(watch: Watch, event: Event, now: float) -> Watch:
     watch = watch._replace(at=now, model=event.model or watch.model, shows_dialogs=event.shows_dialogs)
     if isinstance(event, Prompt):
+        watch = watch._replace(transcript=event.transcript)
         watch = watch._replace(prompt_at=now, trail={}, attended=is_attended(), job=current_job())
         if is_typed(event, watch):
             watch = watch._replace(told_until=0)
@@ -84,7 +106,7 @@ def _next_turn(
     event: Event, snapshot: Snapshot, summary: Summary, rates: Rates, now: float
 ) -> tuple[Cost, Cost]:
     """A usual turn, and a cold cache. Subagents' sizes are unknown, so the conversation's stands in."""
-    if not snapshot.usd or not rates.by_window:
+    if not snapshot.usd or not (rates.by_window or summary.rules.budgets):
         return Cost(), Cost()
     conversation = snapshot.conversation(cold=isinstance(event, Prompt) and snapshot.is_cold(now))
     conversation = conversation._replace(model=event.model or snapshot.model)

@@ -3,15 +3,24 @@
 from msgspec import Struct
 
 from claude_task.model.forecast.calibration import DEFAULT_ALPHA
-from claude_task.model.limits.limit import Limit
+from claude_task.model.limits.limit import WINDOWS
+from claude_task.model.limits.rules import Setting
 
 
-class Config(Struct, frozen=True):
+class Config(Struct, frozen=True, forbid_unknown_fields=True):
     confirm_at: float = 85
     refuse_at: float = 100
     alpha: float = DEFAULT_ALPHA
     language: str = ""  # empty follows the locale
     prices: dict[str, dict[str, float]] = {}
+    windows: dict[str, dict[str, float]] = {}  # each one's own table
+    budget: dict[str, float] = {}  # dollars, by period
 
-    def applied_to(self, limit: Limit) -> Limit:
-        return limit._replace(confirm_at=self.confirm_at, refuse_at=self.refuse_at)
+    def settings(self) -> dict[str, Setting]:
+        shared = Setting(self.confirm_at, self.refuse_at)
+        settings = {}
+        for name in WINDOWS:
+            settings[name] = shared._replace(**self.windows.get(name, {}))
+        for name, usd in self.budget.items():
+            settings[name] = shared._replace(size=usd)
+        return settings

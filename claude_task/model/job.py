@@ -5,7 +5,7 @@ from typing import NamedTuple
 from claude_task.model.limits.limit import FIVE_HOURS, Limit
 
 SESSION_PREFIX = "job-"
-EMPTY_WINDOW = 5  # points; waiting for a reset would gain next to nothing
+EMPTY_WINDOW = 5  # hundredths of a limit; waiting for a reset would gain next to nothing
 
 
 class Job(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from claude_task.model.cost.conversation import COMPACTED_CONTEXT, FRESH_CONTEXT, Conversation
 from claude_task.model.cost.prices import is_cloud_id, is_model
 from claude_task.model.limits.purse import BILLED, Purse, Stay, is_plan
-from claude_task.model.limits.readings import Level, Reading
+from claude_task.model.limits.readings import Level, Reading, Readings, latest_of
 
 IDLE_SECONDS = 30 * 60
 USUAL_CONTEXT_LIMIT = 200_000
@@ -68,6 +68,9 @@ class Snapshot(NamedTuple):
             readings.append(Reading(window, level.used, level.resets_at, self.at, self.session))
         return readings
 
+    def latest(self) -> Readings:
+        return latest_of(self.readings())
+
     def conversation(self, cold: bool) -> Conversation:
         context = self.context
         if not context and self.usd:  # the client reports zeros just after a compaction
@@ -106,6 +109,10 @@ class Watch(NamedTuple):
     scheduled: list[int] = []  # the fingerprints of the prompts that are due to come by themselves
     work: Work = Work()
     asked_about_expiry: float = 0  # of the cache
+    halts: dict[str, Level] = {}  # by limit, as the user was last shown them
+    transcript: str = ""  # the main conversation's
+    read_bytes: int = 0  # of its own transcript, for its tab
+    billed_since: float | None = None
     # The plugin's events do not say these three.
     shows_dialogs: bool = True
     attended: bool = True

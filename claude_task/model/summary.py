@@ -3,8 +3,10 @@
 from math import inf
 from typing import Literal, NamedTuple
 
-from claude_task.model.cost.load import Corrections
+from claude_task.model.cost.load import Corrections, Cost
+from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Level
+from claude_task.model.limits.rules import Rules
 
 State = Literal["running", "asking", "parked", "refused"]
 
@@ -42,6 +44,12 @@ class Rates(NamedTuple):
     by_window: dict[str, float] = {}  # points per unit of load
     corrections: Corrections = {}
 
+    def amount(self, limit: Limit, cost: Cost) -> float:
+        """What `cost` comes to in the limit's unit. With no rate, that is nothing."""
+        if limit.is_budget:
+            return cost.usd
+        return self.by_window.get(limit.name, 0) * cost.load
+
 
 class Summary(NamedTuple):
     accounts: dict[str, Rates] = {}
@@ -52,6 +60,8 @@ class Summary(NamedTuple):
     banners: dict[str, Banner] = {}  # by session
     on_a_break: list[str] = []  # the sessions whose task a prompt would open again
     holds: dict[str, Hold] = {}  # by the workflow's id
+    rules: Rules = Rules()
+    config_checksum: int = 0  # of the config.toml that it was made from
 
     def hold_of(self, session: str, now: float) -> Hold | None:
         for hold in self.holds.values():

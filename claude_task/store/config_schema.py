@@ -7,22 +7,44 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from claude_task.errors import UserError
 from claude_task.model.config import Config
+from claude_task.model.limits.limit import WINDOWS
 
 Percent = Annotated[float, Field(ge=1, le=100)]
+Dollars = Annotated[float, Field(ge=0.01, le=10**9)]
 Rate = Literal[
     "input", "output", "write_5m", "write_1h", "cache_read", "fast_factor", "factor_above_100k_prompt"
 ]
 
 
-class ConfigFile(BaseModel):
+class Table(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
+
+class Thresholds(Table):
     confirm_at: Percent | None = Field(
         default=None, description="Ask first when a bad case ends at this percent or above."
     )
     refuse_at: Percent | None = Field(
         default=None, description="Refuse when a bad case ends at this percent or above."
     )
+
+
+class WindowTable(Thresholds):
+    reserve: Annotated[float, Field(ge=0, lt=100)] | None = Field(
+        default=None, description="Points to leave unspent. Both thresholds move down by as much."
+    )
+
+
+class BudgetTable(Table):
+    day: Dollars | None = Field(default=None, description="From local midnight.")
+    week: Dollars | None = Field(default=None, description="From Monday.")
+    month: Dollars | None = Field(default=None, description="From the first of the month.")
+
+
+class ConfigFile(Thresholds):
+    five_hour: WindowTable | None = Field(default=None, description="For the 5-hour window alone.")
+    seven_day: WindowTable | None = Field(default=None, description="For the 7-day window alone.")
+    budget: BudgetTable | None = Field(default=None, description="Dollars of billed spend.")
     alpha: Annotated[float, Field(ge=0.001, le=1)] | None = Field(
         default=None, description="How much each new task moves what has been learned."
     )
@@ -36,16 +58,41 @@ class ConfigFile(BaseModel):
 
 def validate(source: str, path: str) -> Config:
     try:
-        config = Config(**ConfigFile.model_validate(tomllib.loads(source)).model_dump(exclude_none=True))
+        fields = ConfigFile.model_validate(tomllib.loads(source)).model_dump(exclude_none=True)
     except tomllib.TOMLDecodeError as error:
         raise UserError("error.config_syntax", path=path, problem=error) from None
     except ValidationError as error:
-        first = error.errors()[0]
-        setting = ".".join(str(part) for part in first["loc"] if part != "[key]")
-        if first["type"] == "extra_forbidden":
-            known = ", ".join(ConfigFile.model_fields)
-            raise UserError("error.config_key", path=path, setting=setting, known=known) from None
-        raise UserError("error.config_value", path=path, setting=setting, problem=first["msg"]) from None
-    if config.confirm_at > config.refuse_at:
-        raise UserError("error.config_order", path=path)
+        raise _first_problem(error, path) from None
+    windows = {name: fields.pop(name) for name in WINDOWS if name in fields}
+    config = Config(**fields, windows=windows)
+    _check_order(config, path)
     return config
+
+
+def _first_problem(error: ValidationError, path: str) -> UserError:
+    first = error.errors()[0]
+    parts = [str(part) for part in first["loc"] if part != "[key]"]
+    setting = ".".join(parts)
+    if first["type"] not in ("extra_forbidden", "model_type"):
+        return UserError("error.config_value", path=path, setting=setting, problem=first["msg"])
+
+    table: type[Table] = WindowTable
+    if parts[0] == "budget":
+        table = BudgetTable
+    if first["type"] == "model_type":
+        return UserError(
+            "error.config_table", path=path, setting=setting, known=", ".join(table.model_fields)
+        )
+    if len(parts) == 1:
+        table = ConfigFile
+    return UserError("error.config_key", path=path, setting=setting, known=", ".join(table.model_fields))
+
+
+def _check_order(config: Config, path: str) -> None:
+    if config.confirm_at > config.refuse_at:
+        raise UserError("error.config_order", path=path, table="")
+    for name, setting in config.settings().items():
+        if setting.confirm_at > setting.refuse_at:
+            raise UserError("error.config_order", path=path, table=f"{name}.")
+        if setting.reserve >= setting.refuse_at:
+            raise UserError("error.config_reserve", path=path, table=f"{name}.")

@@ -3,7 +3,7 @@
 import os
 import re
 
-from claude_task.model.limits.limit import WINDOWS
+from claude_task.model.limits.limit import limit_named
 from claude_task.model.limits.purse import Stay
 from claude_task.model.limits.readings import Level
 from claude_task.model.session import Snapshot, Watch, Work
@@ -64,7 +64,7 @@ def waiter_token(home: Home, session: str) -> str | None:
 def levels_from(fields: Fields) -> dict[str, Level]:
     levels = {}
     for window, level in fields.items():
-        levels[WINDOWS[window].name] = Level(*level)
+        levels[limit_named(window).name] = Level(*level)
     return levels
 
 
@@ -76,6 +76,7 @@ def _snapshot(fields: Fields) -> Snapshot:
 
 def _watch(fields: Fields) -> Watch:
     fields["work"] = Work(*fields.get("work", ()))
+    fields["halts"] = levels_from(fields.get("halts", {}))
     return Watch(**fields)
 
 

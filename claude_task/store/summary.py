@@ -1,5 +1,8 @@
 """The summary's file. It is written under the lock, and read without."""
 
+import zlib
+
+from claude_task.model.limits.rules import Lift, Rules, Setting
 from claude_task.model.summary import Banner, Hold, Rates, Summary
 from claude_task.store import files
 from claude_task.store.files import Fields
@@ -20,6 +23,19 @@ def save_summary(home: Home, summary: Summary) -> None:
     files.save(home.file(FILE), summary._asdict() | {"banners": banners})
 
 
+def config_checksum(home: Home) -> int:
+    return zlib.crc32(files.read(home.config) or b"")
+
+
+def _rules(settings: Fields, lifts: Fields) -> Rules:
+    rules = Rules({}, {})
+    for name, setting in settings.items():
+        rules.settings[name] = Setting(*setting)
+    for purse, by_limit in lifts.items():
+        rules.lifts[purse] = {name: Lift(*lift) for name, lift in by_limit.items()}
+    return rules
+
+
 def _summary(fields: Fields) -> Summary:
     banners = {}
     for session, banner in fields.pop("banners").items():
@@ -31,4 +47,5 @@ def _summary(fields: Fields) -> Summary:
     holds = {}
     for workflow, hold in fields.pop("holds", {}).items():
         holds[workflow] = Hold(*hold)
-    return Summary(**fields, accounts=accounts, banners=banners, holds=holds)
+    rules = _rules(*fields.pop("rules", Rules()))
+    return Summary(**fields, rules=rules, accounts=accounts, banners=banners, holds=holds)

@@ -8,6 +8,8 @@ from claude_task.client.agents import Agents
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
 from claude_task.model.decision.consent import covers, lasting_until_reset, widest
+from claude_task.model.limits.limit import Limit
+from claude_task.model.limits.rules import Halt
 from claude_task.model.limits.standing import Standings
 from claude_task.model.task.board import Launch
 from claude_task.model.task.task import Shown, Task
@@ -15,6 +17,7 @@ from claude_task.store.home import Home
 from claude_task.tasks.books import Books
 from claude_task.tasks.closing import require_tasks
 from claude_task.tasks.estimating import Estimate
+from claude_task.tasks.lifting import halts_shown, lift
 from claude_task.tasks.opening import opened, read_books
 from claude_task.tasks.revisiting import agents_of_open_task, revisit
 from claude_task.tasks.sessions import find_session
@@ -25,6 +28,12 @@ class Approved(NamedTuple):
     estimate: Estimate | None  # made afresh, if the yes is to a task
     launches: int
     extra_usage: bool
+    lifted: list[Limit] = []  # as they now stand
+
+
+class Halted(NamedTuple):
+    halts: list[Halt]
+    now: float
 
 
 class DeniedLaunches(NamedTuple):
@@ -43,6 +52,10 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
         standings = books.standings(caller.session).values()
         is_full = any(standing.is_full for standing in standings)
 
+        lifted = lift(books, caller.session)
+        if lifted:
+            return Approved(None, 0, extra_usage=is_full, lifted=lifted)
+
         # A new estimate clears the denials, so any that are left are the last thing shown.
         denied = books.reservations.take_denials(caller.session)
         if denied:
@@ -56,11 +69,14 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
         return Approved(say_yes(books, caller, task, known_agents), 0, extra_usage=is_full)
 
 
-def show_for_approval(home: Home, caller: Caller, now: float) -> Estimate | DeniedLaunches | None:
+def show_for_approval(home: Home, caller: Caller, now: float) -> Estimate | DeniedLaunches | Halted | None:
     """What `--approve` would be a yes to, for its permission dialog."""
     books = read_books(home, caller.session, now)
     known_agents = agents_of_open_task(books, caller)
     with opened(books):
+        halts = halts_shown(books, caller.session)
+        if halts:
+            return Halted(halts, now)
         denied = books.reservations.denials(caller.session)
         if denied:
             return DeniedLaunches(denied, books.standings(caller.session), now)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from claude_task.client.environment import Caller
-from claude_task.model.decision.alternatives import LONGEST_WAIT
+from claude_task.model.limits.limit import LONGEST_WAIT
 from claude_task.model.limits.readings import RESET_MARGIN_SECONDS
 from claude_task.model.task.task import Task
 from claude_task.store.home import Home

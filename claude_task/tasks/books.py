@@ -16,14 +16,18 @@ from claude_task.model.forecast.lessons import lesson_from
 from claude_task.model.job import job_behind
 from claude_task.model.limits.accounts import account_named
 from claude_task.model.limits.limit import DAY
-from claude_task.model.limits.purse import Purse
-from claude_task.model.limits.standing import Standings
+from claude_task.model.limits.purse import BILLED, NOBODY, Purse
+from claude_task.model.limits.readings import Readings
+from claude_task.model.limits.rules import Rules
+from claude_task.model.limits.standing import Standings, budget_standing
 from claude_task.model.task.board import Board
 from claude_task.store import records
 from claude_task.store.config import load_config
 from claude_task.store.home import Home
 from claude_task.store.prices import load_prices
 from claude_task.store.records import Seeds
+from claude_task.store.summary import config_checksum
+from claude_task.tasks.budgeting import read_budgets
 from claude_task.tasks.ledger import Ledger
 from claude_task.tasks.metering import Metering
 from claude_task.tasks.purses import Purses
@@ -44,6 +48,7 @@ class Books:
         self.home = home
         self.now = now
         self.ledger = ledger
+        self.config_checksum = config_checksum(home)  # first, so that an edit in between is seen next time
         self.config = load_config(home)
         self.prices = load_prices(self.config.prices)
         self.workspace = Workspace(home)
@@ -58,6 +63,21 @@ class Books:
     def reservations(self) -> Reservations:
         return Reservations(self.home, self.board, self.ledger, self.now)
 
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.config.settings(), self.board.lifts)
+
+    @cached_property
+    def budgets(self) -> Readings:
+        tariff = Tariff(self.prices)
+        return read_budgets(self.home, self.rules.budgets, self.ledger.library, self.purses, tariff, self.now)
+
+    def budget_standings(self) -> Standings:
+        standings = {}
+        for name, reading in self.budgets.items():
+            standings[name] = budget_standing(self.rules.limit_of(reading, BILLED), reading)
+        return standings
+
     def metering(self, session: str) -> Metering:
         """Of the session's account. Off a plan, it has no readings."""
         purse = self.purses.of_session(session)
@@ -71,7 +91,16 @@ class Books:
 
     def standings(self, session: str, headless: bool = False) -> Standings:
         """Of the limits that apply to the session."""
-        return self.metering(session).standings(self.config, headless)
+        standings = self.metering(session).standings(self.rules, headless) | self.budget_standings()
+        return {name: standings[name] for name in self._readings_that_apply(session)}
+
+    def _readings_that_apply(self, session: str) -> Readings:
+        plan = self.metering(session).readings
+        if self.purses.of_session(session) == NOBODY:
+            return {}
+        if plan and job_behind(session):  # it waits for the reset: nothing shows whether extra usage is on
+            return plan
+        return self.rules.that_apply(plan, self.budgets, self.purses.is_fast(session), self.now)
 
     def situation(self, caller: Caller, own_work: Cost) -> Situation:
         """`own_work` is what the caller's session has running beside the work to be judged."""
@@ -79,10 +108,19 @@ class Books:
         others = own_work
         for session in self.reservations.sessions():
             is_own = session == caller.session or (caller.job and job_behind(session) == caller.job)
-            if not is_own and self.purses.of_session(session) == purse:
-                others = others.plus(self.reservations.of_session(session, self.tariff(session)))
+            if not is_own:
+                others = others.plus(self._reserved_from(purse, session))
         standings = self.standings(caller.session, caller.headless)
         return Situation(self.now, standings, others, self.board.approvals.get(purse, {}), caller.attended)
+
+    def _reserved_from(self, purse: Purse, session: str) -> Cost:
+        """A session's load counts on its own account alone, and its dollars wherever they are billed."""
+        usd, load = self.reservations.of_session(session, self.tariff(session))
+        if self.purses.of_session(session) != purse:
+            load = 0
+        if not self.budgets.keys() & self._readings_that_apply(session):
+            usd = 0
+        return Cost(usd, load)
 
     def forecaster(self, session: str, conversation: Conversation) -> Forecaster:
         occasion = Occasion(session, conversation.effort, conversation.context_at_prompt)
@@ -123,6 +161,7 @@ class Books:
         """Do the slow reading that a use case for `session` may need, so that none is under the lock."""
         self.metering(session)
         self.ledger.session(session, self.now - DAY)
+        self.budgets  # noqa: B018
         self.seeds  # noqa: B018
         self.recent_scans  # noqa: B018
         for task in self.board.tasks.values():

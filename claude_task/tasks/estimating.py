@@ -17,7 +17,7 @@ from claude_task.model.decision.alternatives import Alternative, ModelChoices, a
 from claude_task.model.decision.consent import as_shown
 from claude_task.model.decision.judged_plan import JudgedPlan, Relief, find_relief, judge_plan
 from claude_task.model.forecast.plan import Agent, Plan
-from claude_task.model.limits.purse import is_plan
+from claude_task.model.limits.purse import BILLED, is_plan
 from claude_task.model.task.task import CostCounter, Request, Task
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_snapshot, load_watch
@@ -51,6 +51,8 @@ class Estimate(Struct, frozen=True):
     shows_dialogs: bool = True
     parked_until: float | None = None
     unparked: str = ""  # the description of a parked task that this one has replaced
+    is_extra_usage: bool = False  # and judged by the budgets alone
+    budget_goes_in: str = ""  # the path of config.toml, the one time that a budget is suggested
     unsaved_in: str = ""  # the folder that could not be written
 
     @property
@@ -135,7 +137,16 @@ def make_estimate(
         can_park=caller.is_claude and caller.attended and has_waiter(books.home.claude),
         shows_dialogs=load_watch(books.home, caller.session).shows_dialogs,
         beside_open_task=beside_open_task,
+        is_extra_usage=not books.metering(caller.session).readings.keys() <= situation.standings.keys(),
+        budget_goes_in=_suggest_a_budget(books, caller.session),
     )
+
+
+def _suggest_a_budget(books: Books, session: str) -> str:
+    if books.budgets or books.board.told_of_budgets or books.purses.of_session(session) != BILLED:
+        return ""
+    books.board.told_of_budgets = True
+    return books.home.config
 
 
 def open_task(books: Books, caller: Caller, result: Estimate) -> Task:
@@ -198,7 +209,7 @@ def _unread_definitions(agents: list[Agent], known_agents: Agents) -> list[UserE
 
 
 def why_no_reading(books: Books, session: str) -> NoReading | None:
-    if books.metering(session).readings:
+    if books.standings(session):
         return None
     snapshot = load_snapshot(books.home, session)
     if not is_plan(books.purses.of_session(session)) or (snapshot and snapshot.usd and not snapshot.sent):

@@ -94,7 +94,7 @@ def _is_too_large_for_any_window(decision: Decision) -> bool:
     if decision.verdict != "refuse":
         return False
     for cause in decision.causes:
-        if cause.standing.used + cause.others > EMPTY_WINDOW:
+        if cause.standing.used + cause.others > EMPTY_WINDOW * cause.limit.hundredth:
             return False
     return True
 

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from claude_task.model.cost.responses import Response, agent_runs, between, main_turns
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.forecast.lessons import lesson_from
+from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import rise
 from claude_task.model.task import lifecycle
 from claude_task.model.task.outcome import Actual, Ending, Lesson, Outcome
@@ -54,9 +55,11 @@ def _actual(books: Books, task: Task, work: list[Response], ended_at: float) -> 
         rises = _rises(books, task, ended_at)
         return Actual(turns=None, agents=None, minutes=minutes, usd=usd or None, rise=rises, cut_off=cut_off)
 
-    on_plan = tariff.total(books.purses.split(work).get(books.purses.of_session(task.session), []))
+    by_purse = books.purses.split(work)
+    on_plan = tariff.total(by_purse.get(books.purses.of_session(task.session), []))
+    headless = any(response.headless for response in work)
     points = {}
-    for name, standing in books.standings(task.session, any(response.headless for response in work)).items():
+    for name, standing in books.metering(task.session).standings(books.rules, headless).items():
         if standing.rate:
             points[name] = standing.amount(on_plan)
     worked_until = ended_at
@@ -71,6 +74,7 @@ def _actual(books: Books, task: Task, work: list[Response], ended_at: float) -> 
         rise=_rises(books, task, worked_until),
         points=points,
         load=tariff.total(work).load,
+        billed_usd=tariff.total(by_purse.get(BILLED, [])).usd,
         cut_off=cut_off,
     )
 

@@ -3,7 +3,6 @@
 from bisect import insort
 from contextlib import suppress
 
-from claude_task.model.config import Config
 from claude_task.model.cost.conversation import cache_seconds
 from claude_task.model.cost.responses import Response, when
 from claude_task.model.cost.tariff import Tariff
@@ -11,6 +10,7 @@ from claude_task.model.limits.accounts import Account
 from claude_task.model.limits.limit import FULL, WRONG_CLOCK_SECONDS
 from claude_task.model.limits.meter import Meter, learn, needs_usage_since
 from claude_task.model.limits.readings import Reading
+from claude_task.model.limits.rules import Rules
 from claude_task.model.limits.standing import Standings, window_standing
 from claude_task.model.session import Snapshot
 from claude_task.store import records
@@ -45,11 +45,11 @@ class Metering:
         if self.readings:
             self._catch_up(library, purses)
 
-    def standings(self, config: Config, headless: bool) -> Standings:
+    def standings(self, rules: Rules, headless: bool) -> Standings:
         tariff = Tariff(self._prices, self.meter.corrections)
         standings = {}
         for name, reading in self.readings.items():
-            limit = config.applied_to(reading.limit)
+            limit = rules.limit_of(reading, self.account.id)
             standings[name] = window_standing(
                 limit, reading, self.meter, self._usage, tariff, self._now, headless
             )

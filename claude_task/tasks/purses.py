@@ -46,6 +46,9 @@ class Purses:
             self._by_session[session] = self._find_for_session(session)
         return self._by_session[session]
 
+    def is_fast(self, session: str) -> bool:
+        return self._snapshot(session).fast
+
     def split(self, responses: list[Response]) -> dict[Purse, list[Response]]:
         """Each purse's responses, in time order."""
         by_purse: dict[Purse, list[Response]] = defaultdict(list)

@@ -32,6 +32,8 @@ def summarise(books: Books) -> Summary:
             )
     return summary._replace(
         holds=holds,
+        rules=books.rules,
+        config_checksum=books.config_checksum,
         accounts=accounts,
         on_a_break=on_a_break,
         language=books.config.language,

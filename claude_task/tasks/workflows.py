@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from claude_task.client.relay import Spawning, UsersAnswer
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.responses import agent_runs
-from claude_task.model.decision.alternatives import LONGEST_WAIT
 from claude_task.model.decision.consent import as_shown, covers
 from claude_task.model.decision.verdict import Decision
-from claude_task.model.limits.limit import DAY
+from claude_task.model.limits.limit import DAY, LONGEST_WAIT
 from claude_task.model.limits.readings import RESET_MARGIN_SECONDS
 from claude_task.model.task.board import Launch, WorkflowRun
 from claude_task.store.home import Home

@@ -3,7 +3,15 @@
 from importlib import import_module
 
 LANGUAGES = ("en", "ja")
-SUBJECTS = ("live", "asking", "tasks", "reports", "setup", "errors")  # the light path reads only the first
+SUBJECTS = (
+    "live",
+    "budgets",
+    "asking",
+    "tasks",
+    "reports",
+    "setup",
+    "errors",
+)  # the light path reads only the first
 
 
 def messages_on(subject: str) -> dict[str, tuple[str, ...]]:

@@ -4,14 +4,15 @@ from math import ceil
 
 import click
 
-from claude_task.model.decision.alternatives import LONGEST_WAIT, Alternative
+from claude_task.model.decision.alternatives import Alternative
 from claude_task.model.decision.projection import Projection
 from claude_task.model.decision.verdict import MOST_AGENTS
+from claude_task.model.limits.limit import LONGEST_WAIT
 from claude_task.tasks.estimating import Estimate
 from claude_task.tasks.rechecking import Overrun
 from claude_task.view.figures import SMALLEST_SHOWN, rises, size, use_now, with_remarks
 from claude_task.view.layout import labelled
-from claude_task.view.numbers import amount, clock, count, dollars, kilo
+from claude_task.view.numbers import amount, clock, count, dollars, exact, kilo
 from claude_task.view.text import explain, joined, plain, say, shorten
 
 MOST_LINES = 9  # Claude pays to read them
@@ -40,7 +41,7 @@ def _figures(estimate: Estimate) -> list[tuple[str, str]]:
     levels_now = []
     levels_after = []
     for name, projection in estimate.judged.decision.windows.items():
-        if projection.points:
+        if projection.points and not projection.limit.is_budget:
             expected[name] = projection.points.expected
             high[name] = projection.points.high
         levels_now.append(use_now(projection.standing, estimate.now))
@@ -136,7 +137,10 @@ def _threshold_passed(cause: Projection) -> str:
     key = f"why.{cause.verdict}"
     if cause.after and cause.after.expected < threshold:
         key += "_in_bad_case"
-    return say(key, windows=cause.limit.label, percent=f"{threshold:g}")
+    reason = say(key, windows=cause.limit.label, level=exact(cause.limit, threshold))
+    if cause.verdict == "refuse" and cause.limit.reserve > 0:
+        return f"{reason} {say('why.reserve')}"
+    return reason
 
 
 def _labels(projections: list[Projection]) -> str:
@@ -204,6 +208,10 @@ def _notes(estimate: Estimate) -> list[str]:
         notes.append(say("note.no_session"))
     elif conversation.cold:
         notes.append(say("note.cold", tokens=kilo(conversation.context)))
+    if estimate.is_extra_usage:
+        notes.append(say("note.extra_usage"))
+    if estimate.budget_goes_in:
+        notes.append(say("note.set_a_budget", path=estimate.budget_goes_in))
     if conversation.fast:
         notes.append(say("note.fast"))
     if estimate.uses_fable:

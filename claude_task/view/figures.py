@@ -3,7 +3,7 @@
 from claude_task.model.limits.limit import DAY, WINDOWS
 from claude_task.model.limits.readings import FRESH_SECONDS
 from claude_task.model.limits.standing import Standing
-from claude_task.view.numbers import amount, clock, count, duration
+from claude_task.view.numbers import amount, clock, count, duration, out_of
 from claude_task.view.text import say
 
 SMALLEST_SHOWN = 0.05  # points
@@ -38,7 +38,7 @@ def with_remarks(text: str, remarks: list[str]) -> str:
 
 
 def use_now(standing: Standing, now: float, resets_within: float = DAY) -> str:
-    used = amount(standing.limit, standing.used)
+    used = amount(standing.limit, standing.used) + out_of(standing.limit)
     if not standing.is_fresh(now):
         used = f"~{used}"
     return with_remarks(f"{standing.limit.label} {used}", _standing_remarks(standing, now, resets_within))

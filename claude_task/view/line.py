@@ -6,7 +6,7 @@ from claude_task.live.line import Line
 from claude_task.model.limits.limit import DAY, FULL, WINDOWS
 from claude_task.model.limits.readings import Reading, rise
 from claude_task.model.summary import Banner
-from claude_task.view.numbers import as_read, clock, dollars, figure, level
+from claude_task.view.numbers import as_read, clock, dollars, figure, level, out_of
 from claude_task.view.text import joined, plain, say, shorten, width
 
 SEPARATOR = " · "
@@ -36,9 +36,16 @@ def _longest_that_fits(line: Line, columns: int) -> str:
     for reading in line.readings.values():
         detailed.append(_window(reading, line.banner, now))
         bare.append(level(reading, now))
+    for limit, reading in line.budgets:
+        spent = f"{limit.name} {dollars(reading.used)}{out_of(limit)}"
+        detailed.append(spent)
+        bare.append(spent)
     limits = _join(*detailed) or say("line.no_limits")
-    if line.is_off_plan:
+    if line.is_off_plan and not line.budgets:
         limits = say("line.off_plan")
+        if line.is_billed:
+            limits = say("line.session_spend", usd=dollars(line.snapshot.usd))
+            bare.append(dollars(line.snapshot.usd))
     wait = _wait(line)
     limits = _join(limits, wait)
     bare.append(wait)

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from claude_task.model.limits.landing import Landing
-from claude_task.model.limits.limit import FULL
+from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Reading, Readings
-from claude_task.view.numbers import amount, as_read, clock, count, figure, kilo, level
+from claude_task.view.numbers import amount, clock, count, exact, figure, kilo, level, out_of
 from claude_task.view.text import say
 
 if TYPE_CHECKING:  # the gate imports the libraries, which the per-turn hook must not
@@ -17,13 +17,26 @@ LONGEST_DESCRIPTION = 100
 
 def landing_notice(landing: Landing, now: float) -> str:
     reading = landing.reading
-    if reading.used >= FULL:
+    limit = landing.limit
+    if limit.is_ours:
+        turns = count("turns", landing.turns or 1)
+        return _about_reading(
+            "notice.near_line", reading, now, turns=turns, line=exact(limit, limit.stops_at)
+        )
+    if landing.is_full:
         key = "notice.full"
     elif landing.turns:
         key = "notice.near"
     else:
         key = "notice.last_points"
     return _about_reading(key, reading, now, turns=count("turns", landing.turns or 0))
+
+
+def extra_usage_notice(limits: dict[str, Limit], readings: Readings) -> str:
+    levels = []
+    for name, limit in limits.items():
+        levels.append(f"{limit.label} {exact(limit, readings[name].used)}{out_of(limit)}")
+    return say("notice.extra_usage", levels=say("comma").join(levels))
 
 
 def held_job_notice(reading: Reading, now: float) -> str:
@@ -35,7 +48,7 @@ def halted_job_notice(reading: Reading, now: float) -> str:
 
 
 def _about_reading(key: str, reading: Reading, now: float, **details: str) -> str:
-    percent = amount(as_read(reading.limit), reading.used)
+    percent = exact(reading.limit, reading.used)
     return say(
         key, window=reading.limit.label, percent=percent, time=clock(reading.resets_at, now), **details
     )

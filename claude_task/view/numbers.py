@@ -39,9 +39,21 @@ def figure(limit: Limit, value: float) -> str:
 
 def amount(limit: Limit, value: float) -> str:
     """A level or a rise, in the limit's unit."""
-    if limit.unit == "dollars":
+    if limit.is_budget:
         return dollars(value)
     return f"{figure(limit, value)}%"
+
+
+def exact(limit: Limit, value: float) -> str:
+    """A reading or a setting, which is not rounded as a forecast is."""
+    return amount(as_read(limit), value)
+
+
+def out_of(limit: Limit) -> str:
+    """What follows a budget's level. A percentage needs nothing."""
+    if limit.is_budget:
+        return "/" + dollars(limit.stops_at).removesuffix(".00")
+    return ""
 
 
 def as_read(limit: Limit) -> Limit:
@@ -52,7 +64,7 @@ def as_read(limit: Limit) -> Limit:
 def level(reading: Reading, now: float) -> str:
     if now >= reading.resets_at:
         return f"{reading.limit.label} ~0%"
-    return f"{reading.limit.label} {amount(as_read(reading.limit), reading.used)}"
+    return f"{reading.limit.label} {exact(reading.limit, reading.used)}"
 
 
 def clock(at: float, now: float) -> str:

@@ -21,6 +21,8 @@ def as_text(closed: Closed, now: float) -> list[str]:
     rows.append(("label.actual", _actual(outcome.actual)))
     if _shared_the_meter(outcome.actual):
         rows.append(("label.own", _figures(rises(outcome.actual.points), say("done.shared"))))
+    if outcome.actual.billed_usd and outcome.actual.rise:  # with no meter to rise, all of it is
+        rows.append(("label.billed", say("billed.beside_plan", usd=dollars(outcome.actual.billed_usd))))
     rows.append(("label.estimate", _estimate(outcome)))
     rows.append(("label.ratio", _ratios(outcome)))
     return labelled(rows)

@@ -2,12 +2,13 @@
 
 from claude_task.model.cost.load import added
 from claude_task.model.decision.verdict import MOST_AGENTS, Decision
-from claude_task.tasks.approving import DeniedLaunches
+from claude_task.tasks.approving import DeniedLaunches, Halted
 from claude_task.tasks.asking import Question, Resolution
 from claude_task.tasks.estimating import Estimate
 from claude_task.tasks.workflows import WorkflowQuestion
 from claude_task.view.estimate import LONGEST_TITLE, change_in
-from claude_task.view.numbers import amount, clock, count, dollars, figure
+from claude_task.view.halt import halt_dialog
+from claude_task.view.numbers import amount, clock, count, dollars, figure, out_of
 from claude_task.view.text import joined, plain, say, shorten
 
 
@@ -40,7 +41,9 @@ def resolution(resolved: Resolution) -> str:
     return say(f"answer.{resolved.how}", time=clock(resolved.until, resolved.now))
 
 
-def approval_dialog(subject: Estimate | DeniedLaunches) -> str:
+def approval_dialog(subject: Estimate | DeniedLaunches | Halted) -> str:
+    if isinstance(subject, Halted):
+        return halt_dialog(subject.halts, subject.now)
     if isinstance(subject, Estimate):
         return "\n".join(_figures(subject))
     costs = []
@@ -81,7 +84,9 @@ def _size(estimate: Estimate) -> dict[str, str]:
     """In points of the limit that matters most, or else in dollars."""
     decision = estimate.judged.decision
     for projection in [*decision.causes, *decision.windows.values()]:
-        if projection.points and projection.limit.unit == "points":
+        if projection.limit.is_budget:
+            break
+        if projection.points:
             expected = say("points", n=figure(projection.limit, projection.points.expected))
             return {"expected": expected, "high": figure(projection.limit, projection.points.high)}
     forecast = estimate.judged.forecast
@@ -92,7 +97,7 @@ def _levels(decision: Decision, now: float) -> str:
     parts = []
     for projection in decision.windows.values():
         limit = projection.limit
-        text = f"{limit.label} {amount(limit, projection.standing.used)}"
+        text = f"{limit.label} {amount(limit, projection.standing.used)}{out_of(limit)}"
         if projection.after:
             text += f" → {amount(limit, projection.after.expected)}"
         if projection.verdict in ("confirm", "refuse"):

@@ -16,10 +16,12 @@ def as_text(status: Status) -> list[str]:
     for name, standing in status.standings.items():
         levels.append(use_now(standing, status.now, resets_within=inf))
         rate = status.points_per_usd(name)
-        if rate:
+        if rate and not standing.limit.is_budget:
             rates.append(say("status.rate", window=standing.limit.label, rate=f"{rate:.3g}"))
 
     rows = [("label.now", " / ".join(levels) or say("status.no_reading"))]
+    if status.billed_today:
+        rows.append(("label.billed", say("billed.today", usd=dollars(status.billed_today))))
     for task in status.tasks:
         rows.append(("label.task", _task(task, status.now)))
     rows.append(("status.label.turn", _turn(status)))

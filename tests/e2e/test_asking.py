@@ -188,7 +188,8 @@ def test_a_question_that_nobody_answers_is_withdrawn_at_the_reset_and_the_work_s
     # A reset under ten minutes away needs no question. This lets the estimate take a nearer one for far.
     (shim := client.config.parent / "shim").mkdir()
     (shim / "sitecustomize.py").write_text(
-        "from claude_task.model.decision import verdict\nverdict.RESET_SOON_SECONDS = 0\n"
+        "from claude_task.model.decision import verdict\n"
+        "verdict.RETRY_SECONDS = verdict.RESET_SOON_BELOW = 0\n"
     )
     client.env["PYTHONPATH"] = str(shim)
     warm_up(client, five=NEARLY)

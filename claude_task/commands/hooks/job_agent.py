@@ -18,4 +18,5 @@ def on_job_agent(home: Home, job_id: str, event: AgentStart | AgentEnd, answer: 
         jobs.remove_agent(home, job_id, event.agent)
         return
     jobs.add_agent(home, job_id, event.agent)
-    hold_or_halt(home, job_id, event, look_ahead(home, event, load_summary(home), time.time()), answer)
+    summary = load_summary(home)
+    hold_or_halt(home, job_id, event, look_ahead(home, event, summary, time.time()), summary, answer)

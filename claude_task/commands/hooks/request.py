@@ -5,20 +5,34 @@ import time
 from claude_task.client.answers import Answer
 from claude_task.client.environment import current_job, find_caller
 from claude_task.client.events import Event, Prompt, Turn
+from claude_task.commands.hooks.settings import current_summary
 from claude_task.live.failing_open import HOOK, attempt, stop_watchdog
-from claude_task.live.landing import is_recheck_due, note_recheck, take_landing, take_reopening
+from claude_task.live.halting import take_halts
+from claude_task.live.landing import (
+    is_recheck_due,
+    note_recheck,
+    take_extra_usage,
+    take_landing,
+    take_reopening,
+)
 from claude_task.live.outlook import Outlook, is_typed, look_ahead
+from claude_task.model.limits.limit import Limit
 from claude_task.model.session import Snapshot
+from claude_task.model.summary import Summary
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_watch, save_watch
 from claude_task.store.summary import load_summary
-from claude_task.view.notice import halted_job_notice, landing_notice, reopened_notice
+from claude_task.view.notice import extra_usage_notice, halted_job_notice, landing_notice, reopened_notice
 from claude_task.view.text import use_language
 
 
 def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float) -> None:
     summary = load_summary(home)
     use_language(summary.language)
+    if isinstance(event, Prompt):
+        summary, problem = attempt(HOOK, lambda: current_summary(home, event.session, now), (summary, ""))
+        if problem:
+            answer.to_user.append(problem)
     has_a_task = event.session in summary.banners or event.session in summary.on_a_break
     if isinstance(event, Prompt) and has_a_task:
         attempt(HOOK, lambda: _resume_task(home, event, answer, now), None)
@@ -26,10 +40,12 @@ def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float)
     view = look_ahead(home, event, summary, now)
     job = current_job()
     if job:
-        hold_or_halt(home, job, event, view, answer)
+        hold_or_halt(home, job, event, view, summary, answer)
     else:
+        _halt_at_a_line(home, event, view, summary, answer, now)
+    if not job and not answer.halt:
         _warn(home, event, view, answer, now)
-    if isinstance(event, Turn) and not event.agent and is_recheck_due(view):
+    if isinstance(event, Turn) and not event.agent and not answer.halt and is_recheck_due(view):
         attempt(HOOK, lambda: _recheck(home, event, view, answer, now), None)
     save_watch(home, event.session, event.agent, view.watch)
 
@@ -45,17 +61,30 @@ def _resume_task(home: Home, prompt: Prompt, answer: Answer, now: float) -> None
         answer.tell_both(woken_line(resumed.woken))
 
 
+def _halt_at_a_line(
+    home: Home, event: Prompt | Turn, view: Outlook, summary: Summary, answer: Answer, now: float
+) -> None:
+    halts = take_halts(view, summary.rules, now)
+    if halts and _applies(home, halts[-1].limit, view.snapshot, now):
+        from claude_task.view.halt import halt_notice
+
+        answer.halt = halt_notice(halts, now, is_prompt=isinstance(event, Prompt))
+
+
 def _warn(home: Home, event: Prompt | Turn, view: Outlook, answer: Answer, now: float) -> None:
+    if take_extra_usage(view, now):
+        answer.tell_both(extra_usage_notice(view.limits, view.readings))
     landing = take_landing(view, now)
     has_reopened = take_reopening(view, now)
-    if landing and _is_on_a_plan(home, view.snapshot, now):
+    if landing and _applies(home, landing.limit, view.snapshot, now):
         answer.tell_both(landing_notice(landing, now))
     elif has_reopened:
         answer.tell_both(reopened_notice(view.readings, now))
 
 
-def _is_on_a_plan(home: Home, snapshot: Snapshot, now: float) -> bool:
-    if snapshot.sent:
+def _applies(home: Home, limit: Limit, snapshot: Snapshot, now: float) -> bool:
+    """A session that has reported no limits is only taken to be on the plan."""
+    if snapshot.sent or limit.is_budget:
         return True
     from claude_task.tasks.tracking import is_on_a_plan
 
@@ -73,10 +102,10 @@ def _recheck(home: Home, turn: Turn, view: Outlook, answer: Answer, now: float) 
         answer.tell_both(overrun_line(overrun))
 
 
-def hold_or_halt(home: Home, job: str, event: Event, view: Outlook, answer: Answer) -> None:
+def hold_or_halt(home: Home, job: str, event: Event, view: Outlook, summary: Summary, answer: Answer) -> None:
     from claude_task.live.holding import hold_job
 
     stop_watchdog()
-    overdue = hold_job(home, job, event.session, view)
+    overdue = hold_job(home, job, event.session, view, summary)
     if overdue:
         answer.halt = halted_job_notice(overdue, time.time())

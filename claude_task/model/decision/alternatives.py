@@ -14,10 +14,9 @@ from claude_task.model.decision.judged_plan import JudgedPlan, judge_after_waiti
 from claude_task.model.decision.verdict import Situation, severity
 from claude_task.model.forecast.forecaster import Forecaster
 from claude_task.model.forecast.plan import Agent, Plan
-from claude_task.model.limits.limit import HOUR
+from claude_task.model.limits.limit import LONGEST_WAIT
 
 MOST_SHOWN = 3
-LONGEST_WAIT = 6 * HOUR  # a reset further off is news for the user, not a way to do this task
 WORTH_SHRINKING = 2 * COMPACTED_CONTEXT
 Kind = Literal[
     "agent_model", "agents", "compact", "turns", "minutes", "model", "clear", "wait", "turns_alone"

@@ -7,14 +7,13 @@ from claude_task.model.limits.readings import same_window
 from claude_task.model.task.record import LARGEST
 from claude_task.model.task.task import Approval, Shown
 
-APPROVAL_MARGIN = 5  # points, so that the next small task need not ask again
-
 
 def as_shown(decision: Decision) -> Shown:
     approvals = {}
     for name, projection in decision.windows.items():
         if projection.verdict == "confirm":
-            approvals[name] = Approval(projection.standing.resets_at, projection.peak + APPROVAL_MARGIN)
+            up_to = projection.peak + projection.limit.margin  # so that the next small task need not ask
+            approvals[name] = Approval(projection.standing.resets_at, up_to)
     return Shown(decision.verdict, approvals, extra_usage=_is_extra_usage(decision))
 
 

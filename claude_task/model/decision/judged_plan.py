@@ -27,7 +27,7 @@ class JudgedPlan(Struct, frozen=True):
     def quote(self) -> Quote:
         points = {}
         for name, projection in self.decision.windows.items():
-            if projection.points:
+            if projection.points and not projection.limit.is_budget:
                 points[name] = projection.points.expected
         return Quote(
             verdict=self.decision.verdict,

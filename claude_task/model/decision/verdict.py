@@ -14,7 +14,7 @@ from claude_task.model.task.task import Approval, Verdict
 MILDEST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
 # These are policy, not measurements.
 MOST_AGENTS = 4  # without asking; each report is re-read on every later turn
-RESET_SOON_SECONDS = 600
+RETRY_SECONDS = 600
 RESET_SOON_BELOW = 90
 
 Override = Literal["reset_soon", "approved", "unattended", "job"]
@@ -107,9 +107,10 @@ def _override(situation: Situation, decision: Decision) -> Override | None:
 
 def _excuse(situation: Situation, projection: Projection) -> Override | None:
     standing = projection.standing
-    resets_soon = standing.resets_at - situation.now <= RESET_SOON_SECONDS
+    resets_soon = standing.resets_at - situation.now <= standing.limit.soon_seconds
     fits_after_reset = grade(standing.limit, projection.after_reset) == "ok"
-    if resets_soon and standing.used < RESET_SOON_BELOW and fits_after_reset:
+    # What the user has set aside is not going to waste.
+    if resets_soon and standing.used < RESET_SOON_BELOW and fits_after_reset and not standing.limit.is_ours:
         return "reset_soon"
     approval = situation.approvals.get(standing.limit.name)
     if approval and same_window(approval.resets_at, standing.resets_at) and projection.peak < approval.up_to:
@@ -120,7 +121,7 @@ def _excuse(situation: Situation, projection: Projection) -> Override | None:
 def _retry_at(situation: Situation, demand: Demand) -> float | None:
     """A reset within ten minutes after which the task could start without a question."""
     for standing in sorted(situation.standings.values(), key=lambda standing: standing.resets_at):
-        if standing.resets_at - situation.now > RESET_SOON_SECONDS:
+        if standing.resets_at - situation.now > RETRY_SECONDS:
             break
         later = after_resets(situation, standing.resets_at)
         if _decide_now(later, replace(demand, reach={})).proceed:

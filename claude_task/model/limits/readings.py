@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from claude_task.model.limits.limit import WINDOWS, Limit
+from claude_task.model.limits.limit import Limit, limit_named
 
 FRESH_SECONDS = 300
 RESET_MARGIN_SECONDS = 2  # waited past a reset, since our clock and the service's may differ a little
@@ -27,7 +27,7 @@ class Reading(NamedTuple):
 
     @property
     def limit(self) -> Limit:
-        return WINDOWS[self.window]
+        return limit_named(self.window)
 
     @property
     def level(self) -> Level:

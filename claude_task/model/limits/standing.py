@@ -30,7 +30,7 @@ class Standing(Struct, frozen=True):
     @property
     def is_full(self) -> bool:
         """As the vendor reported it, so that more work is paid extra usage or is rejected."""
-        return not self.expired and self.reading.used >= FULL
+        return not self.limit.is_budget and not self.expired and self.reading.used >= FULL
 
     def amount(self, cost: Cost) -> float:
         """What `cost` comes to in the limit's unit. With no rate, that is nothing."""
@@ -38,6 +38,11 @@ class Standing(Struct, frozen=True):
 
 
 Standings = dict[str, Standing]  # by the limit's name
+
+
+def budget_standing(limit: Limit, reading: Reading) -> Standing:
+    """Its reading is our own sum, and a dollar is a dollar, so there is nothing to measure."""
+    return Standing(limit, reading, reading.used, reading.resets_at, rate=1)
 
 
 def window_standing(

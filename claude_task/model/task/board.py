@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from claude_task.model.cost.load import Cost
 from claude_task.model.limits.purse import Purse
+from claude_task.model.limits.rules import Lifts
 from claude_task.model.task.outcome import Outcome
 from claude_task.model.task.record import Record
 from claude_task.model.task.task import Approval, Shown, Task
@@ -67,6 +68,8 @@ class Board(Struct, forbid_unknown_fields=True):
     passes: list[Launch] = []  # denied launches that the user then approved
     approvals: dict[Purse, dict[str, Approval]] = {}  # by purse and limit; tasks/approving.py
     workflows: dict[str, WorkflowRun] = {}  # by the run's id; tasks/workflows.py
+    lifts: Lifts = {}  # tasks/lifting.py
+    told_of_budgets: bool = False
     tidied_at: float = 0
 
     def provisional(self, session: str) -> list[Settled]:

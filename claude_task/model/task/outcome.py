@@ -36,6 +36,7 @@ class Actual(Record, frozen=True):
     rise: dict[str, Amount] = {}  # of the meter, whoever caused it
     points: dict[str, Amount] = {}  # the task's own share
     load: Amount = 0
+    billed_usd: Amount = 0  # the part of `usd` that no plan paid for
     cut_off: bool = False  # a limit stopped it at some point
 
     def __post_init__(self) -> None:

@@ -25,6 +25,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "line.parked_task": ("", ""),
     "line.refused_task": ("✗ refused: ", "✗ 見送り: "),
     "line.off_plan": ("not on a plan", "プラン外"),
+    "line.session_spend": ("{usd} this session", "このセッション {usd}"),
     "line.no_limits": ("no limits yet", "上限は未取得"),
     # What hooks tell the model
     "notice.near": (

@@ -22,15 +22,15 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "now.aged": ("read {age} ago", "{age}前の値"),
     "now.was_reset": ("has reset", "リセット済み"),
     "why.fits": ("It fits.", "上限内に収まります。"),
-    "why.confirm": ("{windows} ends above {percent}%.", "{windows} が {percent}% を超えます。"),
-    "why.refuse": ("{windows} would reach {percent}%.", "{windows} が {percent}% に達します。"),
+    "why.confirm": ("{windows} ends above {level}.", "{windows} が {level} を超えます。"),
+    "why.refuse": ("{windows} would reach {level}.", "{windows} が {level} に達します。"),
     "why.confirm_in_bad_case": (
-        "{windows} passes {percent}% in the bad case.",
-        "悪い場合は {windows} が {percent}% を超えます。",
+        "{windows} passes {level} in the bad case.",
+        "悪い場合は {windows} が {level} を超えます。",
     ),
     "why.refuse_in_bad_case": (
-        "{windows} reaches {percent}% in the bad case.",
-        "悪い場合は {windows} が {percent}% に達します。",
+        "{windows} reaches {level} in the bad case.",
+        "悪い場合は {windows} が {level} に達します。",
     ),
     "why.full": (
         "{windows} is full; more work is paid extra usage.",
@@ -83,8 +83,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "示した内容より悪化したため、承認されていません。数字を示して、もう一度確認してください。",
     ),
     "do.reset_soon": (
-        "It resets within 10 minutes: go ahead.",
-        "10分以内にリセットされます。進めてください。",
+        "It resets soon, and what is left would expire: go ahead.",
+        "まもなくリセットされ、残りは失効します。進めてください。",
     ),
     "do.approved": ("The user has approved this: go ahead.", "承認済みです。進めてください。"),
     "do.unattended": ("Nobody is attending: go ahead.", "無人実行のため、進めてください。"),

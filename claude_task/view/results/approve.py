@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from claude_task.tasks.estimating import Estimate
+from claude_task.tasks.approving import Approved
 from claude_task.view.results.base import About, Result
 from claude_task.view.results.estimate import EstimateResult, estimate_result
 
@@ -11,6 +11,7 @@ from claude_task.view.results.estimate import EstimateResult, estimate_result
 @dataclass(kw_only=True)
 class Granted:
     approved_launches: Annotated[int, About("Denied subagent launches that may now be repeated.")]
+    lifted: Annotated[dict[str, float], About("By each limit whose halt was lifted: where work now stops.")]
     extra_usage: Annotated[bool, About("Whether a limit is full, so that more work is extra usage.")]
 
 
@@ -21,7 +22,7 @@ class ApprovedTask(Granted, EstimateResult):
 
 @dataclass(kw_only=True)
 class ApprovedLaunches(Granted, Result):
-    """A yes to denied launches, with no task open."""
+    """A yes to denied launches, or to a halt."""
 
     proceed: Annotated[Literal[True], About("The launches may go ahead.")]
     override: Annotated[Literal["approved"], About("The user said yes.")]
@@ -30,11 +31,9 @@ class ApprovedLaunches(Granted, Result):
 ApproveResult = ApprovedTask | ApprovedLaunches
 
 
-def approve_result(estimate: Estimate | None, launches: int, extra_usage: bool) -> ApproveResult:
-    if estimate is None:
-        return ApprovedLaunches(
-            proceed=True, override="approved", approved_launches=launches, extra_usage=extra_usage
-        )
-    return ApprovedTask(
-        **vars(estimate_result(estimate)), approved_launches=launches, extra_usage=extra_usage
-    )
+def approve_result(approved: Approved) -> ApproveResult:
+    lifted = {limit.name: limit.stops_at for limit in approved.lifted}
+    granted = Granted(approved_launches=approved.launches, lifted=lifted, extra_usage=approved.extra_usage)
+    if approved.estimate is None:
+        return ApprovedLaunches(**vars(granted), proceed=True, override="approved")
+    return ApprovedTask(**vars(granted), **vars(estimate_result(approved.estimate)))

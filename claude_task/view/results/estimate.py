@@ -21,7 +21,11 @@ class Cases:
 @dataclass(kw_only=True)
 class ProjectedWindow:
     verdict: Annotated[Verdict, About("The verdict for this limit alone.")]
-    used: Annotated[float, About("Percent used now, with local spend since the reading.")]
+    unit: Annotated[
+        Literal["points", "dollars"], About("Of every amount here: a plan's percent, or a budget's.")
+    ]
+    stops_at: Annotated[float, About("Where work stops: 100 less any reserve, or the budget.")]
+    used: Annotated[float, About("Used now, with local spend since the reading.")]
     read_at: Annotated[float, About("When the meter was read, in epoch seconds.")]
     resets_at: Annotated[int, About("When the window resets, in epoch seconds.")]
     points: Annotated[Cases | None, About("Percentage points that the task takes; null with no rate.")]
@@ -129,6 +133,8 @@ def _plan_verdict(judged: JudgedPlan) -> PlanVerdict:
 def _window(projection: Projection) -> ProjectedWindow:
     return ProjectedWindow(
         verdict=projection.verdict,
+        unit=projection.limit.unit,
+        stops_at=projection.limit.stops_at,
         used=projection.standing.used,
         read_at=projection.standing.reading.at,
         resets_at=round(projection.standing.resets_at),

@@ -15,6 +15,7 @@ class Measured:
     minutes: Annotated[float, About("How long the work took.")]
     usd: Annotated[float | None, About("The cost at list prices; null if it was not measured.")]
     agents_usd: Annotated[float, About("The subagents' part of the cost.")]
+    billed_usd: Annotated[float, About("The part of the cost that no plan paid for, such as extra usage.")]
     rise: Annotated[dict[str, float], About("By limit: points that the meter rose, whoever caused it.")]
     points: Annotated[dict[str, float], About("By limit: the task's own points.")]
 
@@ -59,6 +60,7 @@ def settled_task(outcome: Outcome) -> SettledTask:
             minutes=actual.minutes,
             usd=actual.usd,
             agents_usd=actual.agents_usd,
+            billed_usd=actual.billed_usd,
             rise=actual.rise,
             points=actual.points,
         ),

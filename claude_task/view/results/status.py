@@ -1,7 +1,7 @@
 """The result of `status`."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 from claude_task.model.limits.limit import FIVE_HOURS, WEEK
 from claude_task.model.task.task import PauseReason, Task
@@ -11,9 +11,13 @@ from claude_task.view.results.base import About, Result
 
 @dataclass(kw_only=True)
 class CurrentWindow:
-    reading: Annotated[float, About("Percent used at the meter's last reading.")]
+    unit: Annotated[
+        Literal["points", "dollars"], About("Of every amount here: a plan's percent, or a budget's.")
+    ]
+    stops_at: Annotated[float, About("Where work stops: 100 less any reserve, or the budget.")]
+    reading: Annotated[float, About("Used at the meter's last reading.")]
     read_at: Annotated[float, About("When the meter was read, in epoch seconds.")]
-    used: Annotated[float, About("Percent used now, with local spend since the reading.")]
+    used: Annotated[float, About("Used now, with local spend since the reading.")]
     resets_at: Annotated[int, About("When the window resets, in epoch seconds.")]
 
 
@@ -50,6 +54,9 @@ class StatusResult(Result):
     """The limits, the open tasks and what has been learned."""
 
     windows: Annotated[dict[str, CurrentWindow], About("By the name of each limit that has a reading.")]
+    billed_today_usd: Annotated[
+        float, About("Spent since local midnight outside any plan, by the transcripts.")
+    ]
     model: Annotated[Learned, About("What has been learned.")]
     tasks: Annotated[list[OpenTask], About("The open tasks of all sessions.")]
 
@@ -58,13 +65,17 @@ def status_result(status: Status) -> StatusResult:
     windows = {}
     for name, standing in status.standings.items():
         windows[name] = CurrentWindow(
+            unit=standing.limit.unit,
+            stops_at=standing.limit.stops_at,
             reading=standing.reading.used,
             read_at=standing.reading.at,
             used=standing.used,
             resets_at=round(standing.resets_at),
         )
     tasks = [_open_task(task) for task in status.tasks]
-    return StatusResult(windows=windows, model=_learned(status), tasks=tasks)
+    return StatusResult(
+        windows=windows, billed_today_usd=status.billed_today, model=_learned(status), tasks=tasks
+    )
 
 
 def _learned(status: Status) -> Learned:

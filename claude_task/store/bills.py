@@ -1,0 +1,112 @@
+"""The files of billed spend: the bills, and what each agent and each session's counter has added since.
+
+Each of the latter has one writer, and the bills can be worked out twice alike, so none needs the lock.
+"""
+
+import os
+from typing import NamedTuple
+
+from claude_task.model.limits.bills import Bills, Charge, Series
+from claude_task.model.limits.limit import HOUR, WRONG_CLOCK_SECONDS
+from claude_task.store import files
+from claude_task.store.files import Fields
+from claude_task.store.home import Home
+from claude_task.store.sessions import safe_name
+
+FILE = "bills.json"
+FOLDER = "bills"
+TAB = ".tab.json"
+COUNTER = ".counter.json"
+
+
+class Counter(NamedTuple):
+    session: str
+    usd: float = 0  # where it stood when it last rose
+    rises: Series = {}
+
+
+def load_bills(home: Home, now: float) -> Bills:
+    bills = files.load(home.file(FILE), _bills) or Bills()
+    if bills.read_until > now + WRONG_CLOCK_SECONDS:  # or nothing would be counted until then
+        return Bills()
+    return bills
+
+
+def save_bills(home: Home, bills: Bills) -> None:
+    files.save(home.file(FILE), bills._asdict(), durable=True)
+
+
+def load_tab(home: Home, session: str, agent: str) -> list[Charge]:
+    return files.load(_path(home, session, agent, TAB), _tab) or []
+
+
+def save_tab(home: Home, session: str, agent: str, charges: list[Charge]) -> None:
+    files.save(_path(home, session, agent, TAB), {"charges": charges})
+
+
+def all_tabs(home: Home) -> list[Charge]:
+    charges = []
+    for path in _paths(home, TAB):
+        charges += files.load(path, _tab) or []
+    return charges
+
+
+def load_counter(home: Home, session: str) -> Counter:
+    return files.load(_path(home, session, "", COUNTER), _counter) or Counter(session)
+
+
+def save_counter(home: Home, counter: Counter) -> None:
+    files.save(_path(home, counter.session, "", COUNTER), counter._asdict())
+
+
+def all_counters(home: Home) -> dict[str, Series]:
+    counted = {}
+    for path in _paths(home, COUNTER):
+        counter = files.load(path, _counter)
+        if counter:
+            counted[counter.session] = counter.rises
+    return counted
+
+
+def clear_away(home: Home, bills: Bills, now: float) -> None:
+    """Remove what `bills` holds. The hour is for a slower process that may yet save older bills."""
+    files.sweep(home.file(FOLDER), now)
+    for path in _paths(home, TAB):
+        if all(charge.at < bills.read_until - HOUR for charge in files.load(path, _tab) or []):
+            files.remove(path)
+    for path in _paths(home, COUNTER):
+        counter = files.load(path, _counter)
+        if counter and max(counter.rises, default=0) < bills.closed_until:
+            files.remove(path)
+
+
+def _bills(fields: Fields) -> Bills:
+    recent = {}
+    for charge_id, charge in fields.pop("recent").items():
+        recent[charge_id] = Charge(*charge)
+    written = {}
+    for session, series in fields.pop("written").items():
+        written[session] = _series(series)
+    closed = _series(fields.pop("closed"))
+    return Bills(**fields, recent=recent, written=written, closed=closed)
+
+
+def _tab(fields: Fields) -> list[Charge]:
+    return [Charge(*charge) for charge in fields["charges"]]
+
+
+def _counter(fields: Fields) -> Counter:
+    return Counter(fields["session"], fields["usd"], _series(fields["rises"]))
+
+
+def _series(fields: Fields) -> Series:
+    return {int(quarter): usd for quarter, usd in fields.items()}
+
+
+def _path(home: Home, session: str, agent: str, kind: str) -> str:
+    return home.file(FOLDER, f"{safe_name(session)}.{safe_name(agent)}{kind}")
+
+
+def _paths(home: Home, kind: str) -> list[str]:
+    folder = home.file(FOLDER)
+    return [os.path.join(folder, name) for name in files.names_in(folder) if name.endswith(kind)]

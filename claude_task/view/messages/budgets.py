@@ -1,0 +1,58 @@
+"""Reserves, budgets and billed spend."""
+
+MESSAGES: dict[str, tuple[str, ...]] = {
+    "halt.halted": ("claude-task halted the work.", "claude-task が作業を止めました。"),
+    "halt.dollars": (
+        "The {window} is spent: {used} of {line}, until {time}.",
+        "{window} を使い切りました: {used} / {line}({time} まで)。",
+    ),
+    "halt.points": (
+        "{window} is at {used}, and your reserve begins at {line}, until {time}.",
+        "{window} は {used} で、{line} から先は予備です({time} まで)。",
+    ),
+    "halt.next_prompt": (
+        "Your next prompt can take it on to {up_to}.",
+        "次のプロンプトで、{up_to} まで続けるかを選べます。",
+    ),
+    "halt.type_this": (
+        "To go on to {up_to}, type `! claude-task --approve` and send the prompt again.",
+        "{up_to} まで続けるには、`! claude-task --approve` と入力してから送り直してください。",
+    ),
+    "halt.sent_at": ("With no answer, the prompt is sent at {time}.", "答えがなければ {time} に送ります。"),
+    "halt.ask": ("Go on now?", "今すぐ続けますか?"),
+    "halt.go_on": ("Go on, up to {up_to}", "{up_to} まで続ける"),
+    "halt.not_sent": (
+        "claude-task: not sent, and the halt stands.",
+        "claude-task: 送っていません。停止は続きます。",
+    ),
+    "halt.lifted": (
+        "Approved: work may go on until {window} is at {line}.",
+        "承認しました: {window} が {line} になるまで続けられます。",
+    ),
+    "notice.near_line": (
+        "claude-task: {window} is at {percent}, and reaches the user's line of {line} in about {turns} at "
+        "this rate. Work is halted there until {time}, and what is not saved by then stays half done.",
+        "claude-task: {window} は {percent} で、このペースではあと約{turns}で設定した {line} に達します。"
+        "そこで {time} まで作業は止まり、保存していない分は途中のままになります。",
+    ),
+    "notice.extra_usage": (
+        "claude-task: the plan's limit is full, so further work is paid extra usage, within the budget: {levels}.",
+        "claude-task: プランの上限に達したため、ここからは予算内の有料の追加利用です: {levels}。",
+    ),
+    "notice.problem": ("claude-task: {problem}", "claude-task: {problem}"),
+    "why.reserve": ("The rest is the user's reserve.", "残りは予備として設定されています。"),
+    "note.set_a_budget": (
+        "for verdicts in dollars, put `[budget]` and `day = 20` on two lines of {path}",
+        "ドルで判定するには、{path} に `[budget]` と `day = 20` の2行を書きます",
+    ),
+    "note.extra_usage": (
+        "the plan is full, so this is paid extra usage",
+        "プランは上限に達しているため、有料の追加利用になります",
+    ),
+    "label.billed": ("billed", "請求分"),
+    "billed.beside_plan": (
+        "{usd} of it is paid for outside the plan",
+        "うち {usd} はプラン外の有料分です",
+    ),
+    "billed.today": ("{usd} today, outside any plan", "本日 {usd}(プラン外)"),
+}
