@@ -37,5 +37,5 @@ def read_budgets(
 
 def billed_today(library: Library, purses: Purses, tariff: Tariff, now: float) -> float:
     """By the transcripts alone, since bills are kept only for a budget."""
-    today = library.since(period_around("day", now).start)
+    today = library.since(library.within_reach(period_around("day", now).start))
     return tariff.total(purses.split(today).get(BILLED, [])).usd

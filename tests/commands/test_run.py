@@ -229,6 +229,25 @@ def test_a_job_on_an_api_key_neither_waits_nor_is_held(world, start, monkeypatch
     assert before_a_request(world, monkeypatch, "UserPromptSubmit") == ({}, 0)
 
 
+def test_a_job_on_an_api_key_waits_and_is_held_for_a_budget(world, start, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up")
+    world.configure("[budget]\nmonth = 2")
+    world.used = {}
+    job = start("--turns", 2, code=STAY)
+    enter(job, world, monkeypatch)
+    world.statusline(session="j1")
+    spend(world, 30, "j1")
+    transcript = {"transcript_path": str(world.transcript("j1"))}
+    assert before_a_request(world, monkeypatch, **transcript)[1] == 0
+    monkeypatch.delenv(JOB_VARIABLE)
+    assert "month budget" in until_told(start("--turns", 40, description="other"), "Waiting for room")
+
+    monkeypatch.setenv(JOB_VARIABLE, min(path.name for path in (world.state / "jobs").iterdir()))
+    spend(world, 18, "j1")
+    answer, held = before_a_request(world, monkeypatch, nap=16, **transcript)
+    assert (held, "month budget is at $1.92" in answer["stopReason"]) == (16, True)
+
+
 @needs_proc
 def test_a_waiting_job_is_small(world, start):
     world.measured(five=90)

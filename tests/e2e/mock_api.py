@@ -53,7 +53,7 @@ class Mock:
         self.scripts, self.requests, self.ids = scripts, [], itertools.count(1)
         self.used, self.points = {"5h": 0, "7d": 0}, 0.4
         self.resets = {"5h": int(time.time()) + 9_000, "7d": int(time.time()) + 300_000}
-        self.context = 50_000
+        self.context, self.has_a_plan = 50_000, True
         self.rejected, self.peak, self.lock = 0, 0, threading.Lock()
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.mock = self
@@ -97,6 +97,8 @@ class Mock:
         return [label for label, _ in self.requests if label != "side"]
 
     def limit_headers(self):
+        if not self.has_a_plan:
+            return {}
         headers = {"status": "allowed", "representative-claim": "five_hour", "reset": self.resets["5h"]}
         for name, used in self.used.items():
             headers |= {

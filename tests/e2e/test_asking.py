@@ -27,6 +27,14 @@ def asked(installed, *then, five=NEARLY):
     return client
 
 
+def move_the_reset(client, seconds):
+    """It takes a response to bring the news, and an estimate in that same response could come before it."""
+    client.mock.reset_in(seconds)
+    client.send("hello again")
+    resets_at = client.mock.resets["5h"]
+    client.wait(lambda: client.ask("status")["windows"]["five_hour"]["resets_at"] == resets_at, "the reset")
+
+
 def waiters(client):
     return client.processes("--wait")
 
@@ -147,9 +155,8 @@ def test_a_task_that_the_user_parks_shows_until_when_and_any_way_out_leaves_no_w
 
 def test_a_parked_task_starts_by_itself_once_after_the_reset(installed):
     client = installed(warm=WARM_UP, go=[ESTIMATE, say("PARKED"), say("WOKEN")])
-    client.mock.reset_in(3_000)
     warm_up(client, five=97)
-    client.mock.reset_in(20)
+    move_the_reset(client, 25)
     client.send("@@go")
     client.wait_for("PARKED")
     assert "It is parked until" in client.mock.sent("go[1]")
@@ -172,7 +179,7 @@ def test_three_parked_sessions_do_not_overfill_the_new_window(installed):
     for _ in range(2):
         client.start()
         terminals.append(client.terminal)
-    client.mock.reset_in(45)
+    move_the_reset(client, 45)
     for n, client.terminal in enumerate(terminals):
         client.send(f"@@s{n}")
         client.wait_for("PARKED")
@@ -192,8 +199,8 @@ def test_a_question_that_nobody_answers_is_withdrawn_at_the_reset_and_the_work_s
         "verdict.RETRY_SECONDS = verdict.RESET_SOON_BELOW = 0\n"
     )
     client.env["PYTHONPATH"] = str(shim)
-    warm_up(client, five=NEARLY)
-    client.mock.reset_in(15)
+    warm_up(client, five=85)
+    move_the_reset(client, 25)
     client.send("@@go")
     client.wait_for("With no answer, it starts at")
     client.wait_for("STARTED")

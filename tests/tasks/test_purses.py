@@ -82,7 +82,7 @@ def test_a_full_plans_session_can_be_continued_on_a_key_and_back(world):
     world.statusline(None)
     work_off_plan(world, 1, session="s1")
     assert world.estimate()["verdict"] == "unknown"
-    assert "not on a plan" in world.statusline(None)
+    assert "$1.16 this session" in world.statusline(None)
     world.turn()
     assert world.estimate()["verdict"] == "refuse"
 

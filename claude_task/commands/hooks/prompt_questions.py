@@ -19,9 +19,9 @@ COLD = "cold"
 
 
 def before_prompt(home: Home, event: relay.Submitting, now: float) -> relay.Reply:
-    if not event.is_typed:
-        return relay.Reply()
     answer = event.answer
+    if not answer and not event.is_typed:
+        return relay.Reply()
     if answer and answer.outcome in ("withdrawn", "unasked"):  # the prompt's own hook keeps up a halt
         return relay.Reply()
     if answer and answer != ("chosen", "send"):
