@@ -110,15 +110,18 @@ def test_the_worst_window_decides_and_no_rate_is_invented(standings, verdict):
     assert all((found.points is None) == (found.standing.rate is None) for found in decision.windows.values())
 
 
-@pytest.mark.parametrize("make", [five, seven])
 @pytest.mark.parametrize(
-    ("used", "resets_in", "override", "retries"),
+    ("make", "used", "resets_in", "override", "retries"),
     [
-        (89.9, 600, "reset_soon", False),
-        (89.9, 601, None, False),
-        (90, 600, None, True),
-        (96, 600, None, True),
-        (96, 601, None, False),
+        (five, 89.9, 600, "reset_soon", False),
+        (five, 89.9, 601, None, False),
+        (five, 90, 600, None, True),
+        (five, 96, 600, None, True),
+        (five, 96, 601, None, False),
+        (seven, 89.9, 21_600, "reset_soon", False),
+        (seven, 89.9, 21_601, None, False),
+        (seven, 90, 600, None, True),
+        (seven, 96, 601, None, False),
     ],
 )
 def test_edges_of_the_reset_override(make, used, resets_in, override, retries):

@@ -1,6 +1,6 @@
 """Days, weeks and months by the local calendar, where a day can have 23 or 25 hours."""
 
-import time
+from time import localtime, mktime
 from typing import NamedTuple
 
 NOON = 12
@@ -15,7 +15,7 @@ class Period(NamedTuple):
 
 def period_around(kind: str, at: float) -> Period:
     """`kind` is "day", "week" or "month". A week begins on Monday."""
-    local = time.localtime(at)
+    local = localtime(at)
     year, month, day = local.tm_year, local.tm_mon, local.tm_mday
     if kind == "month":
         return Period(_first_moment(year, month, 1), _first_moment(year, month + 1, 1))
@@ -27,11 +27,11 @@ def period_around(kind: str, at: float) -> Period:
 
 def _first_moment(year: int, month: int, day: int) -> float:
     """Found from noon, since in some places the clocks skip midnight, or strike it twice."""
-    noon = time.mktime((year, month, day, NOON, 0, 0, 0, 0, -1))
-    date = time.localtime(noon).tm_yday
+    noon = mktime((year, month, day, NOON, 0, 0, 0, 0, -1))
+    date = localtime(noon).tm_yday
     moment = noon - HALF_A_DAY
-    while time.localtime(moment).tm_yday != date:
+    while localtime(moment).tm_yday != date:
         moment += STEP_SECONDS
-    while time.localtime(moment - STEP_SECONDS).tm_yday == date:
+    while localtime(moment - STEP_SECONDS).tm_yday == date:
         moment -= STEP_SECONDS
     return moment
