@@ -21,6 +21,7 @@ needs_file_modes = pytest.mark.skipif(IS_WINDOWS, reason="Windows has access lis
 needs_symlinks = pytest.mark.skipif(
     IS_WINDOWS, reason="a link takes a privilege on Windows; Wine 8 makes none"
 )
+needs_zone_rules = pytest.mark.skipif(IS_WINDOWS, reason="Windows reads no daylight saving rules from TZ")
 needs_signals = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no signals and no pty")
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /proc")
 needs_sh = pytest.mark.skipif(IS_WINDOWS, reason="the commands in it are for a POSIX shell")

@@ -6,9 +6,11 @@ from claude_task.client import status
 from claude_task.client.payload import Payload
 from claude_task.live.capture import capture
 from claude_task.live.failing_open import attempt
+from claude_task.live.outlook import account_of
 from claude_task.live.pricing import pricer_for
 from claude_task.model.cost.prices import is_cloud_id, is_model
 from claude_task.model.limits.limit import Limit
+from claude_task.model.limits.pace import Basis, forecast_end
 from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import Reading, Readings
 from claude_task.model.session import IDLE_SECONDS, Snapshot
@@ -28,6 +30,7 @@ class Line(NamedTuple):
     banner: Banner | None
     hold: Hold | None
     cold_usd: float  # what the next turn's cache rebuild will cost
+    runs_out_at: float | None  # the week, at its pace
     language: str
     is_off_plan: bool
     is_billed: bool  # off a plan, and on a model that the client has a price for
@@ -72,6 +75,7 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
         banner=banner,
         hold=hold,
         cold_usd=cold_usd,
+        runs_out_at=attempt(SOURCE, lambda: _runs_out_at(home, seen.session, summary, now), None),
         language=summary.language,
         is_off_plan=readings is None,
         is_billed=readings is None and (is_model(seen.model.lower()) or is_cloud_id(seen.model)),
@@ -93,3 +97,15 @@ def _budgets(home: Home, seen: Snapshot, plan: Readings, summary: Summary) -> Re
 
     readings = readings_that_apply(home, load_snapshot(home, seen.session) or seen, plan, summary, seen.at)
     return {name: reading for name, reading in readings.items() if reading.limit.is_budget}
+
+
+def _runs_out_at(home: Home, session: str, summary: Summary, now: float) -> float | None:
+    snapshot = load_snapshot(home, session)
+    if snapshot is None:
+        return None
+    account = account_of(home, snapshot, now)
+    if account.week is None or account.week.resets_at <= now:
+        return None
+    basis = summary.bases.get(account.id, Basis())
+    limit = summary.rules.limit_of(account.week, account.id)
+    return forecast_end(account.week.level, basis, now, limit.stops_at).runs_out_at

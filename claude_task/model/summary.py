@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from claude_task.model.cost.load import Corrections, Cost
 from claude_task.model.limits.limit import Limit
+from claude_task.model.limits.pace import Basis
 from claude_task.model.limits.readings import Level
 from claude_task.model.limits.rules import Rules
 
@@ -53,6 +54,7 @@ class Rates(NamedTuple):
 
 class Summary(NamedTuple):
     accounts: dict[str, Rates] = {}
+    bases: dict[str, Basis] = {}  # of each account's pace
     turn_new: float = 0
     turn_output: float = 0
     language: str = ""

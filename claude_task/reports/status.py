@@ -8,18 +8,21 @@ from claude_task.model.cost.load import Cost
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.forecast.habits import TYPICAL_TURNS, Habits
 from claude_task.model.forecast.plan import Agent
+from claude_task.model.limits.pace import Pace
 from claude_task.model.limits.standing import Standings
 from claude_task.model.task.task import Task
 from claude_task.store.home import Home
 from claude_task.tasks.budgeting import billed_today
 from claude_task.tasks.conversations import find_conversation
 from claude_task.tasks.opening import read_books, viewed
+from claude_task.tasks.pacing import pace_of
 
 
 class Status(Struct, frozen=True):
     now: float
     standings: Standings
     billed_today: float
+    pace: Pace | None
     tasks: list[Task]
     habits: Habits
     conversation: Conversation  # that the prices are for
@@ -42,6 +45,7 @@ def status(home: Home, caller: Caller, now: float) -> Status:
         now=now,
         standings=books.standings(caller.session, caller.headless) | books.budget_standings(),
         billed_today=billed_today(books.ledger.library, books.purses, Tariff(books.prices), now),
+        pace=pace_of(books, caller.session),
         tasks=list(books.board.tasks.values()),
         habits=forecaster.habits,
         conversation=conversation,

@@ -1,9 +1,9 @@
-"""Keeps the state folder bounded. History is never pruned."""
+"""Keeps the state folder bounded. History and the weeks' outcomes are never pruned."""
 
 import os
 
 from claude_task.model.limits.limit import DAY
-from claude_task.store import files, history, readings, sessions
+from claude_task.store import files, history, readings, sessions, weeks
 from claude_task.store.accounts import account_home, account_ids
 from claude_task.store.home import Home
 
@@ -21,6 +21,7 @@ def sweep(home: Home, now: float) -> None:
 def prune(home: Home, now: float) -> None:
     oldest_log = readings.log_name(now - READING_DAYS * DAY)
     for account_id in account_ids(home):
+        weeks.keep_ended_weeks(account_home(home, account_id), now)
         folder = account_home(home, account_id).file(readings.LOG)
         for name in files.names_in(folder):
             if name < oldest_log:

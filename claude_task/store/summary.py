@@ -2,6 +2,7 @@
 
 import zlib
 
+from claude_task.model.limits.pace import Basis
 from claude_task.model.limits.rules import Lift, Rules, Setting
 from claude_task.model.summary import Banner, Hold, Rates, Summary
 from claude_task.store import files
@@ -44,8 +45,11 @@ def _summary(fields: Fields) -> Summary:
     accounts = {}
     for account_id, rates in fields.pop("accounts").items():
         accounts[account_id] = Rates(*rates)
+    bases = {}
+    for account_id, basis in fields.pop("bases", {}).items():
+        bases[account_id] = Basis(*basis)
     holds = {}
     for workflow, hold in fields.pop("holds", {}).items():
         holds[workflow] = Hold(*hold)
     rules = _rules(*fields.pop("rules", Rules()))
-    return Summary(**fields, rules=rules, accounts=accounts, banners=banners, holds=holds)
+    return Summary(**fields, rules=rules, accounts=accounts, bases=bases, banners=banners, holds=holds)

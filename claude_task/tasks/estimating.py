@@ -17,6 +17,7 @@ from claude_task.model.decision.alternatives import Alternative, ModelChoices, a
 from claude_task.model.decision.consent import as_shown
 from claude_task.model.decision.judged_plan import JudgedPlan, Relief, find_relief, judge_plan
 from claude_task.model.forecast.plan import Agent, Plan
+from claude_task.model.limits.pace import Pace
 from claude_task.model.limits.purse import BILLED, is_plan
 from claude_task.model.task.task import CostCounter, Request, Task
 from claude_task.store.home import Home
@@ -25,6 +26,7 @@ from claude_task.tasks.books import Books
 from claude_task.tasks.conversations import find_conversation
 from claude_task.tasks.ledger import Ledger
 from claude_task.tasks.opening import opened
+from claude_task.tasks.pacing import pace_of
 from claude_task.tasks.sessions import find_session
 from claude_task.tasks.settling import make_way
 from claude_task.tasks.subagents import read_agents
@@ -46,6 +48,7 @@ class Estimate(Struct, frozen=True):
     unread_definitions: list[UserError] = []
     beside_open_task: bool = False  # a what-if from a terminal
     has_worsened: bool = False  # since it was shown, so a yes does not cover it
+    pace: Pace | None = None
     relief: Relief | None = None
     can_park: bool = False
     shows_dialogs: bool = True
@@ -133,6 +136,7 @@ def make_estimate(
         no_reading=why_no_reading(books, caller.session),
         guessed_prices=[model for model in plan.models if books.prices[model].guessed],
         unread_definitions=_unread_definitions(plan.agents, known_agents),
+        pace=pace_of(books, caller.session),
         relief=find_relief(forecaster, situation, judged),
         can_park=caller.is_claude and caller.attended and has_waiter(books.home.claude),
         shows_dialogs=load_watch(books.home, caller.session).shows_dialogs,

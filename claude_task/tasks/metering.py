@@ -9,9 +9,11 @@ from claude_task.model.cost.tariff import Tariff
 from claude_task.model.limits.accounts import Account
 from claude_task.model.limits.limit import FULL, WRONG_CLOCK_SECONDS
 from claude_task.model.limits.meter import Meter, learn, needs_usage_since
+from claude_task.model.limits.pace import Basis
 from claude_task.model.limits.readings import Reading
 from claude_task.model.limits.rules import Rules
 from claude_task.model.limits.standing import Standings, window_standing
+from claude_task.model.limits.weeks import ended_weeks, find_basis
 from claude_task.model.session import Snapshot
 from claude_task.store import records
 from claude_task.store.accounts import account_home
@@ -19,6 +21,7 @@ from claude_task.store.home import Home
 from claude_task.store.prices import load_prices
 from claude_task.store.readings import logged_after
 from claude_task.store.sessions import load_snapshot
+from claude_task.store.weeks import load_weeks
 from claude_task.tasks.library import Library
 from claude_task.tasks.purses import Purses
 
@@ -36,6 +39,8 @@ class Metering:
         self.account = account
         self.readings = account.readings_in_force(now)
         self.meter = Meter()
+        self.basis = Basis()
+        self.this_week: list[Reading] = []
         self._home = home
         self._folder = account_home(home, account.id)
         self._prices = load_prices({})  # the vendor's meter knows nothing of the user's prices
@@ -44,6 +49,7 @@ class Metering:
         self._usage_since = 0.0
         if self.readings:
             self._catch_up(library, purses)
+            self._read_weeks()
 
     def standings(self, rules: Rules, headless: bool) -> Standings:
         tariff = Tariff(self._prices, self.meter.corrections)
@@ -54,6 +60,12 @@ class Metering:
                 limit, reading, self.meter, self._usage, tariff, self._now, headless
             )
         return standings
+
+    def _read_weeks(self) -> None:
+        kept, logged = load_weeks(self._folder, self._now)
+        if logged and logged[-1][-1].resets_at > self._now:
+            self.this_week = logged[-1]
+        self.basis = find_basis(kept + ended_weeks(logged, self._now), self.this_week)
 
     def _catch_up(self, library: Library, purses: Purses) -> None:
         stored = records.load(self._folder, Meter) or Meter()

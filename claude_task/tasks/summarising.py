@@ -17,9 +17,11 @@ def summarise(books: Books) -> Summary:
     for session, task in books.board.tasks.items():
         banners[session] = _banner(task, task_state(task, books.ledger.task(task)))
     accounts = dict(summary.accounts)
+    bases = dict(summary.bases)
     for purse, metering in books.meterings.items():
         if metering.readings:
             accounts[purse] = Rates(metering.meter.rates, metering.meter.corrections)
+            bases[purse] = metering.basis
     on_a_break = []
     for settled in books.board.settled:
         if settled.is_provisional:
@@ -35,6 +37,7 @@ def summarise(books: Books) -> Summary:
         rules=books.rules,
         config_checksum=books.config_checksum,
         accounts=accounts,
+        bases=bases,
         on_a_break=on_a_break,
         language=books.config.language,
         prices=books.config.prices,

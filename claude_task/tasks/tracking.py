@@ -5,6 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from claude_task.client import events
+from claude_task.model.limits.pace import Pace
 from claude_task.model.limits.purse import is_plan
 from claude_task.model.task.task import Task
 from claude_task.store.home import Home
@@ -14,6 +15,7 @@ from claude_task.tasks.estimating import Estimate
 from claude_task.tasks.gate import reprice
 from claude_task.tasks.ledger import Ledger
 from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.pacing import take_daily_notice
 from claude_task.tasks.parking import wake_task, waking_caller
 from claude_task.tasks.revisiting import agents_of_open_task
 from claude_task.tasks.settling import reopen
@@ -25,8 +27,13 @@ class Resumed(NamedTuple):
     woken: Estimate | None = None
 
 
-def track(home: Home, event: events.Event, now: float) -> Task | None:
-    """Returns the session's open task."""
+class Tracked(NamedTuple):
+    task: Task | None  # the session's open one
+    pace: Pace | None  # that the user is to be told of
+
+
+def track(home: Home, event: events.Event, now: float, is_attended: bool) -> Tracked:
+    pace = None
     books = read_books(home, event.session, now)
     with opened(books):
         match event:
@@ -47,7 +54,9 @@ def track(home: Home, event: events.Event, now: float) -> Task | None:
         if isinstance(event, events.Stop | events.Interrupt | events.LimitHit):
             books.reservations.expect_no_more(event.session)
             pausing.pause(books, event)
-    return books.board.tasks.get(event.session)
+        if isinstance(event, events.Stop) and is_attended:
+            pace = take_daily_notice(books, event.session)
+    return Tracked(books.board.tasks.get(event.session), pace)
 
 
 def track_prompt(home: Home, session: str, by_human: bool, now: float) -> Resumed:

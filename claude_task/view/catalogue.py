@@ -3,15 +3,8 @@
 from importlib import import_module
 
 LANGUAGES = ("en", "ja")
-SUBJECTS = (
-    "live",
-    "budgets",
-    "asking",
-    "tasks",
-    "reports",
-    "setup",
-    "errors",
-)  # the light path reads only the first
+# Searched in this order, so those of the light path come first.
+SUBJECTS = ("live", "budgets", "pace", "asking", "tasks", "reports", "setup", "errors")
 
 
 def messages_on(subject: str) -> dict[str, tuple[str, ...]]:

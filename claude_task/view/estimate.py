@@ -13,6 +13,7 @@ from claude_task.tasks.rechecking import Overrun
 from claude_task.view.figures import SMALLEST_SHOWN, rises, size, use_now, with_remarks
 from claude_task.view.layout import labelled
 from claude_task.view.numbers import amount, clock, count, dollars, exact, kilo
+from claude_task.view.pace import estimate_rows
 from claude_task.view.text import explain, joined, plain, say, shorten
 
 MOST_LINES = 9  # Claude pays to read them
@@ -21,7 +22,7 @@ COLOURS = {"ok": "green", "confirm": "yellow", "refuse": "red", "unknown": "blue
 
 
 def as_text(estimate: Estimate) -> list[str]:
-    rows = _figures(estimate)
+    rows = _figures(estimate) + estimate_rows(estimate.pace, estimate.now)
     notes = _notes(estimate)
     if notes:
         rows.append(("label.note", "; ".join(notes)))

@@ -7,6 +7,7 @@ from claude_task.model.limits.limit import DAY, FULL, WINDOWS
 from claude_task.model.limits.readings import Reading, rise
 from claude_task.model.summary import Banner
 from claude_task.view.numbers import as_read, clock, dollars, figure, level, out_of
+from claude_task.view.pace import line_mark
 from claude_task.view.text import joined, plain, say, shorten, width
 
 SEPARATOR = " · "
@@ -46,6 +47,8 @@ def _longest_that_fits(line: Line, columns: int) -> str:
         if line.is_billed:
             limits = say("line.session_spend", usd=dollars(line.snapshot.usd))
             bare.append(dollars(line.snapshot.usd))
+    if line.runs_out_at:
+        limits = _join(limits, line_mark(line.runs_out_at, now))
     wait = _wait(line)
     limits = _join(limits, wait)
     bare.append(wait)

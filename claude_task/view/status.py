@@ -7,6 +7,7 @@ from claude_task.reports.status import Status
 from claude_task.view.figures import use_now
 from claude_task.view.layout import labelled
 from claude_task.view.numbers import clock, dollars, kilo
+from claude_task.view.pace import status_rows
 from claude_task.view.text import say
 
 
@@ -22,6 +23,8 @@ def as_text(status: Status) -> list[str]:
     rows = [("label.now", " / ".join(levels) or say("status.no_reading"))]
     if status.billed_today:
         rows.append(("label.billed", say("billed.today", usd=dollars(status.billed_today))))
+    if status.pace:
+        rows += status_rows(status.pace, status.now)
     for task in status.tasks:
         rows.append(("label.task", _task(task, status.now)))
     rows.append(("status.label.turn", _turn(status)))

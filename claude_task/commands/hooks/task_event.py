@@ -2,12 +2,14 @@
 
 from claude_task.client import events
 from claude_task.client.answers import Answer
+from claude_task.client.environment import is_attended
 from claude_task.live.landing import note_limit_hit, note_schedule
 from claude_task.store.home import Home
 from claude_task.store.summary import load_summary
 from claude_task.tasks.gate import admit
 from claude_task.tasks.tracking import track
 from claude_task.view.notice import denial_notice, open_task_notice
+from claude_task.view.pace import daily_notice
 from claude_task.view.text import use_language
 from claude_task.view.waiting import parked_line
 
@@ -24,7 +26,9 @@ def on_task_event(home: Home, event: events.Event, answer: Answer, now: float) -
         note_schedule(home, event, now)
     if isinstance(event, events.LimitHit):
         note_limit_hit(home, event, now)
-    task = track(home, event, now)
+    task, pace = track(home, event, now, is_attended())
+    if pace:
+        answer.to_user.append(daily_notice(pace, now))
     if task and isinstance(event, events.Compacted):  # the summary may not mention it
         answer.to_model.append(open_task_notice(task.request.description))
     if task and task.parked and isinstance(event, events.Stop):

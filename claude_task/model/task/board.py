@@ -70,6 +70,7 @@ class Board(Struct, forbid_unknown_fields=True):
     workflows: dict[str, WorkflowRun] = {}  # by the run's id; tasks/workflows.py
     lifts: Lifts = {}  # tasks/lifting.py
     told_of_budgets: bool = False
+    pace_told_at: dict[Purse, float] = {}  # tasks/pacing.py
     tidied_at: float = 0
 
     def provisional(self, session: str) -> list[Settled]:

@@ -10,6 +10,7 @@ from claude_task.model.decision.verdict import Override
 from claude_task.model.task.task import Verdict
 from claude_task.tasks.estimating import Estimate, NoReading
 from claude_task.view.results.base import About, Result
+from claude_task.view.results.pace import WeekPace, week_pace
 
 
 @dataclass(kw_only=True)
@@ -81,6 +82,7 @@ class EstimateResult(PlanVerdict, Result):
     guessed_prices: Annotated[list[str], About("Unlisted models, priced as their family's newest.")]
     fable_cap_unchecked: Annotated[bool, About("Whether the task uses Fable, whose own cap is not checked.")]
     not_recorded_in: Annotated[str | None, About("The state folder, if it could not be written.")]
+    pace: Annotated[WeekPace | None, About("Whether the week will last; null with no weekly reading.")]
     alternatives: Annotated[list[OtherPlan], About("Other ways to do the task, with milder verdicts.")]
 
 
@@ -110,6 +112,7 @@ def estimate_result(estimate: Estimate) -> EstimateResult:
         guessed_prices=estimate.guessed_prices,
         fable_cap_unchecked=estimate.uses_fable,
         not_recorded_in=estimate.unsaved_in or None,
+        pace=week_pace(estimate.pace),
         alternatives=alternatives,
     )
 

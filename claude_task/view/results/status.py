@@ -7,6 +7,7 @@ from claude_task.model.limits.limit import FIVE_HOURS, WEEK
 from claude_task.model.task.task import PauseReason, Task
 from claude_task.reports.status import Status
 from claude_task.view.results.base import About, Result
+from claude_task.view.results.pace import WeekPace, week_pace
 
 
 @dataclass(kw_only=True)
@@ -19,6 +20,7 @@ class CurrentWindow:
     read_at: Annotated[float, About("When the meter was read, in epoch seconds.")]
     used: Annotated[float, About("Used now, with local spend since the reading.")]
     resets_at: Annotated[int, About("When the window resets, in epoch seconds.")]
+    pace: Annotated[WeekPace | None, About("Whether the week will last; null for other limits.")]
 
 
 @dataclass(kw_only=True)
@@ -71,7 +73,10 @@ def status_result(status: Status) -> StatusResult:
             read_at=standing.reading.at,
             used=standing.used,
             resets_at=round(standing.resets_at),
+            pace=None,
         )
+    if status.pace:
+        windows[WEEK.name].pace = week_pace(status.pace)
     tasks = [_open_task(task) for task in status.tasks]
     return StatusResult(
         windows=windows, billed_today_usd=status.billed_today, model=_learned(status), tasks=tasks
