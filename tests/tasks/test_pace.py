@@ -121,6 +121,7 @@ def test_a_full_week_needs_no_forecast(world):
 
 def test_the_warnings_are_translated(world):
     world.configure('language = "ja"')
+    world.text("status")
     read(world, 26, 72)
     assert "木曜に使い切る見込み" in notice(world)
     assert "⚠ 木曜まで" in read(world, 26, 72)
@@ -132,7 +133,7 @@ def test_the_accounts_earlier_weeks_count(world, usual, is_flagged):
         live_week(world, week, [usual * day // 7 for day in range(1, 8)])
     read(world, 1, 1, week=3)
     world.stop()
-    assert ("⚠" in read(world, 24, 30, week=3)) == is_flagged
+    assert ("⚠" in read(world, 24, 35, week=3)) == is_flagged
     assert bool(pace(world)["runs_out_at"]) == is_flagged
 
 
@@ -145,7 +146,7 @@ def test_a_week_with_no_true_total_teaches_nothing(world, days):
 
 
 def test_after_a_drop_the_rate_is_taken_from_the_drop(world):
-    for hours, used in [(80, 50), (97, 55), (98, 0), (106, 60)]:
+    for hours, used in [(80, 50), (97, 55), (98, 0), (102, 30), (106, 60)]:
         read(world, hours, used)
     assert pace(world)["today"] == 65
     assert pace(world)["runs_out_at"]  # 60 points in four days would last

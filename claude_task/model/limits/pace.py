@@ -28,7 +28,7 @@ class End(NamedTuple):
     expected: float
     low: float
     high: float
-    runs_out_at: float | None  # if that is more likely than not
+    runs_out_at: float | None  # if that is likely, and well before the reset
 
 
 class Pace(NamedTuple):
@@ -64,7 +64,9 @@ def forecast_end(level: Level, basis: Basis, now: float, stops_at: float) -> End
     to_come = daily * days_left
     spread = DEVIATIONS_FOR_80_PERCENT * DAILY_SCATTER * daily * sqrt(days_left)
     runs_out_at = None
-    if level.used < stops_at < level.used + to_come:
+    # A smaller shortfall is made up by a day off, which most weeks have.
+    days_to_spare = min(1, days_left / 3)
+    if level.used < stops_at < level.used + daily * (days_left - days_to_spare):
         runs_out_at = now + DAY * (stops_at - level.used) / daily
     low = min(FULL, level.used + max(0, to_come - spread))
     middle = min(FULL, level.used + to_come)
