@@ -51,6 +51,7 @@ def test_imports_point_one_way(layer):
         ("passes", "reservations.py"),
         ("remainders", "reservations.py"),
         ("approvals", "approving.py"),
+        ("pace_told_at", "pacing.py"),
         ("workflows", "workflows.py"),
         ("lifts", "lifting.py"),
     ],

@@ -45,6 +45,8 @@ def test_a_broken_config_is_named_in_one_line_and_changes_nothing(world, text, c
 
 def test_the_example_holds_the_defaults(world):
     world.measured(60)
+    now = world.now
     before = world.estimate()
+    world.now = now  # the week's pace moves with the clock
     world.configure((Path(__file__).parents[2] / "examples" / "config.toml").read_text())
     assert world.estimate() == before

@@ -98,6 +98,7 @@ def test_a_file_from_a_newer_version_is_refused_and_left_alone(world, name):
 
 
 def test_the_state_folder_stays_bounded_over_a_year_and_history_is_kept(world):
+    for_good = {"history", "weeks.jsonl"}
     counts = []
     for day in range(0, 365, 3):
         world.now, session = START + day * DAY, f"day{day}"
@@ -106,7 +107,7 @@ def test_the_state_folder_stays_bounded_over_a_year_and_history_is_kept(world):
         world.work(2, session=session)
         world.hook("SessionEnd", session)
         world.transcript(f"day{day - 30}").unlink(missing_ok=True)
-        kept = [path for path in world.state.rglob("*") if path.is_file() and "history" not in path.parts]
+        kept = [path for path in world.state.rglob("*") if path.is_file() and not for_good & set(path.parts)]
         counts.append((len(kept), sum(path.stat().st_size for path in kept)))
     assert counts[-1][0] <= counts[20][0]
     assert counts[-1][1] < 1.2 * counts[20][1]

@@ -108,8 +108,8 @@ def test_allowance_is_named_before_it_expires(world):
 
 def test_a_reserve_is_not_there_to_be_spent(world):
     assert "⚠" not in read(world, 72, 40)
-    world.configure("[seven_day]\nreserve = 30")
-    assert pace(world)["per_day"] == pytest.approx(7.5, abs=0.01)
+    world.configure("[seven_day]\nreserve = 40")
+    assert pace(world)["per_day"] == pytest.approx(5, abs=0.01)
     assert "run out" in notice(world)
     assert "⚠" in read(world, 72, 40)
 
@@ -146,10 +146,10 @@ def test_a_week_with_no_true_total_teaches_nothing(world, days):
 
 
 def test_after_a_drop_the_rate_is_taken_from_the_drop(world):
-    for hours, used in [(80, 50), (97, 55), (98, 0), (102, 30), (106, 60)]:
+    for hours, used in [(80, 50), (97, 55), (98, 0), (102, 30), (106, 75)]:
         read(world, hours, used)
-    assert pace(world)["today"] == 65
-    assert pace(world)["runs_out_at"]  # 60 points in four days would last
+    assert pace(world)["today"] == 80
+    assert pace(world)["runs_out_at"]  # 75 points since Monday would not be flagged
 
 
 def test_a_stray_low_reading_is_no_drop(world):
