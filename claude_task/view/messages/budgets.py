@@ -11,8 +11,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{window} は {used} で、{line} から先は予備です({time} まで)。",
     ),
     "halt.next_prompt": (
-        "Your next prompt can take it on to {up_to}.",
-        "次のプロンプトで、{up_to} まで続けるかを選べます。",
+        "At your next prompt, you can choose to go on.",
+        "次のプロンプトで、続けるかを選べます。",
     ),
     "halt.type_this": (
         "To go on to {up_to}, type `! claude-task --approve` and send the prompt again.",
