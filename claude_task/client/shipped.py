@@ -122,7 +122,7 @@ def hook_entries(version: Version) -> dict[str, list[dict[str, Any]]]:
 
 
 def plugin_files() -> dict[str, str]:
-    """The plugin that forwards limits where no status line runs, by path within it."""
+    """The plugin, by path within it."""
     folder = ROOT / "hooks" / "plugin"
     texts = {}
     for path in sorted(folder.rglob("*")):

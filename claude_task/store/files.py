@@ -102,14 +102,18 @@ def load_lines(
 
 def count_unreadable(folder: str, build: Callable[[Fields], object], kind: str) -> dict[str, int]:
     """How many lines `load_lines` skips, for each file in `folder` that has any."""
-    counts = {}
+    counts: dict[str, int] = {}
     for name in names_in(folder):
-        path = os.path.join(folder, name)
         if name.endswith(".jsonl"):
-            skipped = len(read_lines(path)) - len(load_lines(path, build, kind))
-            if skipped:
-                counts[path] = skipped
+            counts |= count_unreadable_in(os.path.join(folder, name), build, kind)
     return counts
+
+
+def count_unreadable_in(path: str, build: Callable[[Fields], object], kind: str) -> dict[str, int]:
+    skipped = len(read_lines(path)) - len(load_lines(path, build, kind))
+    if skipped:
+        return {path: skipped}
+    return {}
 
 
 def save(path: str, fields: Fields, durable: bool = False) -> None:

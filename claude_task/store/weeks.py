@@ -21,7 +21,7 @@ class Weeks(NamedTuple):
 
 def load_weeks(home: Home, now: float) -> Weeks:
     by_reset = {}
-    for week in files.load_lines(home.file(FILE), lambda fields: msgspec.convert(fields, Week), "week"):
+    for week in files.load_lines(home.file(FILE), _week, "week"):
         if week.resets_at <= now:  # or else the clock was wrong
             by_reset[week.resets_at] = week
     kept = [by_reset[resets_at] for resets_at in sorted(by_reset)]
@@ -36,3 +36,11 @@ def keep_ended_weeks(home: Home, now: float) -> None:
         is_followed = week.resets_at < logged[-1][-1].resets_at
         if is_followed or now - week.resets_at > LONGEST_WAIT:
             files.append(home.file(FILE), files.encode(msgspec.to_builtins(week)))
+
+
+def count_unreadable(home: Home) -> dict[str, int]:
+    return files.count_unreadable_in(home.file(FILE), _week, "week")
+
+
+def _week(fields: files.Fields) -> Week:
+    return msgspec.convert(fields, Week)

@@ -199,6 +199,8 @@ def test_a_question_that_nobody_answers_is_withdrawn_at_the_reset_and_the_work_s
         "verdict.RETRY_SECONDS = verdict.RESET_SOON_BELOW = 0\n"
     )
     client.env["PYTHONPATH"] = str(shim)
+    plugin = client.config / "skills" / "task-limits" / "hooks" / "register.js"
+    plugin.write_text(plugin.read_text().replace('"-E", ', ""))
     warm_up(client, five=85)
     move_the_reset(client, 25)
     client.send("@@go")

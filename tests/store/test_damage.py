@@ -132,3 +132,9 @@ def test_a_step_that_is_partly_out_of_reach_teaches_nothing(world, monkeypatch):
     for n in range(60):
         world.turn(session=f"many{n}", shown=n == 59)
     assert world.learned()["pct5h_per_usd"] is None
+
+
+def test_doctor_counts_a_damaged_week(world):
+    world.measured()
+    (world.state / "weeks.jsonl").write_text("{\n")
+    assert "weeks.jsonl" in world.run("doctor").out
