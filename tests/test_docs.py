@@ -21,8 +21,9 @@ def test_the_command_reference_matches_help(world, monkeypatch, command):
     assert f"```\n{world.text(*command, '--help')}```" in read("docs/commands.md")
 
 
-def test_the_readme_shows_real_output(world):
-    shown = re.search(r"```console\n(.*?)```", read("README.md"), re.DOTALL)[1]
+@pytest.mark.parametrize("page", ["README.md", "docs/how-it-works.md"])
+def test_the_sample_estimate_is_real_output(world, page):
+    shown = re.search(r"```console\n(.*?)```", read(page), re.DOTALL)[1]
     without_times = lambda text: re.sub(r"\d\d:\d\d", "", text).splitlines()  # noqa: E731
     assert set(without_times(shown)) <= set(without_times(world.text("demo")))
 
