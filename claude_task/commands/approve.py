@@ -6,6 +6,7 @@ import click
 
 from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
+from claude_task.commands.usage import Command
 from claude_task.tasks.approving import approve
 from claude_task.view import estimate as view
 from claude_task.view.halt import lifted_line
@@ -15,11 +16,10 @@ from claude_task.view.text import say
 CHANGES_A_TASK = True
 
 
-@click.command("--approve")
+@click.command("--approve", cls=Command, help="help.approve")
 @session_option
 @json_option
 def command(session: str | None, as_json: bool) -> None:
-    """Say yes to the task, a denied launch or a halt."""
     approved = approve(prepare(as_json), find_caller(session), time.time())
     if as_json:
         from claude_task.view.results.approve import approve_result

@@ -7,6 +7,8 @@ from contextlib import suppress
 import click
 
 from claude_task.client.environment import clean
+from claude_task.commands.language import use_users_language
+from claude_task.commands.usage import usage_problem
 from claude_task.errors import UserError
 from claude_task.view.text import explain, say, shorten
 
@@ -29,12 +31,10 @@ def within(name: str, least: float, most: float, kind: type[float] = int) -> Cal
             number = kind(value)
             if least <= number <= most:
                 return number
-        wanted = say("error.number")
+        key = "error.number"
         if kind is int:
-            wanted = say("error.whole_number")
-        raise UserError(
-            "error.range", name=name, kind=wanted, least=least, most=f"{most:,}", value=shorten(value, 30)
-        )
+            key = "error.whole_number"
+        raise UserError(key, name=name, least=least, most=f"{most:,}", value=shorten(value, 30))
 
     return convert
 
@@ -52,21 +52,22 @@ def exit_code_of(command: Callable[[], int | None]) -> int:
     try:
         return command() or 0
     except click.UsageError as error:
-        return _fail(_usage_problem(error), EXIT_USAGE)
+        use_users_language()
+        _tell(usage_problem(error))
+        return EXIT_USAGE
     except UserError as error:
-        return _fail(explain(error))
+        return _fail(error)
     except OSError as error:
-        return _fail(say("error.file", path=error.filename or os.curdir, problem=error.strerror))
+        return _fail(UserError("error.file", path=error.filename or os.curdir, problem=error.strerror))
     except click.Abort:
         return EXIT_INTERRUPTED
 
 
-def _usage_problem(error: click.UsageError) -> str:
-    if isinstance(error, click.NoSuchOption) and error.option_name[1:2].isdigit():
-        return say("error.negative")
-    return say("error.usage", problem=error.format_message())
+def _fail(error: UserError) -> int:
+    use_users_language()  # the command may have failed before it could choose
+    _tell(explain(error))
+    return EXIT_FAILURE
 
 
-def _fail(problem: str, code: int = EXIT_FAILURE) -> int:
+def _tell(problem: str) -> None:
     click.echo(say("error", problem=problem), err=True)
-    return code

@@ -6,6 +6,7 @@ import click
 
 from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
+from claude_task.commands.usage import Command
 from claude_task.tasks.closing import cancel
 from claude_task.view.outcome import cancelled_lines
 from claude_task.view.results.cancel import CancelResult
@@ -13,11 +14,10 @@ from claude_task.view.results.cancel import CancelResult
 CHANGES_A_TASK = True
 
 
-@click.command("--cancel")
+@click.command("--cancel", cls=Command, help="help.cancel")
 @session_option
 @json_option
 def command(session: str | None, as_json: bool) -> None:
-    """Drop the task, and learn nothing from it."""
     cancelled = cancel(prepare(as_json), find_caller(session), time.time())
     description = cancelled.description
     if as_json:

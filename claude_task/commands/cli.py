@@ -9,6 +9,7 @@ import click
 
 from claude_task.commands.arguments import exit_code_of
 from claude_task.commands.streams import use_utf8
+from claude_task.commands.usage import Command
 from claude_task.errors import UserError
 
 ACTIONS = ("--done", "--cancel", "--approve", "--wait")
@@ -18,7 +19,7 @@ COMMANDS = ("start", *ACTIONS, "status", "history", "report", "doctor", "demo", 
 LEADING_OPTIONS = {"--json": 0, "--session": 1, "--days": 1, "--last": 1, "--all": 0}
 
 
-class LazyGroup(click.Group):
+class LazyGroup(Command, click.Group):
     """Imports only the command that runs."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -29,17 +30,12 @@ class LazyGroup(click.Group):
         return command
 
 
-@click.group(cls=LazyGroup, subcommand_metavar="DESCRIPTION [MINUTES] [--turns N] | COMMAND")
-@click.version_option(package_name="claude-task", message="%(package)s %(version)s")
+@click.group(
+    cls=LazyGroup, help="help.main", subcommand_metavar="DESCRIPTION [MINUTES] [--turns N] | COMMAND"
+)
+@click.version_option(package_name="claude-task", message="%(package)s %(version)s", help="help.version")
 def cli() -> None:
-    """Does this task fit your 5-hour and 7-day Claude limits?
-
-    \b
-      claude-task "Write the report" 40 --turns 22
-      claude-task --done
-
-    Each command has its own --help; the estimate's is `claude-task start --help`.
-    """
+    """Only holds the commands."""
 
 
 def main() -> int:

@@ -7,7 +7,9 @@ import click
 from claude_task.client.environment import Caller
 from claude_task.client.payload import Payload
 from claude_task.client.sample import SampleSession
+from claude_task.commands.language import use_users_language
 from claude_task.commands.shared import print_lines
+from claude_task.commands.usage import Command
 from claude_task.live.line import take_in
 from claude_task.model.task.task import Request
 from claude_task.store.home import home_in
@@ -15,15 +17,14 @@ from claude_task.tasks.closing import finish
 from claude_task.tasks.estimating import estimate
 from claude_task.view import estimate as estimate_view
 from claude_task.view import outcome as outcome_view
-from claude_task.view.text import say, use_language
+from claude_task.view.text import say
 
 CHANGES_A_TASK = False
 
 
-@click.command()
+@click.command(cls=Command, help="help.demo")
 def command() -> None:
-    """Show every verdict on a sample, in a temporary folder."""
-    use_language("")
+    use_users_language()
     with tempfile.TemporaryDirectory() as folder:
         demo = _Demo(folder)
         demo.estimate("unknown", Request("Fix the parser", minutes=20, turns=12), dry_run=True)

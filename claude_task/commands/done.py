@@ -6,6 +6,7 @@ import click
 
 from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
+from claude_task.commands.usage import Command
 from claude_task.tasks.closing import finish
 from claude_task.view import outcome as view
 from claude_task.view.text import say
@@ -13,11 +14,10 @@ from claude_task.view.text import say
 CHANGES_A_TASK = True
 
 
-@click.command("--done")
+@click.command("--done", cls=Command, help="help.done")
 @session_option
 @json_option
 def command(session: str | None, as_json: bool) -> None:
-    """Close the task, and learn from what it really cost."""
     now = time.time()
     home = prepare(as_json)
     caller = find_caller(session)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import click
 
 from claude_task.commands.shared import prepare, print_lines
+from claude_task.commands.usage import Command
 from claude_task.errors import UserError
 from claude_task.setup.installing import apply
 from claude_task.setup.planning import Changes, plan_install, user_files
@@ -17,15 +18,14 @@ from claude_task.view.text import say, use_language
 
 CHANGES_A_TASK = False
 
-yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
-dry_run_option = click.option("--dry-run", is_flag=True, help="Only show the changes.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="help.install.yes")
+dry_run_option = click.option("--dry-run", is_flag=True, help="help.install.dry_run")
 
 
-@click.command()
+@click.command(cls=Command, help="help.install")
 @yes_option
 @dry_run_option
 def command(yes: bool, dry_run: bool) -> None:
-    """Wire claude-task into Claude Code."""
     home = prepare()
     language = use_language(load_config(home).language)
     when_done = say("install.done", path=home.installed)

@@ -9,6 +9,7 @@ import time
 
 from claude_task.client.environment import find_caller
 from claude_task.commands.job_report import StepReport
+from claude_task.commands.language import use_users_language
 from claude_task.commands.shared import prepare
 from claude_task.errors import UserError
 from claude_task.store import jobs
@@ -40,5 +41,6 @@ if __name__ == "__main__":
     try:
         report = run_step(*sys.argv[1:])
     except UserError as error:
+        use_users_language()
         report = StepReport(error=explain(error))
     print(json.dumps(report._asdict()))

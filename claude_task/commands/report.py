@@ -8,6 +8,7 @@ import click
 
 from claude_task.commands.arguments import within
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines
+from claude_task.commands.usage import Command
 from claude_task.errors import UserError
 from claude_task.reports.usage import report
 from claude_task.view import report as view
@@ -19,14 +20,17 @@ CHANGES_A_TASK = False
 DEFAULT_DAYS = 30
 
 
-@click.command()
+@click.command(cls=Command, help="help.report")
 @click.option(
-    "--days", metavar="N", type=within("--days", 1, 36_500), help=f"How far back to look ({DEFAULT_DAYS})."
+    "--days",
+    metavar="N",
+    type=within("--days", 1, 36_500),
+    help="help.report.days",
+    show_default=str(DEFAULT_DAYS),
 )
-@click.option("--all", "everything", is_flag=True, help="Every transcript there is.")
+@click.option("--all", "everything", is_flag=True, help="help.report.all")
 @json_option
 def command(days: int | None, everything: bool, as_json: bool) -> None:
-    """Show where the allowance went, and what would have saved most."""
     if days and everything:
         raise UserError("error.period")
     home = prepare(as_json)

@@ -19,38 +19,38 @@ from claude_task.commands.arguments import (
 from claude_task.commands.child import exit_as, find_program, run_child
 from claude_task.commands.job_queue import wait_for_room
 from claude_task.commands.job_report import take_step, tell
+from claude_task.commands.language import use_users_language
 from claude_task.commands.streams import use_utf8
+from claude_task.commands.usage import Command
 from claude_task.errors import UserError
 from claude_task.model.job import Job
 from claude_task.model.limits.readings import Reading
 from claude_task.store import jobs
 from claude_task.store.home import Home, find_home, require_drive
-from claude_task.store.summary import load_summary
 from claude_task.view.notice import halted_job_notice, held_job_notice
-from claude_task.view.text import explain, say, use_language
+from claude_task.view.text import explain, say
 
 DEFAULT_MAX_WAIT = 6 * 60
 
 
-@click.command(options_metavar="[OPTIONS]")
+@click.command(cls=Command, help="help.run")
 @click.argument("description")
 @click.argument("minutes", required=False, type=within("MINUTES", 0.1, MOST_MINUTES, float))
-@click.option(
-    "--turns", metavar="N", type=within("--turns", 1, MOST_TURNS), help="Model responses the job will take."
-)
+@click.option("--turns", metavar="N", type=within("--turns", 1, MOST_TURNS), help="help.run.turns")
 @click.option(
     "--reserve",
     metavar="POINTS",
     default="0",
     type=within("--reserve", 0, 90, float),
-    help="Leave this much of the 5-hour window.",
+    help="help.run.reserve",
 )
 @click.option(
     "--max-wait",
     metavar="MINUTES",
     default=str(DEFAULT_MAX_WAIT),
     type=within("--max-wait", 0, MOST_MINUTES, float),
-    help=f"The longest that each wait or hold may last ({DEFAULT_MAX_WAIT}).",
+    help="help.run.max_wait",
+    show_default=str(DEFAULT_MAX_WAIT),
 )
 @click.pass_obj
 def run(
@@ -61,20 +61,13 @@ def run(
     reserve: float,
     max_wait: float,
 ) -> int:
-    """Wait until the job fits your limits, then run the command after `--`.
-
-    \b
-      claude-task-run "Nightly tests" --turns 40 -- claude -p "Fix what fails"
-
-    A job that nears the limit is held until the reset. One that has run before needs no size.
-    """
     description = checked_description(description)
     if not command:
         raise UserError("error.no_command")
     command = [find_program(command[0]), *command[1:]]
     home = find_home(claude_folder())
     require_drive(home)
-    use_language(load_summary(home).language)
+    use_users_language()
     job = Job(
         id=f"{time.time_ns():020}-{os.getpid()}",
         description=description,

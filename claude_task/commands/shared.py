@@ -13,8 +13,8 @@ from claude_task.store.home import Home, find_home, require_drive
 from claude_task.view.results.base import Result
 from claude_task.view.text import use_language
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-session_option = click.option("--session", metavar="ID", help="The Claude Code session, if not the caller's.")
+json_option = click.option("--json", "as_json", is_flag=True, help="help.json")
+session_option = click.option("--session", metavar="ID", help="help.session")
 
 
 def prepare(as_json: bool = False) -> Home:

@@ -14,6 +14,7 @@ from claude_task.commands.arguments import (
     within,
 )
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
+from claude_task.commands.usage import Command
 from claude_task.errors import UserError
 from claude_task.model.cost.prices import is_model
 from claude_task.model.task.task import Request
@@ -27,23 +28,17 @@ CHANGES_A_TASK = True
 MOST_DECLARED_AGENTS = 1_000
 
 
-@click.command()
+@click.command(cls=Command, help="help.start")
 @click.argument("description", default="", metavar="DESCRIPTION")
 @click.argument("minutes", required=False, type=within("MINUTES", 0.1, MOST_MINUTES, float))
+@click.option("--turns", metavar="N", type=within("--turns", 1, MOST_TURNS), help="help.start.turns")
 @click.option(
-    "--turns", metavar="N", type=within("--turns", 1, MOST_TURNS), help="Model responses the work will take."
+    "--agents", metavar="N", type=within("--agents", 0, MOST_DECLARED_AGENTS), help="help.start.agents"
 )
-@click.option(
-    "--agents", metavar="N", type=within("--agents", 0, MOST_DECLARED_AGENTS), help="Subagents in all."
-)
-@click.option(
-    "--agent", "specs", metavar="TYPE[:MODEL]", multiple=True, help="One subagent. Repeat for each."
-)
-@click.option("--model", metavar="MODEL", help="What if the conversation switched to this model?")
-@click.option("--dry-run", is_flag=True, help="Judge only; open no task.")
-@click.option(
-    "--exit-code", is_flag=True, help="Exit 0 for ok, 10 for confirm, 11 for refuse, 12 for unknown."
-)
+@click.option("--agent", "specs", metavar="TYPE[:MODEL]", multiple=True, help="help.start.agent")
+@click.option("--model", metavar="MODEL", help="help.start.model")
+@click.option("--dry-run", is_flag=True, help="help.start.dry_run")
+@click.option("--exit-code", is_flag=True, help="help.start.exit_code")
 @session_option
 @json_option
 def command(
@@ -58,7 +53,6 @@ def command(
     session: str | None,
     as_json: bool,
 ) -> int:
-    """Estimate a task and open it. The word `start` is optional."""
     if agents is None:
         agents = len(specs)
     if model:

@@ -6,6 +6,7 @@ import click
 
 from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
+from claude_task.commands.usage import Command
 from claude_task.tasks.parking import park_open_task
 from claude_task.view.numbers import clock
 from claude_task.view.text import say
@@ -13,11 +14,10 @@ from claude_task.view.text import say
 CHANGES_A_TASK = True
 
 
-@click.command("--wait")
+@click.command("--wait", cls=Command, help="help.wait")
 @session_option
 @json_option
 def command(session: str | None, as_json: bool) -> None:
-    """Park the task until the reset, when Claude is woken."""
     now = time.time()
     task, until = park_open_task(prepare(as_json), find_caller(session), now)
     if as_json:

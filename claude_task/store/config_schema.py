@@ -14,6 +14,14 @@ Dollars = Annotated[float, Field(ge=0.01, le=10**9)]
 Rate = Literal[
     "input", "output", "write_5m", "write_1h", "cache_read", "fast_factor", "factor_above_100k_prompt"
 ]
+# Our message for each of pydantic's error types.
+VALUE_PROBLEMS = {
+    "greater_than_equal": "error.config_at_least",
+    "less_than_equal": "error.config_at_most",
+    "greater_than": "error.config_above",
+    "less_than": "error.config_below",
+    "float_type": "error.config_number",
+}
 
 
 class Table(BaseModel):
@@ -73,8 +81,12 @@ def _first_problem(error: ValidationError, path: str) -> UserError:
     first = error.errors()[0]
     parts = [str(part) for part in first["loc"] if part != "[key]"]
     setting = ".".join(parts)
+    if first["type"] == "literal_error":
+        known = first["ctx"]["expected"].replace(" or ", ", ")
+        return UserError("error.config_choice", path=path, setting=setting, known=known)
     if first["type"] not in ("extra_forbidden", "model_type"):
-        return UserError("error.config_value", path=path, setting=setting, problem=first["msg"])
+        key = VALUE_PROBLEMS.get(first["type"], "error.config_type")
+        return UserError(key, path=path, setting=setting, **first.get("ctx", {}))
 
     table: type[Table] = WindowTable
     if parts[0] == "budget":

@@ -1,10 +1,10 @@
-"""Finds a message in `messages/`. Each has a text for every language, or in English alone."""
+"""Finds a message in `messages/`. Each has a text for every language."""
 
 from importlib import import_module
 
 LANGUAGES = ("en", "ja")
 # Searched in this order, so those of the light path come first.
-SUBJECTS = ("live", "budgets", "pace", "asking", "tasks", "reports", "setup", "errors")
+SUBJECTS = ("live", "budgets", "pace", "asking", "tasks", "reports", "setup", "errors", "help")
 
 
 def messages_on(subject: str) -> dict[str, tuple[str, ...]]:

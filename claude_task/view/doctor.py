@@ -1,15 +1,14 @@
 """`doctor`, as text."""
 
-import textwrap
-
 import click
 
 from claude_task.errors import UserError
 from claude_task.setup.doctor import Diagnosis
 from claude_task.setup.wiring_checks import Check
-from claude_task.view.layout import SCREEN, table
+from claude_task.view.layout import SCREEN, pad, table
 from claude_task.view.numbers import duration
 from claude_task.view.text import explain, plain, say
+from claude_task.view.wrapping import wrap
 
 COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}
 INDENT = 6
@@ -26,10 +25,8 @@ def as_text(diagnosis: Diagnosis) -> list[str]:
 
 
 def _check_lines(check: Check) -> list[str]:
-    first, *rest = textwrap.wrap(
-        check_message(check), SCREEN - INDENT, break_long_words=False, break_on_hyphens=False
-    )
-    level = click.style(say(f"doctor.{check.level}").ljust(INDENT), fg=COLOURS[check.level])
+    first, *rest = wrap(check_message(check), SCREEN - INDENT)
+    level = click.style(pad(say(f"doctor.{check.level}"), INDENT), fg=COLOURS[check.level])
     lines = [level + first]
     for line in rest:
         lines.append(" " * INDENT + line)

@@ -1,6 +1,7 @@
 """Words as people read them: the catalogue's, and users' own text made harmless."""
 
 import os
+import sys
 import unicodedata
 
 from claude_task.errors import UserError
@@ -16,22 +17,41 @@ _language = LANGUAGES[0]
 def use_language(configured: str) -> str:
     """Choose the language of every later message: the configured one, else the locale's."""
     global _language
-    locale = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG", "")
-    _language = configured or locale[:2]
+    _language = configured or _locale()[:2]
     if _language not in LANGUAGES:
         _language = LANGUAGES[0]
     return _language
 
 
+def _locale() -> str:
+    for variable in ("LC_ALL", "LC_MESSAGES", "LANG"):
+        if os.environ.get(variable):
+            return os.environ[variable]
+    if sys.platform == "win32":
+        import ctypes
+        import locale
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return ""
+
+
+def wording(key: str) -> str:
+    """A message as the catalogue has it, with its line breaks and placeholders."""
+    return texts_of(key)[LANGUAGES.index(_language)]
+
+
 def say(key: str, /, **details: object) -> str:
     """A message from the catalogue, on one line. Details are often users' text, so they are made harmless."""
-    texts = dict(zip(LANGUAGES, texts_of(key), strict=False))
-    text = texts.get(_language, texts[LANGUAGES[0]])
-    return plain(text.format(**details))
+    return plain(wording(key).format(**details))
 
 
 def explain(error: UserError) -> str:
     return say(error.key, **error.details)
+
+
+def explain_in_english(error: UserError) -> str:
+    """For what is stored, and may end up in JSON."""
+    return plain(texts_of(error.key)[0].format(**error.details))
 
 
 def plain(text: str) -> str:

@@ -11,8 +11,11 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "agents.one": ("1 agent", "エージェント1体"),
     "comma": (", ", "、"),
     "and": (" and ", "と"),
-    "or": (", or ",),
+    "or": (", or ", "、または"),
     "not_measured": ("not measured", "未計測"),
+    "budget.day": ("day budget", "1日の予算"),
+    "budget.week": ("week budget", "週の予算"),
+    "budget.month": ("month budget", "月の予算"),
     # The status line
     "line.cold": ("cold cache {usd}", "キャッシュ切れ {usd}"),
     "line.full": ("full", "上限"),
@@ -31,30 +34,42 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "notice.near": (
         "claude-task: the {window} usage limit is at {percent} and fills in about {turns} at this rate. "
         "Work stops there until {time}, and what is not saved by then stays half done.",
+        "claude-task: {window} の使用量は {percent} で、このペースではあと約{turns}で上限に達します。"
+        "そこで {time} まで作業は止まり、保存していない分は途中のままになります。",
     ),
     "notice.last_points": (
         "claude-task: the {window} usage limit is at {percent} and can fill on any turn. "
         "Work stops there until {time}, and what is not saved by then stays half done.",
+        "claude-task: {window} の使用量は {percent} で、いつ上限に達してもおかしくありません。"
+        "そこで {time} まで作業は止まり、保存していない分は途中のままになります。",
     ),
     "notice.full": (
         "claude-task: the {window} usage limit is full until {time}. "
         "Further work is paid extra usage, or stops if that is off.",
+        "claude-task: {window} は {time} まで上限に達したままです。ここからは有料の追加利用になり、"
+        "それが無効なら作業は止まります。",
     ),
     "notice.reopened": (
         "claude-task: the usage limit has reset, so the earlier notice no longer holds. Now: {levels}.",
+        "claude-task: 上限がリセットされたため、先ほどの通知はもう当てはまりません。現在: {levels}。",
     ),
     "notice.open_task": (
         'claude-task: the task "{description}" is still open; `claude-task --done` closes it.',
+        "claude-task: タスク「{description}」が開いたままです。`claude-task --done` で閉じられます。",
     ),
     "deny.launch": (
         "claude-task denied this launch: its bad case takes {window} from {now} to {after}, with {running} "
         "already running. What fits: {fits}. "
         "To ask the user, run `claude-task --approve`, then launch again.",
+        "claude-task がこの起動を止めました: {running}が実行中で、"
+        "悪い場合は {window} が {now} から {after} になります。収める方法: {fits}。"
+        "ユーザーに確認するには、`claude-task --approve` を実行してから起動し直してください。",
     ),
-    "deny.fits_model": ('model "{model}"',),
-    "deny.fits_later": ("waiting for a running agent to end",),
-    "deny.fits_reset": ("waiting for the reset at {time}",),
+    "deny.fits_model": ('model "{model}"', 'モデルを "{model}" にする'),
+    "deny.fits_later": ("waiting for a running agent to end", "実行中のエージェントの終了を待つ"),
+    "deny.fits_reset": ("waiting for the reset at {time}", "{time} のリセットを待つ"),
     "deny.subagent": (
         "claude-task is for the main agent, which already tracks this work. Carry on without it.",
+        "claude-task はメインのエージェント用で、この作業はすでに記録されています。使わずに続けてください。",
     ),
 }
