@@ -8,7 +8,7 @@ from string import Formatter
 
 import pytest
 
-from claude_task.view.catalogue import SUBJECTS, messages_on
+from claude_task.view.catalogue import LANGUAGES, SUBJECTS, messages_on
 
 MESSAGES = {key: texts for subject in SUBJECTS for key, texts in messages_on(subject).items()}
 PACKAGE = Path(__file__).parents[1] / "claude_task"
@@ -103,7 +103,23 @@ def test_every_message_that_the_code_names_is_in_the_catalogue():
     assert set(re.findall(r'(?:say|UserError)\(\s*"([\w.]+)"', source)) <= set(MESSAGES)
 
 
-def test_translations_have_the_same_fields():
+def test_every_message_is_in_every_language_with_the_same_fields():
     for key, texts in MESSAGES.items():
-        fields = [{name for _, name, _, _ in Formatter().parse(text) if name} for text in texts]
-        assert fields[0] == fields[-1], key
+        assert len(texts) == len(LANGUAGES), key
+        english, japanese = texts
+        assert fields_in(english) == fields_in(japanese), key
+        assert english.count("|") == japanese.count("|"), key
+
+
+def test_no_sentence_is_left_in_english():
+    for key, (_, japanese) in MESSAGES.items():
+        prose = re.sub(r"`.*?`|\{.*?\}|claude-task", "", japanese)
+        assert not (prose.isascii() and re.search("[a-z]+ [a-z]+", prose)), key
+
+
+def test_no_key_is_in_two_files():
+    assert len(MESSAGES) == sum(len(messages_on(subject)) for subject in SUBJECTS)
+
+
+def fields_in(text):
+    return {name for _, name, _, _ in Formatter().parse(text) if name}

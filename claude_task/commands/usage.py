@@ -18,7 +18,7 @@ class Command(click.Command):
             error.ctx = ctx  # click's parser leaves it out
             raise
         if extra and not isinstance(self, click.Group):
-            raise ExtraArguments(" ".join(extra))
+            raise ExtraArguments(" ".join(extra), ctx)
         return extra
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -61,7 +61,10 @@ def _command_rows(group: click.Group, ctx: click.Context) -> list[tuple[str, str
 def usage_problem(error: click.UsageError) -> str:
     if isinstance(error, click.NoSuchOption) and error.option_name[1:2].isdigit():
         return say("error.negative")
-    return say("error.usage", problem=_mistake(error))
+    program = "claude-task"
+    if error.ctx:
+        program = error.ctx.find_root().command_path
+    return say("error.usage", problem=_mistake(error), program=program)
 
 
 def _mistake(error: click.UsageError) -> str:

@@ -7,12 +7,5 @@ from claude_task.store.home import Home
 
 
 def configured_language(home: Home) -> str:
-    """Empty if there is none, or the file cannot be read."""
-    try:
-        source = (files.read(home.config) or b"").decode("utf-8-sig")
-        language = tomllib.loads(source).get("language")
-    except (OSError, ValueError):
-        return ""
-    if language in ("en", "ja"):
-        return str(language)
-    return ""
+    source = (files.read(home.config) or b"").decode("utf-8-sig")
+    return str(tomllib.loads(source).get("language", ""))

@@ -17,7 +17,9 @@ _language = LANGUAGES[0]
 def use_language(configured: str) -> str:
     """Choose the language of every later message: the configured one, else the locale's."""
     global _language
-    _language = configured or _locale()[:2]
+    _language = configured
+    if _language not in LANGUAGES:
+        _language = _locale()[:2]
     if _language not in LANGUAGES:
         _language = LANGUAGES[0]
     return _language

@@ -3,8 +3,8 @@
 MESSAGES: dict[str, tuple[str, ...]] = {
     "error": ("claude-task: {problem}", "claude-task: {problem}"),
     "error.usage": (
-        "{problem} See `claude-task --help`.",
-        "{problem}使い方は `claude-task --help` で確認できます。",
+        "{problem} See `{program} --help`.",
+        "{problem}使い方は `{program} --help` で確認できます。",
     ),
     "error.negative": (
         "Numbers cannot be negative. Give MINUTES and --turns above 0.",
