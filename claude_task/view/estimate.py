@@ -12,7 +12,7 @@ from claude_task.tasks.estimating import Estimate
 from claude_task.tasks.rechecking import Overrun
 from claude_task.view.figures import SMALLEST_SHOWN, rises, size, use_now, with_remarks
 from claude_task.view.layout import labelled
-from claude_task.view.numbers import amount, clock, count, dollars, exact, kilo
+from claude_task.view.numbers import amount, clock, count, dollars, exact, kilo, label_of
 from claude_task.view.pace import estimate_rows
 from claude_task.view.text import explain, joined, plain, say, shorten
 
@@ -69,7 +69,7 @@ def _cost(usd: float, points: dict[str, float]) -> str:
 def _after(projection: Projection) -> str:
     limit = projection.limit
     if projection.at_most is not None:
-        return f"{limit.label} {say('estimate.at_most', percent=amount(limit, projection.at_most))}"
+        return f"{label_of(limit)} {say('estimate.at_most', percent=amount(limit, projection.at_most))}"
     if projection.after is None:
         return ""
     expected = amount(limit, projection.after.expected)
@@ -81,7 +81,7 @@ def _after(projection: Projection) -> str:
         remarks.append(say("estimate.others", percent=amount(limit, projection.others)))
     if projection.after_reset >= SMALLEST_SHOWN:
         remarks.append(say("estimate.after_reset", percent=amount(limit, projection.after_reset)))
-    return with_remarks(f"{limit.label} {expected}", remarks)
+    return with_remarks(f"{label_of(limit)} {expected}", remarks)
 
 
 def _verdict(estimate: Estimate) -> str:
@@ -103,7 +103,7 @@ def overrun_line(overrun: Overrun) -> str:
         key,
         description=shorten(overrun.description or "", LONGEST_TITLE),
         turns=count("turns", overrun.turns),
-        window=cause.limit.label,
+        window=label_of(cause.limit),
         now=amount(cause.limit, cause.standing.used),
         after=amount(cause.limit, cause.peak),
     )
@@ -138,14 +138,14 @@ def _threshold_passed(cause: Projection) -> str:
     key = f"why.{cause.verdict}"
     if cause.after and cause.after.expected < threshold:
         key += "_in_bad_case"
-    reason = say(key, windows=cause.limit.label, level=exact(cause.limit, threshold))
+    reason = say(key, windows=label_of(cause.limit), level=exact(cause.limit, threshold))
     if cause.verdict == "refuse" and cause.limit.reserve > 0:
         return f"{reason} {say('why.reserve')}"
     return reason
 
 
 def _labels(projections: list[Projection]) -> str:
-    return say("and").join(projection.limit.label for projection in projections)
+    return say("and").join(label_of(projection.limit) for projection in projections)
 
 
 def _instruction(estimate: Estimate) -> str:
@@ -179,7 +179,7 @@ def _alternative(alternative: Alternative, now: float) -> str:
     peaks = []
     for projection in decision.windows.values():
         if projection.after:
-            peaks.append(f"{projection.limit.label} {amount(projection.limit, projection.peak)}")
+            peaks.append(f"{label_of(projection.limit)} {amount(projection.limit, projection.peak)}")
     remarks = []
     if peaks:
         remarks.append(say("estimate.bad", percent=" / ".join(peaks)))

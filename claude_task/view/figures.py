@@ -3,7 +3,7 @@
 from claude_task.model.limits.limit import DAY, WINDOWS
 from claude_task.model.limits.readings import FRESH_SECONDS
 from claude_task.model.limits.standing import Standing
-from claude_task.view.numbers import amount, clock, count, duration, out_of
+from claude_task.view.numbers import amount, clock, count, duration, label_of, out_of
 from claude_task.view.text import say
 
 SMALLEST_SHOWN = 0.05  # points
@@ -14,9 +14,9 @@ def rises(points: dict[str, float]) -> list[str]:
     for name, value in points.items():
         limit = WINDOWS[name]
         if 0 < value < SMALLEST_SHOWN:
-            phrases.append(f"{limit.label} +<0.1%")
+            phrases.append(f"{label_of(limit)} +<0.1%")
         else:
-            phrases.append(f"{limit.label} +{amount(limit, value)}")
+            phrases.append(f"{label_of(limit)} +{amount(limit, value)}")
     return phrases
 
 
@@ -41,7 +41,7 @@ def use_now(standing: Standing, now: float, resets_within: float = DAY) -> str:
     used = amount(standing.limit, standing.used) + out_of(standing.limit)
     if not standing.is_fresh(now):
         used = f"~{used}"
-    return with_remarks(f"{standing.limit.label} {used}", _standing_remarks(standing, now, resets_within))
+    return with_remarks(f"{label_of(standing.limit)} {used}", _standing_remarks(standing, now, resets_within))
 
 
 def _standing_remarks(standing: Standing, now: float, resets_within: float) -> list[str]:

@@ -2,7 +2,7 @@
 
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.rules import Halt
-from claude_task.view.numbers import clock, exact
+from claude_task.view.numbers import clock, exact, label_of
 from claude_task.view.text import joined, say
 
 
@@ -32,7 +32,7 @@ def halt_figures(halts: list[Halt], now: float) -> list[str]:
     lines = []
     for limit, reading, _ in halts:
         details = {
-            "window": limit.label,
+            "window": label_of(limit),
             "used": exact(limit, reading.used),
             "line": exact(limit, limit.stops_at),
         }
@@ -41,7 +41,7 @@ def halt_figures(halts: list[Halt], now: float) -> list[str]:
 
 
 def lifted_line(limit: Limit) -> str:
-    return say("halt.lifted", window=limit.label, line=exact(limit, limit.stops_at))
+    return say("halt.lifted", window=label_of(limit), line=exact(limit, limit.stops_at))
 
 
 def _up_to(halts: list[Halt]) -> str:

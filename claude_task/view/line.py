@@ -6,7 +6,7 @@ from claude_task.live.line import Line
 from claude_task.model.limits.limit import DAY, FULL, WINDOWS
 from claude_task.model.limits.readings import Reading, rise
 from claude_task.model.summary import Banner
-from claude_task.view.numbers import as_read, clock, dollars, figure, level, out_of
+from claude_task.view.numbers import as_read, clock, dollars, figure, label_of, level, out_of
 from claude_task.view.pace import line_mark
 from claude_task.view.text import joined, plain, say, shorten, width
 
@@ -102,7 +102,7 @@ def _task(banner: Banner, room: int) -> str:
         details += " " + say("line.minutes", n=f"{banner.minutes:g}")
     expected = []
     for window, points in banner.points.items():
-        expected.append(f"{WINDOWS[window].label}+{figure(WINDOWS[window], points)}")
+        expected.append(f"{label_of(WINDOWS[window])}+{figure(WINDOWS[window], points)}")
     if expected:
         details += f" [{' '.join(expected)}]"
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from claude_task.model.limits.landing import Landing
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Reading, Readings
-from claude_task.view.numbers import amount, clock, count, exact, figure, kilo, level, out_of
+from claude_task.view.numbers import amount, clock, count, exact, figure, kilo, label_of, level, out_of
 from claude_task.view.text import say
 
 if TYPE_CHECKING:  # the gate imports the libraries, which the per-turn hook must not
@@ -35,7 +35,7 @@ def landing_notice(landing: Landing, now: float) -> str:
 def extra_usage_notice(limits: dict[str, Limit], readings: Readings) -> str:
     levels = []
     for name, limit in limits.items():
-        levels.append(f"{limit.label} {exact(limit, readings[name].used)}{out_of(limit)}")
+        levels.append(f"{label_of(limit)} {exact(limit, readings[name].used)}{out_of(limit)}")
     return say("notice.extra_usage", levels=say("comma").join(levels))
 
 
@@ -50,14 +50,14 @@ def halted_job_notice(reading: Reading, now: float) -> str:
 def _about_reading(key: str, reading: Reading, now: float, **details: str) -> str:
     percent = exact(reading.limit, reading.used)
     return say(
-        key, window=reading.limit.label, percent=percent, time=clock(reading.resets_at, now), **details
+        key, window=label_of(reading.limit), percent=percent, time=clock(reading.resets_at, now), **details
     )
 
 
 def cold_question(cold: "CostlyRebuild", now: float) -> str:
     points = say("points", n=figure(cold.limit, cold.points))
     saved = say("points", n=figure(cold.limit, cold.saved_by_clearing))
-    heading = say("cold.heading", tokens=kilo(cold.tokens), points=points, window=cold.limit.label)
+    heading = say("cold.heading", tokens=kilo(cold.tokens), points=points, window=label_of(cold.limit))
     return f"{heading}\n{say('cold.ask', saved=saved, time=clock(cold.sent_anyway_at, now))}"
 
 
@@ -76,7 +76,7 @@ def denial_notice(denial: "Denial", now: float) -> str:
     fits.append(say("deny.fits_reset", time=clock(standing.resets_at, now)))
     return say(
         "deny.launch",
-        window=standing.limit.label,
+        window=label_of(standing.limit),
         now=amount(standing.limit, standing.used),
         after=amount(standing.limit, denial.cause.peak),
         running=count("agents", denial.running),

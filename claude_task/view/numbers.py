@@ -61,10 +61,17 @@ def as_read(limit: Limit) -> Limit:
     return limit._replace(decimals=1)
 
 
+def label_of(limit: Limit) -> str:
+    """A window's label is the same in every language. A budget's is words."""
+    if limit.is_budget:
+        return say(f"budget.{limit.name}")
+    return limit.label
+
+
 def level(reading: Reading, now: float) -> str:
     if now >= reading.resets_at:
-        return f"{reading.limit.label} ~0%"
-    return f"{reading.limit.label} {exact(reading.limit, reading.used)}"
+        return f"{label_of(reading.limit)} ~0%"
+    return f"{label_of(reading.limit)} {exact(reading.limit, reading.used)}"
 
 
 def clock(at: float, now: float) -> str:

@@ -8,7 +8,7 @@ from claude_task.tasks.estimating import Estimate
 from claude_task.tasks.workflows import WorkflowQuestion
 from claude_task.view.estimate import LONGEST_TITLE, change_in
 from claude_task.view.halt import halt_dialog
-from claude_task.view.numbers import amount, clock, count, dollars, figure, out_of
+from claude_task.view.numbers import amount, clock, count, dollars, figure, label_of, out_of
 from claude_task.view.text import joined, plain, say, shorten
 
 
@@ -52,7 +52,7 @@ def approval_dialog(subject: Estimate | DeniedLaunches | Halted) -> str:
     levels = []
     for standing in subject.standings.values():
         after = amount(standing.limit, standing.used + standing.amount(added(costs)))
-        levels.append(f"{standing.limit.label} {amount(standing.limit, standing.used)} → {after}")
+        levels.append(f"{label_of(standing.limit)} {amount(standing.limit, standing.used)} → {after}")
     heading = say("ask.launches", amount=count("agents", len(costs)), usd=dollars(added(costs).usd))
     return f"{heading}\n{' · '.join(levels)}"
 
@@ -97,7 +97,7 @@ def _levels(decision: Decision, now: float) -> str:
     parts = []
     for projection in decision.windows.values():
         limit = projection.limit
-        text = f"{limit.label} {amount(limit, projection.standing.used)}{out_of(limit)}"
+        text = f"{label_of(limit)} {amount(limit, projection.standing.used)}{out_of(limit)}"
         if projection.after:
             text += f" → {amount(limit, projection.after.expected)}"
         if projection.verdict in ("confirm", "refuse"):
@@ -112,7 +112,7 @@ def _warnings(decision: Decision) -> list[str]:
     lines = []
     for projection in decision.windows.values():
         if projection.standing.is_full:
-            lines.append(say("why.full", windows=projection.limit.label))
+            lines.append(say("why.full", windows=label_of(projection.limit)))
     if decision.too_many_agents:
         lines.append(say("why.agents", most=MOST_AGENTS))
     return lines

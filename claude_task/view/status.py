@@ -6,7 +6,7 @@ from claude_task.model.task.task import Task
 from claude_task.reports.status import Status
 from claude_task.view.figures import use_now
 from claude_task.view.layout import labelled
-from claude_task.view.numbers import clock, dollars, kilo
+from claude_task.view.numbers import clock, dollars, kilo, label_of
 from claude_task.view.pace import status_rows
 from claude_task.view.text import say
 
@@ -18,7 +18,7 @@ def as_text(status: Status) -> list[str]:
         levels.append(use_now(standing, status.now, resets_within=inf))
         rate = status.points_per_usd(name)
         if rate and not standing.limit.is_budget:
-            rates.append(say("status.rate", window=standing.limit.label, rate=f"{rate:.3g}"))
+            rates.append(say("status.rate", window=label_of(standing.limit), rate=f"{rate:.3g}"))
 
     rows = [("label.now", " / ".join(levels) or say("status.no_reading"))]
     if status.billed_today:
