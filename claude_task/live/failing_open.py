@@ -9,7 +9,7 @@ from claude_task.client.environment import claude_folder
 from claude_task.errors import UserError
 from claude_task.store.errorlog import log_error
 from claude_task.store.home import find_home
-from claude_task.view.text import explain_in_english
+from claude_task.view.text import explain
 
 HOOK = "hook"  # as the error log names it
 LONGEST_HOOK_SECONDS = 60
@@ -21,7 +21,7 @@ def attempt(source: str, action: Callable[[], Result], fallback: Result) -> Resu
     try:
         return action()
     except UserError as error:
-        _log(source, explain_in_english(error))
+        _log(source, explain(error, "en"))  # the log is quoted in JSON
     except Exception as error:
         _log(source, f"{type(error).__name__}: {error}")
     return fallback

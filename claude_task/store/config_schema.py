@@ -16,11 +16,11 @@ Rate = Literal[
 ]
 # Our message for each of pydantic's error types.
 VALUE_PROBLEMS = {
-    "greater_than_equal": "error.config_at_least",
-    "less_than_equal": "error.config_at_most",
-    "greater_than": "error.config_above",
-    "less_than": "error.config_below",
-    "float_type": "error.config_number",
+    "greater_than_equal": "error.value.at_least",
+    "less_than_equal": "error.value.at_most",
+    "greater_than": "error.value.above",
+    "less_than": "error.value.below",
+    "float_type": "error.value.number",
 }
 
 
@@ -81,12 +81,9 @@ def _first_problem(error: ValidationError, path: str) -> UserError:
     first = error.errors()[0]
     parts = [str(part) for part in first["loc"] if part != "[key]"]
     setting = ".".join(parts)
-    if first["type"] == "literal_error":
-        known = first["ctx"]["expected"].replace(" or ", ", ")
-        return UserError("error.config_choice", path=path, setting=setting, known=known)
     if first["type"] not in ("extra_forbidden", "model_type"):
-        key = VALUE_PROBLEMS.get(first["type"], "error.config_type")
-        return UserError(key, path=path, setting=setting, **first.get("ctx", {}))
+        problem = _value_problem(first["type"], first.get("ctx", {}))
+        return UserError("error.config_value", path=path, setting=setting, problem=problem)
 
     table: type[Table] = WindowTable
     if parts[0] == "budget":
@@ -98,6 +95,12 @@ def _first_problem(error: ValidationError, path: str) -> UserError:
     if len(parts) == 1:
         table = ConfigFile
     return UserError("error.config_key", path=path, setting=setting, known=", ".join(table.model_fields))
+
+
+def _value_problem(kind: str, bounds: dict[str, object]) -> UserError:
+    if kind == "literal_error":
+        return UserError("error.value.choice", known=str(bounds["expected"]).replace(" or ", ", "))
+    return UserError(VALUE_PROBLEMS.get(kind, "error.value.type"), **bounds)
 
 
 def _check_order(config: Config, path: str) -> None:

@@ -47,13 +47,14 @@ def say(key: str, /, **details: object) -> str:
     return plain(wording(key).format(**details))
 
 
-def explain(error: UserError) -> str:
-    return say(error.key, **error.details)
-
-
-def explain_in_english(error: UserError) -> str:
-    """For what is stored, and may end up in JSON."""
-    return plain(texts_of(error.key)[0].format(**error.details))
+def explain(error: UserError, language: str = "") -> str:
+    """In the chosen language, unless another is given. A detail may itself be an error."""
+    details = dict(error.details)
+    for name, detail in error.details.items():
+        if isinstance(detail, UserError):
+            details[name] = explain(detail, language)
+    text = texts_of(error.key)[LANGUAGES.index(language or _language)]
+    return plain(text.format(**details))
 
 
 def plain(text: str) -> str:

@@ -153,33 +153,19 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{path} has an unknown setting, {setting}. Use one of: {known}.",
         "{path} の {setting} という設定はありません。使える設定: {known}。",
     ),
-    "error.config_at_least": (
-        "{path}: {setting} must be at least {ge:,.10g}.",
-        "{path}: {setting} は {ge:,.10g} 以上にしてください。",
+    "error.config_value": ("{path}: {setting} {problem}", "{path}: {setting} {problem}"),
+    "error.value.at_least": ("must be at least {ge:,.10g}.", "は {ge:,.10g} 以上にしてください。"),
+    "error.value.at_most": ("must be at most {le:,.10g}.", "は {le:,.10g} 以下にしてください。"),
+    "error.value.above": ("must be above {gt:,.10g}.", "は {gt:,.10g} より大きくしてください。"),
+    "error.value.below": ("must be below {lt:,.10g}.", "は {lt:,.10g} 未満にしてください。"),
+    "error.value.number": ("must be a number, with no quotes.", "は、引用符を付けずに数値で書いてください。"),
+    "error.value.choice": (
+        "is wrong. Use one of: {known}.",
+        "が正しくありません。次のどれかにしてください: {known}。",
     ),
-    "error.config_at_most": (
-        "{path}: {setting} must be at most {le:,.10g}.",
-        "{path}: {setting} は {le:,.10g} 以下にしてください。",
-    ),
-    "error.config_above": (
-        "{path}: {setting} must be above {gt:,.10g}.",
-        "{path}: {setting} は {gt:,.10g} より大きくしてください。",
-    ),
-    "error.config_below": (
-        "{path}: {setting} must be below {lt:,.10g}.",
-        "{path}: {setting} は {lt:,.10g} 未満にしてください。",
-    ),
-    "error.config_number": (
-        "{path}: {setting} must be a number, with no quotes.",
-        "{path}: {setting} は、引用符を付けずに数値で書いてください。",
-    ),
-    "error.config_choice": (
-        "{path}: {setting} is wrong. Use one of: {known}.",
-        "{path}: {setting} が正しくありません。次のどれかにしてください: {known}。",
-    ),
-    "error.config_type": (
-        "{path}: {setting} is of the wrong type. See docs/config.md.",
-        "{path}: {setting} の型が正しくありません。docs/config.md を参照してください。",
+    "error.value.type": (
+        "is of the wrong type. See docs/config.md.",
+        "の型が正しくありません。docs/config.md を参照してください。",
     ),
     "error.config_table": (
         "{path}: {setting} is a table. Write [{setting}], and below it any of: {known}.",
