@@ -9,16 +9,21 @@ from claude_task.client.projects import Transcript, agent_type
 from claude_task.client.rows import (
     Compaction,
     ModelCall,
+    Quota,
     Row,
     Usage,
     decode_row,
     final_message,
     names_a_model,
+    runs_claude_task,
     tool_calls,
 )
 from claude_task.model.cost.responses import Response
+from claude_task.model.limits.cut_offs import Rejection
+from claude_task.model.limits.limit import DAY, WEEK
 
 AGENT_TOOLS = ("Agent", "Task")
+LONGEST_LOCKOUT = WEEK.seconds + DAY  # a reset further off than this is damage
 
 
 def rows_by_reply(lines: Iterable[bytes]) -> Iterator[list[Row]]:
@@ -53,6 +58,7 @@ class ResponseCollector:
         compacting_model: str,
         credential: str,
         compacted_at: dict[str, int],
+        rejections: list[Rejection],
     ) -> None:
         self._transcript = transcript
         self._agent_type = agent_type(transcript)
@@ -62,10 +68,13 @@ class ResponseCollector:
         self.compacting_model = compacting_model
         self.credential = credential
         self.compacted_at = dict(compacted_at)
+        self.rejections = list(rejections)
 
     def take(self, rows: list[Row]) -> None:
         row = rows[0]
-        if row.type == "assistant":
+        if row.quota_limits and bytes(row.error) == b'"rate_limit"':
+            self._take_rejection(row, row.quota_limits)
+        elif row.type == "assistant":
             self._take_reply(rows)
         elif row.type == "progress" and row.data and isinstance(row.data.message, Row):
             # Some clients nest a subagent's rows in its parent's.
@@ -93,13 +102,33 @@ class ResponseCollector:
         if response:
             calls = tool_calls(rows)
             launches = []
+            own_calls = 0
             for call in calls:
                 if call.name in AGENT_TOOLS:
                     launches.append((call.id or "", names_a_model(call)))
-            calls_tool = bool(calls) or message.stop_reason == "tool_use"
-            self._add(replace(response, calls_tool=calls_tool, launches=tuple(launches)))
+                elif runs_claude_task(call):
+                    own_calls += 1
+            response = replace(
+                response,
+                calls_tool=bool(calls) or message.stop_reason == "tool_use",
+                launches=tuple(launches),
+                runs_us=own_calls > 0,
+                runs_others=own_calls < len(calls),
+            )
+            self._add(response)
         if message.usage.iterations:
             self._take_advice(row, message_id, model, message.usage.iterations)
+
+    def _take_rejection(self, row: Row, quota: Quota) -> None:
+        if row.timestamp is None or not 2000 < row.timestamp.year < 3000:
+            return
+        at = row.timestamp.timestamp()
+        if not quota.rate_limit_type or not quota.resets_at or not 0 < quota.resets_at - at < LONGEST_LOCKOUT:
+            return
+        session = self._transcript.session or row.session_id or ""
+        rejection = Rejection(at, session, window=quota.rate_limit_type, resets_at=quota.resets_at)
+        if rejection not in self.rejections:  # an unfinished last line is read twice
+            self.rejections.append(rejection)
 
     def _take_advice(self, row: Row, message_id: str, model: str, iterations: list[Usage]) -> None:
         """Advice is billed on top of the reply, at its own model."""
@@ -202,4 +231,6 @@ def _merged(first: Response, later: Response) -> Response:
         after_compaction=first.after_compaction,
         calls_tool=first.calls_tool or later.calls_tool,
         launches=launches,
+        runs_us=first.runs_us or later.runs_us,
+        runs_others=first.runs_others or later.runs_others,
     )

@@ -1,6 +1,7 @@
 """The parts of a transcript row that we read. The decoder skips everything else."""
 
 import json
+import re
 from datetime import datetime
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from msgspec import Meta, Raw, Struct
 
 Count = Annotated[int, Meta(ge=0, le=10**12)]
 HEAD_BYTES = 600  # the client writes a row's type or role within its first few fields
+OUR_COMMAND = re.compile(rb'"command":\s*"(cd [^&]+&& *)?claude-task[ "]')  # in a shell call's raw input
 
 
 class CacheWrites(Struct, gc=False):
@@ -72,6 +74,11 @@ class Compaction(Struct, rename="camel"):
     pre_tokens: Count | None = None
 
 
+class Quota(Struct, rename="camel"):
+    rate_limit_type: str | None = None
+    resets_at: float | None = None
+
+
 class Row(Struct, rename="camel", gc=False):
     type: str | None = None
     subtype: str | None = None
@@ -89,6 +96,8 @@ class Row(Struct, rename="camel", gc=False):
     attachment: Attachment | None = None
     data: Progress | None = None
     compact_metadata: Compaction | None = None
+    error: Raw = Raw(b"null")  # a word or an object, by the type of the row
+    quota_limits: Quota | None = None
 
 
 _decoder = msgspec.json.Decoder(Row)
@@ -139,6 +148,10 @@ def tool_calls(rows: list[Row]) -> list[Block]:
                 if block.name:
                     calls.append(block)
     return calls
+
+
+def runs_claude_task(call: Block) -> bool:
+    return OUR_COMMAND.search(call.input, 0, HEAD_BYTES) is not None
 
 
 def names_a_model(call: Block) -> bool:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from claude_task.client.projects import Transcript
 from claude_task.client.replies import ResponseCollector, rows_by_reply
 from claude_task.model.cost.responses import Response, when
+from claude_task.model.limits.cut_offs import Rejection
 
 LONGEST_LINE = 16_000_000  # bounds memory; no reply comes near it
 BUFFER_BYTES = 1 << 18
@@ -42,6 +43,7 @@ class Scan(Struct):
     credential: str = ""
     compacted_at: dict[str, int] = {}  # by model: the context when the client last compacted by itself
     largest_context: dict[str, int] = {}  # by model, in the main conversation
+    rejections: list[Rejection] = []
 
     def since(self, start: float) -> list[Response]:
         """The responses after `start`, and usually some before."""
@@ -69,6 +71,7 @@ def scan(transcript: Transcript, earlier: Scan | None = None) -> Scan:
             compacting_model=earlier.compacting_model,
             credential=earlier.credential,
             compacted_at=earlier.compacted_at,
+            rejections=earlier.rejections,
         )
         for rows in rows_by_reply(_lines(file, current)):
             collector.take(rows)
@@ -79,6 +82,7 @@ def scan(transcript: Transcript, earlier: Scan | None = None) -> Scan:
     current.compacting_model = collector.compacting_model
     current.credential = collector.credential
     current.compacted_at = collector.compacted_at
+    current.rejections = collector.rejections
     current.largest_context = _largest_contexts(earlier.largest_context, current.responses)
     return _packed(current)
 

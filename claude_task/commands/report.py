@@ -1,8 +1,8 @@
 """`report`."""
 
 import os
-import sys
 import time
+from collections.abc import Iterable
 
 import click
 
@@ -10,9 +10,9 @@ from claude_task.commands.arguments import within
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines
 from claude_task.commands.usage import Command
 from claude_task.errors import UserError
-from claude_task.reports.usage import report
-from claude_task.view import report as view
-from claude_task.view.layout import bar, pad
+from claude_task.reports.usage import report, settled_tasks
+from claude_task.store.home import Home
+from claude_task.view.findings import caveats
 from claude_task.view.text import say
 
 CHANGES_A_TASK = False
@@ -29,25 +29,46 @@ DEFAULT_DAYS = 30
     show_default=str(DEFAULT_DAYS),
 )
 @click.option("--all", "everything", is_flag=True, help="help.report.all")
+@click.option("--full", is_flag=True, help="help.report.full")
+@click.option("--html", "as_html", is_flag=True, help="help.report.html")
 @json_option
-def command(days: int | None, everything: bool, as_json: bool) -> None:
+def command(days: int | None, everything: bool, full: bool, as_html: bool, as_json: bool) -> None:
     if days and everything:
         raise UserError("error.period")
+    if as_html and as_json:
+        raise UserError("error.format")
     home = prepare(as_json)
     if not days and not everything:
         days = DEFAULT_DAYS
+    if as_html:
+        click.echo(html_page(home, time.time(), days))
+        return
     usage = report(home, days, time.time(), _show_progress)
     if as_json:
         from claude_task.view.results.report import report_result
 
         print_json(report_result(usage))
     elif usage.breakdown.responses:
-        print_lines(view.as_text(usage))
+        from claude_task.view.report import as_text
+
+        print_lines(as_text(usage, full))
     else:
-        print_lines([say("report.empty", path=os.path.join(home.claude, "projects")), *view.apart(usage)])
+        print_lines([say("report.empty", path=os.path.join(home.claude, "projects")), *caveats(usage)])
 
 
-def _show_progress(done: int, total: int) -> None:
-    if sys.stderr.isatty():
-        line = f"{say('report.scanning')} {pad(bar(done / total, 30), 30)} {done / total:4.0%}"
-        click.echo(f"\r{line if done < total else ' ' * len(line)}\r", nl=False, err=True)
+def html_page(home: Home, now: float, days: int | None = DEFAULT_DAYS) -> str:
+    """The whole page, in the language in use."""
+    from claude_task.view.page.document import as_html
+
+    return as_html(report(home, days, now, _show_progress), settled_tasks(home, days, now))
+
+
+def _show_progress(sizes: Iterable[int], total: int) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        reading = progress.add_task(say("report.scanning"), total=total)
+        for size in sizes:
+            progress.advance(reading, size)

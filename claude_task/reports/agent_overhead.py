@@ -19,6 +19,7 @@ class StartUps(Struct, frozen=True):
 
 
 class Return(NamedTuple):
+    agent_type: str
     tokens: int
     cost: Cost
 
@@ -62,12 +63,12 @@ def _returned(report: Response, conversation: list[Response], tariff: Tariff) ->
     """A report is written to the main cache once, then re-read on every turn until the next compaction."""
     first_read = bisect_right(conversation, report.at, key=when)
     if first_read == len(conversation):
-        return Return(report.output, Cost())
+        return Return(report.agent_type, report.output, Cost())
     rereads = _next_compaction(conversation, first_read) - first_read - 1
     reader = conversation[first_read]
     written = Tokens.written(report.output, for_an_hour=reader.write_1h > 0)
     tokens = written._replace(cache_read=report.output * rereads)
-    return Return(report.output, tariff.charge(reader, tokens))
+    return Return(report.agent_type, report.output, tariff.charge(reader, tokens))
 
 
 def _next_compaction(conversation: list[Response], after: int) -> int:

@@ -23,6 +23,7 @@ class TurnGroup(Struct, frozen=True):
 
 
 class Audit(Struct, frozen=True):
+    conversations: dict[str, list[Response]]  # the main turns of each session
     turns: dict[str, list[Response]]
     after: dict[str, TurnGroup]
     switches_to: dict[str, TurnGroup]
@@ -54,6 +55,7 @@ def audit(responses: list[Response], tariff: Tariff) -> Audit:
 
     runs = agent_runs(responses)
     return Audit(
+        conversations=conversations,
         turns=turns,
         after=_summarise_each(turns, tariff),
         switches_to=_summarise_each(switches_by_model, tariff),
@@ -99,10 +101,10 @@ def _with_causes(conversation: list[Response], tariff: Tariff) -> Iterator[tuple
 
 
 def _summarise_each(groups: dict[str, list[Response]], tariff: Tariff) -> dict[str, TurnGroup]:
-    return {name: _summarise(turns, tariff) for name, turns in groups.items()}
+    return {name: summarise(turns, tariff) for name, turns in groups.items()}
 
 
-def _summarise(turns: list[Response], tariff: Tariff) -> TurnGroup:
+def summarise(turns: list[Response], tariff: Tariff) -> TurnGroup:
     cost = Cost()
     cost_if_warm = Cost()
     for batch in same_terms(turns):

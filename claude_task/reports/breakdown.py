@@ -1,17 +1,20 @@
 """Where the allowance went."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
 from operator import attrgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.prices import Tokens
-from claude_task.model.cost.responses import Response, grouped, same_terms, total_tokens
+from claude_task.model.cost.responses import Response, grouped, same_terms, total_tokens, when
 from claude_task.model.cost.tariff import Tariff, search_fees
 
-DIMENSIONS = ("kind", "project", "model", "day", "role")
+DIMENSIONS = ("project", "model", "day", "role", "session")
 KINDS = ("input", "cache_write", "cache_read", "output")
 
 
@@ -20,35 +23,84 @@ class Breakdown(Struct, frozen=True):
     tokens: dict[str, int]  # by kind
     total: Cost
     by: dict[str, dict[str, Cost]]  # each dimension's rows
+    by_day_and_model: dict[tuple[str, str], float]  # in dollars
+    by_stretch: list[Cost]
+    started_at: dict[str, float]  # each session's first response
 
 
-def break_down(days: dict[str, list[Response]], folders: dict[str, str], tariff: Tariff) -> Breakdown:
-    """`folders` has each session's project."""
-    costs: dict[str, dict[str, list[Cost]]] = {name: defaultdict(list) for name in DIMENSIONS}
-    token_counts = dict.fromkeys(KINDS, 0)
-    responses = 0
-    for day, project, role, batch in _batches(days, folders):
-        cost_by_kind = {}
-        for kind, tokens in _split_by_kind(total_tokens(batch)).items():
-            token_counts[kind] += int(sum(tokens))
-            cost_by_kind[kind] = tariff.charge(batch[0], tokens)
+def break_down(stretches: list[list[Response]], folders: dict[str, str], tariff: Tariff) -> Breakdown:
+    """Each response is in one of the `stretches`, in time order. `folders` has each session's project."""
+    tally = _Tally(folders, tariff)
+    by_stretch = []
+    for stretch in stretches:
+        costs = []
+        for day, batch in _batches(stretch):
+            costs.append(tally.add(day, batch))
+        by_stretch.append(added(costs))
+
+    token_counts, by_kind = tally.by_kind()
+    totals = {"kind": by_kind}
+    for dimension, rows in tally.costs.items():
+        totals[dimension] = {row: added(rows[row]) for row in sorted(rows)}
+    return Breakdown(
+        responses=tally.responses,
+        tokens=token_counts,
+        total=added(by_stretch),
+        by=totals,
+        by_day_and_model=dict(tally.by_day_and_model),
+        by_stretch=by_stretch,
+        started_at=tally.started_at,
+    )
+
+
+class _Tally:
+    """Prices each batch once, and adds it to every table. Another pass for each would be slow."""
+
+    def __init__(self, folders: dict[str, str], tariff: Tariff) -> None:
+        self._folders = folders
+        self._tariff = tariff
+        self._sums: list[Response] = []  # one for each batch, with all its tokens
+        self._fees = Cost()
+        self.responses = 0
+        self.costs: dict[str, dict[str, list[Cost]]] = {name: defaultdict(list) for name in DIMENSIONS}
+        self.by_day_and_model: dict[tuple[str, str], float] = defaultdict(float)
+        self.started_at: dict[str, float] = {}
+
+    def add(self, day: str, batch: list[Response]) -> Cost:
+        first = batch[0]
+        tokens = total_tokens(batch)
         fees = search_fees(batch)
-        if fees.usd:
-            cost_by_kind["web_search"] = fees
-
-        for kind, cost in cost_by_kind.items():
-            costs["kind"][kind].append(cost)
-        model = tariff.prices[batch[0].model].model
-        for dimension, row in (("project", project), ("model", model), ("day", day), ("role", role)):
-            costs[dimension][row] += cost_by_kind.values()
+        cost = self._tariff.charge(first, tokens).plus(fees)
+        self._sums.append(replace(first, **tokens._asdict()))
+        self._fees = self._fees.plus(fees)
         for response in batch:
             if response.kind != "advisor":  # advice is part of a reply
-                responses += 1
+                self.responses += 1
 
-    totals = {}
-    for dimension, rows in costs.items():
-        totals[dimension] = {row: added(parts) for row, parts in rows.items()}
-    return Breakdown(responses, token_counts, total=added(totals["day"].values()), by=totals)
+        model = self._tariff.prices[first.model].model
+        role = "main"
+        if first.agent:
+            role = "subagents"
+        self.costs["project"][self._folders.get(first.session, "")].append(cost)
+        self.costs["model"][model].append(cost)
+        self.costs["day"][day].append(cost)
+        self.costs["role"][role].append(cost)
+        self.costs["session"][first.session].append(cost)
+        self.by_day_and_model[day, model] += cost.usd
+        self.started_at[first.session] = min(first.at, self.started_at.get(first.session, first.at))
+        return cost
+
+    def by_kind(self) -> tuple[dict[str, int], dict[str, Cost]]:
+        """The tokens of each kind, and their cost."""
+        counts = dict.fromkeys(KINDS, 0)
+        costs: dict[str, Cost] = defaultdict(Cost)
+        for alike in same_terms(self._sums):
+            for kind, tokens in _split_by_kind(total_tokens(alike)).items():
+                counts[kind] += int(sum(tokens))
+                costs[kind] = costs[kind].plus(self._tariff.charge(alike[0], tokens))
+        if self._fees.usd:
+            costs["web_search"] = self._fees
+        return counts, dict(costs)
 
 
 def _split_by_kind(tokens: Tokens) -> dict[str, Tokens]:
@@ -60,18 +112,22 @@ def _split_by_kind(tokens: Tokens) -> dict[str, Tokens]:
     }
 
 
-def _batches(
-    days: dict[str, list[Response]], folders: dict[str, str]
-) -> Iterator[tuple[str, str, str, list[Response]]]:
-    """Responses that share a day, a project, a role and a price."""
-    for day, responses in days.items():
-        cells: dict[tuple[str, str], list[Response]] = defaultdict(list)
-        for (session, agent), thread in grouped(responses, attrgetter("session", "agent")).items():
-            project = folders.get(session, "")
-            if agent:
-                cells[project, "subagents"] += thread
-            else:
-                cells[project, "main"] += thread
-        for (project, role), cell in cells.items():
+def _batches(responses: list[Response]) -> Iterator[tuple[str, list[Response]]]:
+    """Responses that share a day, a session, a role and a price."""
+    for day, of_day in _by_day(responses):
+        cells: dict[tuple[str, bool], list[Response]] = defaultdict(list)
+        for (session, agent), thread in grouped(of_day, attrgetter("session", "agent")).items():
+            cells[session, bool(agent)] += thread
+        for cell in cells.values():
             for batch in same_terms(cell):
-                yield day, project, role, batch
+                yield day, batch
+
+
+def _by_day(responses: list[Response]) -> Iterator[tuple[str, list[Response]]]:
+    start = 0
+    while start < len(responses):
+        day = date.fromtimestamp(responses[start].at)
+        midnight = datetime.combine(day + timedelta(days=1), time.min).timestamp()
+        end = bisect_left(responses, midnight, start + 1, key=when)
+        yield day.isoformat(), responses[start:end]
+        start = end

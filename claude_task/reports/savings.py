@@ -1,48 +1,101 @@
 """Changes of habit, each priced on what this user really did. They overlap, so they do not add up."""
 
+from collections import defaultdict
+from collections.abc import Callable
+from operator import attrgetter
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from claude_task.model.cost.conversation import COMPACTED_CONTEXT, SUMMARY_TOKENS
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.prices import FAMILIES, Tokens
-from claude_task.model.cost.responses import Response, same_terms, total_tokens
+from claude_task.model.cost.responses import Response, grouped, same_terms, total_tokens
 from claude_task.model.cost.tariff import Tariff
-from claude_task.reports.audit import Audit
+from claude_task.reports.audit import Audit, summarise
 
 # What the advice proposes, in tokens.
 COMPACT_AT = 100_000
 SHORT_REPORT = 1_000
 
 
+class Case(Struct, frozen=True):
+    """One place where a change would have saved: a session, a prompt in one, or a type of subagent."""
+
+    saved: Cost
+    count: int  # of turns, or of subagents
+    session: str | None = None
+    agent_type: str | None = None
+    at: float = 0  # of a prompt
+
+
 class Saving(Struct, frozen=True):
     change: str
     saved: Cost
+    cases: list[Case]  # the largest first
 
 
-def best_savings(responses: list[Response], audit: Audit, tariff: Tariff, most: int = 3) -> list[Saving]:
-    main = []
-    for turns in audit.turns.values():
-        main += turns
+def find_savings(responses: list[Response], audit: Audit, tariff: Tariff) -> list[Saving]:
+    """The largest first."""
     explorers = []
     workers = []
     for run in audit.runs:
         if run[0].agent_type == "Explore":
-            explorers += run
+            explorers.append(run)
         else:
-            workers += run
-    savings = [
-        Saving("delegate", audit.after["switch"].rewriting.plus(audit.after["switch_back"].rewriting)),
-        Saving("clear_after_break", _clearing(audit.turns["idle"], tariff)),
-        Saving("compact_sooner", _compacting_sooner(main, tariff)),
-        Saving("explore_on_haiku", _moved_down(explorers, "haiku", tariff)),
-        Saving("agents_on_sonnet", _moved_down(workers, "sonnet", tariff)),
-        Saving("main_on_sonnet", _moved_down(main, "sonnet", tariff)),
-        Saving("short_reports", _shorter_reports(audit)),
-        Saving("no_fast_mode", _standard_speed(responses, tariff)),
-    ]
-    savings.sort(key=lambda saving: saving.saved.usd, reverse=True)
-    return [saving for saving in savings[:most] if saving.saved.usd > 0]
+            workers.append(run)
+    switches = grouped(audit.turns["switch"] + audit.turns["switch_back"], attrgetter("session"))
+    fast = grouped([response for response in responses if response.fast], attrgetter("session"))
+    cases_by_change = {
+        "delegate": _in_sessions(switches, _staying_on_one_model, tariff),
+        "clear_after_break": _cold_prompts(audit.turns["idle"], tariff),
+        "compact_sooner": _in_sessions(audit.conversations, _compacting_sooner, tariff),
+        "explore_on_haiku": _agents_moved_down(explorers, "haiku", tariff),
+        "agents_on_sonnet": _agents_moved_down(workers, "sonnet", tariff),
+        "main_on_sonnet": _in_sessions(audit.conversations, _on_sonnet, tariff),
+        "short_reports": _shorter_reports(audit),
+        "no_fast_mode": _in_sessions(fast, _standard_speed, tariff),
+    }
+    savings = []
+    for change, cases in cases_by_change.items():
+        gains = [case for case in cases if case.saved.usd > 0]
+        if gains:
+            gains.sort(key=attrgetter("saved.usd"), reverse=True)
+            savings.append(Saving(change, added(case.saved for case in gains), gains))
+    return sorted(savings, key=attrgetter("saved.usd"), reverse=True)
+
+
+def _in_sessions(
+    sessions: dict[str, list[Response]], saved_on: Callable[[list[Response], Tariff], Cost], tariff: Tariff
+) -> list[Case]:
+    cases = []
+    for session, turns in sessions.items():
+        cases.append(Case(saved_on(turns, tariff), count=len(turns), session=session))
+    return cases
+
+
+def _agents_moved_down(runs: list[list[Response]], family: str, tariff: Tariff) -> list[Case]:
+    saved_by_type = defaultdict(list)
+    for run in runs:
+        saved = _moved_down(run, family, tariff)
+        if saved.usd > 0:
+            saved_by_type[run[0].agent_type].append(saved)
+    return _by_agent_type(saved_by_type)
+
+
+def _by_agent_type(saved_by_type: dict[str, list[Cost]]) -> list[Case]:
+    cases = []
+    for agent_type, saved in saved_by_type.items():
+        cases.append(Case(added(saved), count=len(saved), agent_type=agent_type))
+    return cases
+
+
+def _staying_on_one_model(turns_after_switches: list[Response], tariff: Tariff) -> Cost:
+    return summarise(turns_after_switches, tariff).rewriting
+
+
+def _on_sonnet(turns: list[Response], tariff: Tariff) -> Cost:
+    return _moved_down(turns, "sonnet", tariff)
 
 
 def _moved_down(responses: list[Response], family: str, tariff: Tariff) -> Cost:
@@ -57,14 +110,15 @@ def _moved_down(responses: list[Response], family: str, tariff: Tariff) -> Cost:
     return added(saved)
 
 
-def _clearing(turns_after_breaks: list[Response], tariff: Tariff) -> Cost:
+def _cold_prompts(turns_after_breaks: list[Response], tariff: Tariff) -> list[Case]:
     """What those turns wrote beyond a fresh conversation with a short hand-over."""
-    saved = []
+    cases = []
     for turn in turns_after_breaks:
-        written = Tokens(input=turn.input, write_5m=turn.write_5m, write_1h=turn.write_1h)
-        needless_share = max(0, 1 - COMPACTED_CONTEXT / (turn.uncached or 1))
-        saved.append(tariff.charge(turn, written).times(needless_share))
-    return added(saved)
+        if turn.uncached > COMPACTED_CONTEXT:
+            written = Tokens(input=turn.input, write_5m=turn.write_5m, write_1h=turn.write_1h)
+            saved = tariff.charge(turn, written).times(1 - COMPACTED_CONTEXT / turn.uncached)
+            cases.append(Case(saved, count=1, session=turn.session, at=turn.at))
+    return cases
 
 
 def _compacting_sooner(main: list[Response], tariff: Tariff) -> Cost:
@@ -84,19 +138,14 @@ def _compacting_sooner(main: list[Response], tariff: Tariff) -> Cost:
     return saved
 
 
-def _shorter_reports(audit: Audit) -> Cost:
-    saved = []
+def _shorter_reports(audit: Audit) -> list[Case]:
+    saved_by_type = defaultdict(list)
     for returned in audit.returns:
         if returned.tokens > SHORT_REPORT:
-            saved.append(returned.cost.times(1 - SHORT_REPORT / returned.tokens))
-    return added(saved)
+            saved_by_type[returned.agent_type].append(returned.cost.times(1 - SHORT_REPORT / returned.tokens))
+    return _by_agent_type(saved_by_type)
 
 
-def _standard_speed(responses: list[Response], tariff: Tariff) -> Cost:
-    fast = []
-    standard = []
-    for response in responses:
-        if response.fast:
-            fast.append(response)
-            standard.append(replace(response, fast=False))
+def _standard_speed(fast: list[Response], tariff: Tariff) -> Cost:
+    standard = [replace(response, fast=False) for response in fast]
     return Cost(usd=tariff.total(fast).usd - tariff.total(standard).usd)

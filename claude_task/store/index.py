@@ -14,7 +14,7 @@ from claude_task.store.home import Home
 Entry = TypeVar("Entry")
 FOLDER = "transcripts"
 CHECKSUM_BYTES = 4
-SUFFIX = ".v3"  # change it whenever the scanner would read a transcript differently
+SUFFIX = ".v4"  # change it whenever the scanner would read a transcript differently
 
 
 def load_entry(home: Home, transcript: str, kind: type[Entry]) -> Entry | None:

@@ -1,7 +1,7 @@
 """Every transcript of one config folder, read through the index."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from math import inf
@@ -18,7 +18,7 @@ PARALLEL_FROM_BYTES = 50_000_000  # below this, starting the workers takes longe
 MOST_WORKERS = 4
 MOST_FILES_AT_ONCE = 1_500  # about a second's reading, when the index has none of them
 
-Progress = Callable[[int, int], None]  # bytes read, and bytes in all
+Progress = Callable[[Iterable[int], int], None]  # runs through the size of each file read, given their sum
 
 
 class Library:
@@ -107,10 +107,7 @@ class Library:
         from multiprocessing import Pool
 
         with Pool(min(MOST_WORKERS, os.cpu_count() or 1)) as pool:
-            done = 0
-            for size in pool.imap_unordered(partial(_index, self._home), new, chunksize=8):
-                done += size
-                progress(done, total)
+            progress(pool.imap_unordered(partial(_index, self._home), new, chunksize=8), total)
 
     def _responses(self, transcripts: list[Transcript], since: float) -> list[Response]:
         # Oldest file first, so that a response stays with its own session and not with a later fork.

@@ -46,6 +46,15 @@ class Purses:
             self._by_session[session] = self._find_for_session(session)
         return self._by_session[session]
 
+    def plan_at(self, session: str, at: float) -> Purse:
+        """The account of a session that is known to have been on a plan at that time."""
+        snapshot = self._snapshot(session)
+        reported = None
+        for stay in self._stays(snapshot):
+            if reported is None or stay.since < at:
+                reported = stay.purse
+        return self._as_reported(snapshot, reported, credential="login")
+
     def is_fast(self, session: str) -> bool:
         return self._snapshot(session).fast
 

@@ -1,7 +1,7 @@
 """The cache audit in `report`, as text."""
 
 from claude_task.reports.audit import Audit, TurnGroup
-from claude_task.view.layout import table
+from claude_task.view.console import lines_of, table
 from claude_task.view.numbers import dollars
 from claude_task.view.text import say
 
@@ -12,7 +12,7 @@ def as_text(audit: Audit) -> list[str]:
         rows.append(_turn_row(say(f"audit.{cause}"), turns))
     for model, turns in audit.switches_to.items():
         rows.append(_turn_row(say("audit.switch_to", model=model.removeprefix("claude-")), turns))
-    lines = table(say("audit.columns").split("|"), rows)
+    lines = lines_of(table(say("audit.columns").split("|"), rows))
 
     if audit.calls:
         lines.append("")
@@ -24,7 +24,7 @@ def as_text(audit: Audit) -> list[str]:
             hit_rate = start_ups.hits / start_ups.count
             start_up_rows.append([say(f"audit.gap.{gap}"), f"{start_ups.count:,}", f"{hit_rate:.0%}"])
     if start_up_rows:
-        lines += ["", *table(say("audit.start_columns").split("|"), start_up_rows)]
+        lines += ["", *lines_of(table(say("audit.start_columns").split("|"), start_up_rows))]
     return lines
 
 

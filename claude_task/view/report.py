@@ -1,114 +1,73 @@
 """`report`, as text."""
 
-from claude_task.model.cost.load import Cost, added
-from claude_task.model.limits.limit import WEEK
-from claude_task.reports.audit import return_cost
+import shutil
+
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
 from claude_task.reports.usage import Report
-from claude_task.view import audit
-from claude_task.view.layout import bar, pad, table
-from claude_task.view.numbers import amount, dollars
-from claude_task.view.text import plain, say, width
+from claude_task.view import audit, findings
+from claude_task.view.console import lines_of, table
+from claude_task.view.numbers import dollars
+from claude_task.view.spend_tables import MAIN_TABLES, bar_shares, rows_of
+from claude_task.view.text import say
 
-MOST_ROWS = 8
-MOST_DAYS = 31
-LABEL_CELLS = 32
-BAR_CELLS = 20
-
-Row = tuple[str, Cost]  # a label and its cost
-
-
-def as_text(report: Report) -> list[str]:
-    lines = _summary(report)
-    for dimension in report.breakdown.by:
-        title = say(f"report.by.{dimension}")
-        lines += ["", *_cost_table(report, title, _rows(report, dimension), BAR_CELLS)]
-    lines += ["", *audit.as_text(report.audit)]
-    if report.savings:
-        rows = []
-        for rank, saving in enumerate(report.savings, start=1):
-            advice = say(f"saving.{saving.change}")
-            rows.append((f"{rank}. {advice}", saving.saved))
-        lines += ["", *_cost_table(report, say("saving.title"), rows, bar_cells=0)]
-    return lines
+BRIEF_ROWS = 4
+FULL_ROWS = 12
+BAR_CELLS = 16
+BARS_FROM_COLUMNS = 76  # in a narrower terminal, the labels need the room
 
 
-def _summary(report: Report) -> list[str]:
-    total = report.breakdown.total
-    period = say("report.all")
-    if report.days:
-        period = say("report.days", days=report.days)
-    responses = f"{report.breakdown.responses:,}"
-    lines = [say("report.title", period=period, usd=dollars(total.usd), responses=responses)]
-    if report.weekly_rate:
-        lines.append(say("report.weeks", percent=_share_of_week(report, total)))
+def as_text(report: Report, full: bool) -> list[str]:
+    title, *share = findings.headline(report)
+    lines = lines_of(Text(title, style="bold"))
+    lines += _paragraphs([*share, *findings.what_happened(report)], indent=2)
+    lines += ["", *_advice(report), ""]
+    if full:
+        lines += lines_of(_spend(report, (*MAIN_TABLES, "kind", "role", "day"), FULL_ROWS))
+        lines += ["", *audit.as_text(report.audit), ""]
     else:
-        lines.append(say("report.no_rate"))
-    if report.billed_usd:
-        lines.append(say("report.billed", usd=dollars(report.billed_usd)))
-    lines += apart(report)
-    if report.guessed_prices:
-        lines.append(say("note.guessed", models=", ".join(report.guessed_prices)))
+        lines += lines_of(_spend(report, MAIN_TABLES, BRIEF_ROWS))
+        lines += ["", *lines_of(Text(say("report.more"), style="dim"))]
+    return lines + _paragraphs(findings.caveats(report), indent=0)
+
+
+def _paragraphs(sentences: list[str], indent: int) -> list[str]:
+    lines = []
+    for sentence in sentences:
+        lines += lines_of(Padding.indent(Text(sentence), indent))
     return lines
 
 
-def apart(report: Report) -> list[str]:
-    if not report.apart:
-        return []
-    responses = f"{sum(report.apart.values()):,}"
-    return [say("report.apart", responses=responses, models=", ".join(sorted(report.apart)))]
+def _advice(report: Report) -> list[str]:
+    lines = lines_of(Text(say("advice.title"), style="bold"))
+    for rank, advice in enumerate(findings.advice(report), start=1):
+        lines += _paragraphs([f"{rank}. {advice.headline}"], indent=2)
+        lines += _paragraphs(advice.cases, indent=5)
+    if not report.advice:
+        lines += _paragraphs([say("advice.none")], indent=2)
+    return lines
 
 
-def _rows(report: Report, dimension: str) -> list[Row]:
-    costs = dict(report.breakdown.by[dimension])
-    if dimension == "day":
-        newest_first = list(reversed(costs.items()))
-        return _folded(newest_first, MOST_DAYS)
-    if dimension == "role":
-        returns = return_cost(report.audit)
-        if returns.usd:
-            costs["main"] = costs["main"].minus(returns)
-            costs["returns"] = returns
-    rows = []
-    for name in sorted(costs, key=lambda name: costs[name].usd, reverse=True):
-        if dimension in ("kind", "role"):
-            label = say(f"report.row.{name}", tokens=report.breakdown.tokens.get(name))
-        else:
-            label = _tail(plain(name))
-        rows.append((label, costs[name]))
-    return _folded(rows, MOST_ROWS)
-
-
-def _folded(rows: list[Row], most: int) -> list[Row]:
-    """At most `most` rows, of which the last adds up those that do not fit."""
-    if len(rows) <= most:
-        return rows
-    rest = [cost for _, cost in rows[most - 1 :]]
-    return [*rows[: most - 1], (say("report.others", n=len(rest)), added(rest))]
-
-
-def _tail(path: str) -> str:
-    """Projects differ at the end of their paths."""
-    if width(path) <= LABEL_CELLS:
-        return path or "?"
-    while width(path) >= LABEL_CELLS:
-        path = path[1:]
-    return "…" + path
-
-
-def _share_of_week(report: Report, cost: Cost) -> str:
-    if not report.weekly_rate:
-        return ""
-    return amount(WEEK, report.weekly_rate * cost.load)
-
-
-def _cost_table(report: Report, title: str, rows: list[Row], bar_cells: int) -> list[str]:
-    week_heading = ""
+def _spend(report: Report, dimensions: tuple[str, ...], most_rows: int) -> Table:
+    """One table, so that the columns of all its parts line up."""
+    units = [say("report.cost"), ""]
     if report.weekly_rate:
-        week_heading = say("report.week")
-    heading = [pad(title, LABEL_CELLS), say("report.cost").rjust(10), week_heading, ""]
-    greatest_usd = max(cost.usd for _, cost in rows) or 1
-    body = []
-    for label, cost in rows:
-        cost_bar = bar(cost.usd / greatest_usd, bar_cells)
-        body.append([label, dollars(cost.usd), _share_of_week(report, cost), cost_bar])
-    return table(heading, body, left=(0, 3))
+        units[1] = say("report.week")
+    bar_cells = 0
+    if shutil.get_terminal_size().columns >= BARS_FROM_COLUMNS:
+        bar_cells = BAR_CELLS
+
+    cells: list[list[str | Text]] = []
+    for dimension in dimensions:
+        rows = rows_of(report, dimension, most_rows)
+        if rows:
+            heading = [say(f"report.by.{dimension}"), *units, ""]
+            cells.append([Text(title, style="bold") for title in heading])
+            units = ["", ""]
+        for row, share in zip(rows, bar_shares(rows), strict=True):
+            bar = "█" * round(share * bar_cells)
+            week = findings.share_of_week(report, row.cost)
+            cells.append([f"  {row.label}", dollars(row.cost.usd), week, bar])
+    return table([""] * 4, cells, left=(0, 3))

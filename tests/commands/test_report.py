@@ -48,7 +48,7 @@ def test_the_cache_audit(varied):
 
 def test_every_breakdown_adds_up_to_the_total(varied):
     report = varied.json("report")
-    for name in ("kind", "project", "model", "day", "role"):
+    for name in ("kind", "project", "model", "day", "role", "session"):
         for unit in ("usd", "weekly_percent"):
             assert sum(row[unit] for row in report[f"by_{name}"].values()) == pytest.approx(
                 report["totals"][unit]
@@ -64,11 +64,29 @@ def test_the_return_cost_and_the_savings(varied):
     assert saved["delegate"] == pytest.approx((52_000 * 3.9 + 39_000 * 7.8) / 1e6)
 
 
-def test_it_reads_well_at_80_columns(varied):
-    varied.write(reply_row("far", varied.now, cwd="/home/" + "深い/" * 30 + "\x1b[2Jend"), session="s2")
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("columns", [40, 60, 80])
+def test_it_fits_the_terminal_and_keeps_its_figures(varied, monkeypatch, columns, language):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    monkeypatch.setenv("LANG", language)
+    varied.write(reply_row("far", varied.now, cwd="/home/" + "深い/" * 30), session="s2")
     text = varied.text("report")
-    assert max(map(width, text.splitlines())) <= 80
-    assert all(part in text for part in ("█", "re-reading their reports", r"\x1b[2Jend", "1. Run the main"))
+    assert max(map(width, text.splitlines())) <= columns
+    assert "$0.04 " in text
+
+
+def test_a_folders_name_stays_text(world):
+    world.write(reply_row("odd", START, cwd="/[bold]:smile:[/x]\x1b[2J"))
+    text = world.text("report")
+    assert r"/[bold]:smile:[/x]\x1b[2J" in text
+    assert "\x1b" not in text
+
+
+def test_the_full_report_adds_the_other_tables_and_the_audit(varied):
+    brief, full = varied.text("report"), varied.text("report", "--full")
+    for part in ("By day", "cache read (", "re-reading their reports", "a switch back"):
+        assert part in full
+        assert part not in brief
 
 
 def test_the_period(world):

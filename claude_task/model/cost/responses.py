@@ -40,6 +40,8 @@ class Response(Struct, frozen=True, array_like=True, gc=False):
     headless: bool = False  # from `claude -p` or the SDK
     credential: str = ""  # "login", "key" or "token", where the transcript says
     billed: bool = False  # known to have spent no plan
+    runs_us: bool = False  # it calls claude-task
+    runs_others: bool = False  # it calls any other tool or command
 
     @property
     def tokens(self) -> Tokens:

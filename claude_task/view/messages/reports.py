@@ -54,10 +54,6 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{period}: {usd} at list price, {responses} responses",
         "{period}: 定価換算で {usd}、応答{responses}回",
     ),
-    "report.billed": (
-        "{usd} of it was billed, and spent no plan.",
-        "うち {usd} は請求分で、プランは使っていません。",
-    ),
     "report.apart": (
         "Left out: {responses} responses on other models or from other config folders ({models}).",
         "集計対象外: 他のモデルや他の設定フォルダーの応答{responses}回({models})。",
@@ -106,24 +102,6 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "audit.gap.under_5m": ("under 5 minutes", "5分未満"),
     "audit.gap.under_1h": ("5 minutes to an hour", "5分〜1時間"),
     "audit.gap.longer": ("over an hour", "1時間超"),
-    "saving.title": ("What would have saved most", "効果の大きい節約方法"),
-    "saving.delegate": ("Delegate instead of switching models", "モデルを切り替えずに委任する"),
-    "saving.clear_after_break": (
-        "/clear after a break, not a cold cache",
-        "休憩でキャッシュが切れたら /clear する",
-    ),
-    "saving.compact_sooner": ("/compact at 100k tokens", "100k トークンで /compact する"),
-    "saving.explore_on_haiku": ("Run Explore on Haiku", "Explore を Haiku で動かす"),
-    "saving.agents_on_sonnet": (
-        "Run Opus and Fable subagents on Sonnet",
-        "Opus・Fable のサブエージェントを Sonnet にする",
-    ),
-    "saving.main_on_sonnet": ("Run the main conversation on Sonnet", "メインの会話を Sonnet にする"),
-    "saving.short_reports": (
-        "Keep subagent reports to 1,000 tokens",
-        "サブエージェントの報告を1,000トークンに抑える",
-    ),
-    "saving.no_fast_mode": ("Turn fast mode off", "高速モードをオフにする"),
     # demo
     "demo.unknown": (
         "Day one. No reading has arrived, so there are dollars but no percent.",

@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from claude_task.model.cost.load import Cost
+from claude_task.model.limits.cut_offs import CutOff
+from claude_task.model.limits.limit import HOUR
 from claude_task.reports.audit import Audit, TurnGroup, return_cost
+from claude_task.reports.savings import Saving
 from claude_task.reports.usage import Report
 from claude_task.view.results.base import About, Result
 
@@ -52,8 +55,54 @@ class PossibleSaving(Spend):
 
 
 @dataclass(kw_only=True)
+class AdviceCase(Spend):
+    session: Annotated[str | None, About("The session, for advice about conversations.")]
+    agent_type: Annotated[str | None, About("The type, for advice about subagents; empty if unknown.")]
+    at: Annotated[int | None, About("When a cold prompt was sent, in epoch seconds.")]
+    count: Annotated[int, About("The turns, or the subagents, that it covers.")]
+
+
+@dataclass(kw_only=True)
+class Advice(PossibleSaving):
+    cases: Annotated[list[AdviceCase], About("Where it would have saved, the largest first.")]
+
+
+@dataclass(kw_only=True)
+class LimitReached:
+    window: Annotated[str, About("The limit, as Claude Code names it.")]
+    at: Annotated[int, About("When work was stopped, in epoch seconds.")]
+    until: Annotated[int, About("The reset, or the time when work went on, if that was sooner.")]
+    sessions: Annotated[list[str], About("The sessions that met it.")]
+
+
+@dataclass(kw_only=True)
+class EndedWeek:
+    resets_at: Annotated[int, About("When it ended, in epoch seconds.")]
+    used: Annotated[float, About("Percent used at its last reading.")]
+    expired: Annotated[float | None, About("Points left unused; null if its end was not seen.")]
+
+
+@dataclass(kw_only=True)
+class OwnCost(Spend):
+    turns: Annotated[int, About("Turns that called claude-task and nothing else.")]
+
+
+@dataclass(kw_only=True)
+class SessionSpend(Spend):
+    folder: Annotated[str, About("Its project folder.")]
+    started_at: Annotated[int, About("Its first response in the period, in epoch seconds.")]
+
+
+@dataclass(kw_only=True)
+class WindowSpend(Spend):
+    started_at: Annotated[int, About("In epoch seconds.")]
+    resets_at: Annotated[int, About("In epoch seconds.")]
+    used: Annotated[float | None, About("Its highest known percent; null if its times are inferred.")]
+
+
+@dataclass(kw_only=True)
 class ReportResult(Result):
-    """Where the allowance went, and what would have saved most."""
+    """What happened, what would have saved most, and where the allowance went."""
 
     days: Annotated[int | None, About("How far back the report looks; null for all time.")]
     totals: Annotated[Totals, About("Over the whole period.")]
@@ -62,6 +111,14 @@ class ReportResult(Result):
     by_model: Annotated[dict[str, Spend], About("By model.")]
     by_day: Annotated[dict[str, Spend], About("By local date.")]
     by_role: Annotated[dict[str, Spend], About("Main conversations against subagents.")]
+    by_session: Annotated[dict[str, SessionSpend], About("By session, with its subagents.")]
+    by_window: Annotated[list[WindowSpend], About("By 5-hour window, oldest first; without billed spend.")]
+    cut_offs: Annotated[list[LimitReached], About("Each time that a limit stopped work, oldest first.")]
+    locked_out_hours: Annotated[float, About("The length of the cut-offs so far, overlaps counted once.")]
+    weeks: Annotated[list[EndedWeek], About("The weeks that ended in the period, oldest first.")]
+    extra_usage_usd: Annotated[float, About("The part of billed_usd that sessions on a plan spent.")]
+    own_cost: Annotated[OwnCost, About("What calling claude-task added.")]
+    advice: Annotated[list[Advice], About("The savings that are large enough to matter, with their cases.")]
     return_cost: Annotated[Spend, About("Re-reading subagents' reports; part of by_role.main.")]
     audit: Annotated[CacheAudit, About("What made conversations be written again.")]
     savings: Annotated[list[PossibleSaving], About("The largest first. They overlap.")]
@@ -87,6 +144,14 @@ def report_result(report: Report) -> ReportResult:
         by_model=_table(breakdown.by["model"], rate),
         by_day=_table(breakdown.by["day"], rate),
         by_role=_table(breakdown.by["role"], rate),
+        by_session=_sessions(report),
+        by_window=_windows(report),
+        cut_offs=[_cut_off(cut_off) for cut_off in report.cut_offs],
+        locked_out_hours=round(report.locked_out_seconds / HOUR, 2),
+        weeks=_ended_weeks(report),
+        extra_usage_usd=report.extra_usage_usd,
+        own_cost=OwnCost(**vars(_spend(report.own_cost, rate)), turns=report.own_turns),
+        advice=[_advice(saving, rate) for saving in report.advice],
         return_cost=_spend(return_cost(report.audit), rate),
         audit=_audit(report.audit, rate),
         savings=savings,
@@ -94,6 +159,61 @@ def report_result(report: Report) -> ReportResult:
         apart=report.apart,
         guessed_prices=report.guessed_prices,
     )
+
+
+def _sessions(report: Report) -> dict[str, SessionSpend]:
+    sessions = {}
+    for session, cost in report.breakdown.by["session"].items():
+        sessions[session] = SessionSpend(
+            **vars(_spend(cost, report.weekly_rate)),
+            folder=report.folders.get(session, ""),
+            started_at=round(report.breakdown.started_at[session]),
+        )
+    return sessions
+
+
+def _windows(report: Report) -> list[WindowSpend]:
+    windows = []
+    for window, cost in report.windows:
+        spend = WindowSpend(
+            **vars(_spend(cost, report.weekly_rate)),
+            started_at=round(window.started_at),
+            resets_at=round(window.resets_at),
+            used=window.used,
+        )
+        windows.append(spend)
+    return windows
+
+
+def _cut_off(cut_off: CutOff) -> LimitReached:
+    return LimitReached(
+        window=cut_off.window, at=round(cut_off.at), until=round(cut_off.until), sessions=cut_off.sessions
+    )
+
+
+def _ended_weeks(report: Report) -> list[EndedWeek]:
+    weeks = []
+    for week in report.weeks:
+        if week.has_ended:
+            outcome = week.outcome
+            weeks.append(
+                EndedWeek(resets_at=round(outcome.resets_at), used=outcome.used, expired=week.expired)
+            )
+    return weeks
+
+
+def _advice(saving: Saving, weekly_rate: float | None) -> Advice:
+    cases = []
+    for case in saving.cases:
+        described = AdviceCase(
+            **vars(_spend(case.saved, weekly_rate)),
+            session=case.session,
+            agent_type=case.agent_type,
+            at=round(case.at) or None,
+            count=case.count,
+        )
+        cases.append(described)
+    return Advice(**vars(_spend(saving.saved, weekly_rate)), change=saving.change, cases=cases)
 
 
 def _spend(cost: Cost, weekly_rate: float | None) -> Spend:

@@ -1,0 +1,60 @@
+"""Builds the page as a tree, so that no text can become markup."""
+
+from xml.etree.ElementTree import Element
+
+from claude_task.view.text import plain
+
+
+def tag(name: str, *children: Element, text: str = "", css: str = "", **attributes: str | float) -> Element:
+    """`css` is the class. An underscore in an attribute's name stands for a hyphen."""
+    element = Element(name)
+    element.text = plain(text)
+    element.extend(children)
+    if css:
+        element.set("class", css)
+    for attribute, value in attributes.items():
+        element.set(attribute.replace("_", "-"), plain(str(value)))
+    return element
+
+
+def percent(share: float) -> str:
+    """Charts are laid out in percent, so that they fit any width while their text keeps its size."""
+    return f"{share:.2%}"
+
+
+def chart(label: str, css: str, *marks: Element) -> Element:
+    return tag("div", tag("svg", *marks, role="img", aria_label=label), css=f"chart {css}")
+
+
+def tooltip(text: str) -> Element:
+    return tag("title", text=text)
+
+
+def gridline(share: float, label: str) -> Element:
+    """At `share` of the height from the bottom."""
+    height = percent(1 - share)
+    line = tag("line", css="grid", x1=0, x2="100%", y1=height, y2=height)
+    return tag("g", line, tag("text", text=label, css="end", x=-6, y=height, dy=4))
+
+
+def tick(share: float, label: str) -> Element:
+    """Below the chart, at `share` of its width."""
+    return tag("text", text=label, css="middle", x=percent(share), y="100%", dy=16)
+
+
+def legend(labels_by_css: dict[str, str]) -> Element:
+    keys = tag("ul", css="legend")
+    for css, label in labels_by_css.items():
+        keys.append(tag("li", tag("i", css=css), tag("span", text=label)))
+    return keys
+
+
+def table(heading: list[str], rows: list[list[str]]) -> Element:
+    drawn = tag("table", tag("tr", *[tag("th", text=title) for title in heading]))
+    for row in rows:
+        drawn.append(tag("tr", *[tag("td", text=cell) for cell in row]))
+    return drawn
+
+
+def note(text: str) -> Element:
+    return tag("p", text=text, css="note")

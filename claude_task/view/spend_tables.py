@@ -1,0 +1,91 @@
+"""The tables of `report`, as rows that the text and the page share."""
+
+import time
+from typing import NamedTuple
+
+from claude_task.model.cost.load import Cost, added
+from claude_task.model.limits.limit import FIVE_HOURS
+from claude_task.reports.audit import return_cost
+from claude_task.reports.usage import Report
+from claude_task.reports.windows import Window
+from claude_task.view.findings import moment, session_name
+from claude_task.view.numbers import exact
+from claude_task.view.text import plain, say, width
+
+MAIN_TABLES = ("session", "window", "project", "model")
+MOST_DAYS = 31
+PATH_CELLS = 36
+
+
+class Row(NamedTuple):
+    label: str
+    cost: Cost
+    is_the_rest: bool = False
+
+
+def rows_of(report: Report, dimension: str, most: int) -> list[Row]:
+    """At most `most` rows, of which the last adds up those that do not fit."""
+    if dimension == "day":
+        most = MOST_DAYS
+    ranked = _ranked(report, dimension)
+    shown = ranked
+    if len(ranked) > most:
+        shown = ranked[: most - 1]
+    rows = [Row(_label(report, dimension, subject), cost) for subject, cost in shown]
+    rest = [cost for _, cost in ranked[len(shown) :]]
+    if rest:
+        rows.append(Row(say("report.others", n=f"{len(rest):,}"), added(rest), is_the_rest=True))
+    return rows
+
+
+def bar_shares(rows: list[Row]) -> list[float]:
+    """The rest gets no bar, which would dwarf the others."""
+    amounts = []
+    for row in rows:
+        if row.is_the_rest:
+            amounts.append(0.0)
+        else:
+            amounts.append(row.cost.usd)
+    greatest = max(amounts, default=0) or 1
+    return [usd / greatest for usd in amounts]
+
+
+def _ranked(report: Report, dimension: str) -> list[tuple[str | Window, Cost]]:
+    if dimension == "window":
+        return sorted(report.windows, key=lambda row: row[1].usd, reverse=True)
+    costs = dict(report.breakdown.by[dimension])
+    if dimension == "day":
+        return list(reversed(costs.items()))
+    if dimension == "role":
+        returns = return_cost(report.audit)
+        if returns.usd:
+            costs["main"] = costs["main"].minus(returns)
+            costs["returns"] = returns
+    return sorted(costs.items(), key=lambda row: row[1].usd, reverse=True)
+
+
+def _label(report: Report, dimension: str, subject: str | Window) -> str:
+    if isinstance(subject, Window):
+        return _window_label(subject, report.now)
+    if dimension == "session":
+        return session_name(report, subject)
+    if dimension in ("kind", "role"):
+        return say(f"report.row.{subject}", tokens=report.breakdown.tokens.get(subject))
+    return _tail(plain(subject))
+
+
+def _window_label(window: Window, now: float) -> str:
+    span = moment(window.started_at, now) + time.strftime("-%H:%M", time.localtime(window.resets_at))
+    if window.used is None:
+        return f"~{span}"
+    return say("report.window.used", span=span, percent=exact(FIVE_HOURS, window.used))
+
+
+def _tail(path: str) -> str:
+    """Projects differ at the end of their paths."""
+    if width(path) <= PATH_CELLS:
+        return path or "?"
+    path = path[-4 * PATH_CELLS :]  # so that a very long path takes no longer
+    while width(path) >= PATH_CELLS:
+        path = path[1:]
+    return "…" + path
