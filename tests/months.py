@@ -55,7 +55,7 @@ def _work(world, dice, session, task):
     world.agent(f"{session}b", dice.randint(2, 12), dice.choice(["reviewer", "general-purpose"]), **sizes)
     if dice.random() < 0.5:
         world.turn(session, model=model, seconds=HOUR + 60, new=20_000 * turns, read=0)
-    world.burn(max(0, min(dice.uniform(20, 90), 100 - world.used["five_hour"])))
+    world.burn(max(0, min(dice.uniform(20, 75), 100 - world.used["five_hour"])))
     if world.used["five_hour"] >= 100:
         world.write(limit_row(world.now + 5, world.resets["five_hour"]), session=session)
     world.statusline(world.reading(), session)

@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from claude_task.model.cost.load import Cost
-from claude_task.model.limits.limit import DAY, HOUR, WEEK, WINDOWS
+from claude_task.model.limits.limit import DAY, FULL, HOUR, WEEK, WINDOWS
 from claude_task.reports.savings import Case, Saving
 from claude_task.reports.usage import Report
 from claude_task.view.numbers import amount, count, dollars, duration
@@ -112,10 +112,10 @@ def _expired(report: Report) -> list[str]:
     points = sum(week.expired or 0 for week in known)
     if points < 1:
         return []
-    percent = f"{points:,.0f}%"
+    mean = f"{points / len(known):.0f}%"
     if len(known) == 1:
-        return [say("happened.expired.one", percent=percent, day=day(known[0].outcome.resets_at, report.now))]
-    return [say("happened.expired", weeks=len(known), percent=percent, mean=f"{points / len(known):.0f}%")]
+        return [say("happened.expired.one", percent=mean, day=day(known[0].outcome.resets_at, report.now))]
+    return [say("happened.expired", weeks=len(known), mean=mean, total=f"{points / FULL:.1f}")]
 
 
 def _advice(report: Report, saving: Saving) -> Advice:

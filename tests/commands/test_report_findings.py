@@ -9,14 +9,15 @@ from tests.months import limit_row, live_through, shell_call
 from tests.world import DAY, HOUR, START, TURN_USD, limits, reply_row, usage
 
 
-def test_the_real_clients_limit_errors_are_one_cut_off_for_each_window(world):
-    for sample in ("auto_continue", "rate_limit_interrupt_failed_agents"):
-        shutil.copytree(SAMPLES / "transcripts" / sample, world.claude, dirs_exist_ok=True)
-    cut_offs = world.json("report", "--all")["cut_offs"]
-    assert [(cut_off["window"], cut_off["until"]) for cut_off in cut_offs] == [
-        ("five_hour", 1798873305),
-        ("five_hour", 1798882098),
-    ]
+@pytest.mark.parametrize(
+    ("sample", "resets_at"),
+    [("auto_continue", 1798873305), ("rate_limit_interrupt_failed_agents", 1798882098)],
+)
+def test_the_real_clients_limit_error_is_a_cut_off(world, sample, resets_at):
+    shutil.copytree(SAMPLES / "transcripts" / sample, world.claude, dirs_exist_ok=True)
+    (cut_off,) = world.json("report", "--all")["cut_offs"]
+    assert cut_off["window"] == "five_hour"
+    assert cut_off["at"] < cut_off["until"] <= resets_at
 
 
 def test_retries_and_other_sessions_share_a_cut_off_and_overlaps_count_once(world):

@@ -18,8 +18,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{day} に終わった週は、{percent} が未使用のまま失効しました。",
     ),
     "happened.expired": (
-        "Over {weeks} weeks, {percent} of a week's allowance expired unused: {mean} a week.",
-        "{weeks} 週間で、週の上限の {percent} 分が未使用のまま失効しました (週平均 {mean})。",
+        "Over {weeks} weeks, {mean} a week expired unused: {total} weeks' allowance in all.",
+        "{weeks} 週間で、週平均 {mean} が未使用のまま失効しました (合計 {total} 週分)。",
     ),
     "happened.extra": (
         "Paid extra usage, past a full limit or in fast mode: {usd}.",
@@ -28,7 +28,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "happened.billed": ("Billed outside any plan: {usd}.", "プラン外の請求は {usd} です。"),
     "happened.own": (
         "claude-task's own calls took {turns}: {amount}, or {share} of the spend.",
-        "claude-task 自体の呼び出しは {turns}、{amount}で、支出の {share} でした。",
+        "claude-task 自体の呼び出しは {turns}、{amount} で、支出の {share} でした。",
     ),
     "happened.points": ("{percent} of a week", "週の {percent}"),
     # Advice
@@ -40,7 +40,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "モデルを切り替えず、サブエージェントに任せる",
     ),
     "advice.clear_after_break": (
-        "/clear before going on with a long conversation after a break",
+        "/clear a long conversation after a break",
         "休憩の後は、長い会話を続ける前に /clear する",
     ),
     "advice.compact_sooner": (
@@ -49,8 +49,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     ),
     "advice.explore_on_haiku": ("Run Explore on Haiku", "Explore を Haiku で動かす"),
     "advice.agents_on_sonnet": (
-        "Run these subagents on Sonnet, not Opus or Fable",
-        "次のサブエージェントを Opus や Fable ではなく Sonnet で動かす",
+        "Run these subagents on Sonnet",
+        "次のサブエージェントを Sonnet で動かす",
     ),
     "advice.main_on_sonnet": (
         "Run sessions like these on Sonnet, if it can do the work",
@@ -61,14 +61,14 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "サブエージェントの報告を 1,000 トークンまでにする",
     ),
     "advice.no_fast_mode": ("Turn fast mode off", "高速モードを切る"),
-    "case.session": ("session {session}, {turns}: {amount}", "セッション {session}、{turns}: {amount}"),
+    "case.session": ("{session}, {turns}: {amount}", "{session}、{turns}: {amount}"),
     "case.prompt": (
         "cold prompt at {time} in {project}: {amount}",
         "{time} の {project} でのキャッシュ切れ: {amount}",
     ),
     "case.agents": ("{type} ×{count}: {amount}", "{type} ×{count}: {amount}"),
     "case.untyped": ("subagents of unknown type", "種類が不明なサブエージェント"),
-    "case.more": ("{case} (and {count} more)", "{case} (ほか {count} 件)"),
+    "case.more": ("{case} (+{count} more)", "{case} (ほか {count} 件)"),
     # Tables
     "report.by.session": ("By session", "セッション別"),
     "report.by.window": ("By 5-hour window", "5時間枠別"),
