@@ -32,7 +32,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     ),
     "happened.points": ("{percent} of a week", "週の {percent}"),
     # Advice
-    "advice.title": ("What would have saved most", "節約できたこと"),
+    "advice.title": ("What would have saved most", "効果の大きい節約方法"),
     "advice.none": ("Nothing large enough to be worth a change.", "変えるほどの無駄はありません。"),
     "advice.line": ("{advice}: {amount}", "{advice}: {amount}"),
     "advice.delegate": (
@@ -60,7 +60,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "Ask subagents for reports of 1,000 tokens",
         "サブエージェントの報告を 1,000 トークンまでにする",
     ),
-    "advice.no_fast_mode": ("Turn fast mode off", "高速モードを切る"),
+    "advice.no_fast_mode": ("Turn fast mode off", "高速モードをオフにする"),
     "case.session": ("{session}, {turns}: {amount}", "{session}、{turns}: {amount}"),
     "case.prompt": (
         "cold prompt at {time} in {project}: {amount}",
@@ -75,8 +75,10 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "report.window.used": ("{span}, to {percent}", "{span}、{percent} まで"),
     "report.more": (
         "--full adds days, tokens and the cache audit; --html draws charts.",
-        "--full で日別・トークン別・キャッシュ監査を、--html でグラフを表示します。",
+        "--full で日別・トークン別・キャッシュ点検を、--html でグラフを表示します。",
     ),
+    "help.report.full": ("Longer tables, and the cache audit.", "長い表とキャッシュ点検も表示します。"),
+    "help.report.html": ("Print a page with charts.", "グラフ付きのページを出力します。"),
     "error.format": (
         "Give either --html or --json.",
         "--html と --json はどちらか一方だけ指定してください。",
@@ -101,12 +103,12 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "page.spend.day": ("Spend by day and model", "日別・モデル別の支出"),
     "page.spend.week": ("Spend by week and model", "週別・モデル別の支出"),
     "page.forecasts": ("Forecast against actual", "予測と実績"),
-    "page.forecasts.none": ("No task settled in this period.", "この期間に完了したタスクはありません。"),
+    "page.forecasts.none": ("No task settled in this period.", "この期間に確定したタスクはありません。"),
     "page.axis.forecast": ("forecast →", "予測 →"),
     "page.axis.actual": ("↑ actual", "↑ 実績"),
     "page.key.exact": ("as forecast", "予測どおり"),
-    "page.key.held": ("within its bad case", "悪いケースの範囲内"),
-    "page.key.missed": ("past its bad case", "悪いケースを超過"),
+    "page.key.held": ("within its bad case", "悪い場合の見込み以内"),
+    "page.key.missed": ("past its bad case", "悪い場合の見込みを超過"),
     "page.task": ("{task}: forecast {forecast}, actual {actual}", "{task}: 予測 {forecast}、実績 {actual}"),
     "page.misses": ("Furthest over|forecast|actual", "超過が大きいタスク|予測|実績"),
 }
