@@ -52,7 +52,7 @@ def _work(world, dice, session, task):
         )
     world.run("--done", session=session)
     world.agent(f"{session}a", 3, "Explore", model=HAIKU, **sizes)
-    world.agent(f"{session}b", dice.randint(2, 12), dice.choice(["reviewer", "general-purpose"]), **sizes)
+    world.agent(f"{session}b", dice.randint(2, 6), dice.choice(["reviewer", "general-purpose"]), **sizes)
     if dice.random() < 0.5:
         world.turn(session, model=model, seconds=HOUR + 60, new=20_000 * turns, read=0)
     world.burn(max(0, min(dice.uniform(20, 75), 100 - world.used["five_hour"])))

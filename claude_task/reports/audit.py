@@ -25,13 +25,24 @@ class TurnGroup(Struct, frozen=True):
 class Audit(Struct, frozen=True):
     conversations: dict[str, list[Response]]  # the main turns of each session
     turns: dict[str, list[Response]]
-    after: dict[str, TurnGroup]
-    switches_to: dict[str, TurnGroup]
+    tariff: Tariff
     calls: int
     calls_without_model: int
     start_ups: dict[str, StartUps]  # by the gap since the session's previous subagent started
     runs: list[list[Response]]
     returns: list[Return]
+
+    @property
+    def switches(self) -> list[Response]:
+        return self.turns["switch"] + self.turns["switch_back"]
+
+    def after(self) -> dict[str, TurnGroup]:
+        """On demand, since it takes a pass over every turn, and the brief report has no use for it."""
+        return _summarise_each(self.turns, self.tariff)
+
+    def switches_to(self) -> dict[str, TurnGroup]:
+        by_model = grouped(self.switches, lambda turn: self.tariff.prices[turn.model].model)
+        return _summarise_each(by_model, self.tariff)
 
 
 def audit(responses: list[Response], tariff: Tariff) -> Audit:
@@ -42,8 +53,6 @@ def audit(responses: list[Response], tariff: Tariff) -> Audit:
     for conversation in conversations.values():
         for cause, turn in _with_causes(conversation, tariff):
             turns[cause].append(turn)
-    switches = turns["switch"] + turns["switch_back"]
-    switches_by_model = grouped(switches, lambda turn: tariff.prices[turn.model].model)
 
     calls = 0
     calls_without_model = 0
@@ -57,8 +66,7 @@ def audit(responses: list[Response], tariff: Tariff) -> Audit:
     return Audit(
         conversations=conversations,
         turns=turns,
-        after=_summarise_each(turns, tariff),
-        switches_to=_summarise_each(switches_by_model, tariff),
+        tariff=tariff,
         calls=calls,
         calls_without_model=calls_without_model,
         start_ups=start_ups(runs),

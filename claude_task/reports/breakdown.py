@@ -26,6 +26,7 @@ class Breakdown(Struct, frozen=True):
     by_day_and_model: dict[tuple[str, str], float]  # in dollars
     by_stretch: list[Cost]
     started_at: dict[str, float]  # each session's first response
+    sums: list[Response]  # each has the tokens of many on the same terms, which makes repricing quick
 
 
 def break_down(stretches: list[list[Response]], folders: dict[str, str], tariff: Tariff) -> Breakdown:
@@ -50,6 +51,7 @@ def break_down(stretches: list[list[Response]], folders: dict[str, str], tariff:
         by_day_and_model=dict(tally.by_day_and_model),
         by_stretch=by_stretch,
         started_at=tally.started_at,
+        sums=tally.sums,
     )
 
 
@@ -59,7 +61,7 @@ class _Tally:
     def __init__(self, folders: dict[str, str], tariff: Tariff) -> None:
         self._folders = folders
         self._tariff = tariff
-        self._sums: list[Response] = []  # one for each batch, with all its tokens
+        self.sums: list[Response] = []
         self._fees = Cost()
         self.responses = 0
         self.costs: dict[str, dict[str, list[Cost]]] = {name: defaultdict(list) for name in DIMENSIONS}
@@ -71,11 +73,10 @@ class _Tally:
         tokens = total_tokens(batch)
         fees = search_fees(batch)
         cost = self._tariff.charge(first, tokens).plus(fees)
-        self._sums.append(replace(first, **tokens._asdict()))
+        self.sums.append(replace(first, **tokens._asdict()))
         self._fees = self._fees.plus(fees)
-        for response in batch:
-            if response.kind != "advisor":  # advice is part of a reply
-                self.responses += 1
+        if first.kind != "advisor":  # advice is part of a reply
+            self.responses += len(batch)
 
         model = self._tariff.prices[first.model].model
         role = "main"
@@ -94,7 +95,7 @@ class _Tally:
         """The tokens of each kind, and their cost."""
         counts = dict.fromkeys(KINDS, 0)
         costs: dict[str, Cost] = defaultdict(Cost)
-        for alike in same_terms(self._sums):
+        for alike in same_terms(self.sums):
             for kind, tokens in _split_by_kind(total_tokens(alike)).items():
                 counts[kind] += int(sum(tokens))
                 costs[kind] = costs[kind].plus(self._tariff.charge(alike[0], tokens))
@@ -113,11 +114,11 @@ def _split_by_kind(tokens: Tokens) -> dict[str, Tokens]:
 
 
 def _batches(responses: list[Response]) -> Iterator[tuple[str, list[Response]]]:
-    """Responses that share a day, a session, a role and a price."""
+    """Responses that share a day, a session, a role, a kind and a price."""
     for day, of_day in _by_day(responses):
-        cells: dict[tuple[str, bool], list[Response]] = defaultdict(list)
-        for (session, agent), thread in grouped(of_day, attrgetter("session", "agent")).items():
-            cells[session, bool(agent)] += thread
+        cells: dict[tuple[str, bool, str], list[Response]] = defaultdict(list)
+        for (session, agent, kind), thread in grouped(of_day, attrgetter("session", "agent", "kind")).items():
+            cells[session, bool(agent), kind] += thread
         for cell in cells.values():
             for batch in same_terms(cell):
                 yield day, batch

@@ -23,9 +23,9 @@ class Case(Struct, frozen=True):
     """One place where a change would have saved: a session, a prompt in one, or a type of subagent."""
 
     saved: Cost
-    count: int  # of turns, or of subagents
     session: str | None = None
     agent_type: str | None = None
+    agents: int = 0  # of that type
     at: float = 0  # of a prompt
 
 
@@ -35,8 +35,8 @@ class Saving(Struct, frozen=True):
     cases: list[Case]  # the largest first
 
 
-def find_savings(responses: list[Response], audit: Audit, tariff: Tariff) -> list[Saving]:
-    """The largest first."""
+def find_savings(sums: list[Response], audit: Audit, tariff: Tariff) -> list[Saving]:
+    """The largest first. `sums` are the breakdown's."""
     explorers = []
     workers = []
     for run in audit.runs:
@@ -44,17 +44,17 @@ def find_savings(responses: list[Response], audit: Audit, tariff: Tariff) -> lis
             explorers.append(run)
         else:
             workers.append(run)
-    switches = grouped(audit.turns["switch"] + audit.turns["switch_back"], attrgetter("session"))
-    fast = grouped([response for response in responses if response.fast], attrgetter("session"))
+    main = [response for response in sums if response.is_main_turn]
+    fast = [response for response in sums if response.fast]
     cases_by_change = {
-        "delegate": _in_sessions(switches, _staying_on_one_model, tariff),
+        "delegate": _in_sessions(_by_session(audit.switches), _staying_on_one_model, tariff),
         "clear_after_break": _cold_prompts(audit.turns["idle"], tariff),
         "compact_sooner": _in_sessions(audit.conversations, _compacting_sooner, tariff),
         "explore_on_haiku": _agents_moved_down(explorers, "haiku", tariff),
         "agents_on_sonnet": _agents_moved_down(workers, "sonnet", tariff),
-        "main_on_sonnet": _in_sessions(audit.conversations, _on_sonnet, tariff),
+        "main_on_sonnet": _in_sessions(_by_session(main), _on_sonnet, tariff),
         "short_reports": _shorter_reports(audit),
-        "no_fast_mode": _in_sessions(fast, _standard_speed, tariff),
+        "no_fast_mode": _in_sessions(_by_session(fast), _standard_speed, tariff),
     }
     savings = []
     for change, cases in cases_by_change.items():
@@ -65,12 +65,16 @@ def find_savings(responses: list[Response], audit: Audit, tariff: Tariff) -> lis
     return sorted(savings, key=attrgetter("saved.usd"), reverse=True)
 
 
+def _by_session(responses: list[Response]) -> dict[str, list[Response]]:
+    return grouped(responses, attrgetter("session"))
+
+
 def _in_sessions(
     sessions: dict[str, list[Response]], saved_on: Callable[[list[Response], Tariff], Cost], tariff: Tariff
 ) -> list[Case]:
     cases = []
     for session, turns in sessions.items():
-        cases.append(Case(saved_on(turns, tariff), count=len(turns), session=session))
+        cases.append(Case(saved_on(turns, tariff), session=session))
     return cases
 
 
@@ -86,7 +90,7 @@ def _agents_moved_down(runs: list[list[Response]], family: str, tariff: Tariff) 
 def _by_agent_type(saved_by_type: dict[str, list[Cost]]) -> list[Case]:
     cases = []
     for agent_type, saved in saved_by_type.items():
-        cases.append(Case(added(saved), count=len(saved), agent_type=agent_type))
+        cases.append(Case(added(saved), agent_type=agent_type, agents=len(saved)))
     return cases
 
 
@@ -117,7 +121,7 @@ def _cold_prompts(turns_after_breaks: list[Response], tariff: Tariff) -> list[Ca
         if turn.uncached > COMPACTED_CONTEXT:
             written = Tokens(input=turn.input, write_5m=turn.write_5m, write_1h=turn.write_1h)
             saved = tariff.charge(turn, written).times(1 - COMPACTED_CONTEXT / turn.uncached)
-            cases.append(Case(saved, count=1, session=turn.session, at=turn.at))
+            cases.append(Case(saved, session=turn.session, at=turn.at))
     return cases
 
 

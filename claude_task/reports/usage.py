@@ -67,7 +67,7 @@ def report(home: Home, days: int | None, now: float, progress: Progress) -> Repo
     breakdown = break_down([*on_plans, billed], folders, tariff)
     *window_costs, billed_cost = breakdown.by_stretch
     cache_audit = audit(responses, tariff)
-    savings = find_savings(responses, cache_audit, tariff)
+    savings = find_savings(breakdown.sums, cache_audit, tariff)
     weekly_rate = books.metering("").meter.rates.get(WEEK.name)
     own = summarise(_own_turns(responses), tariff)
     return Report(

@@ -8,9 +8,9 @@ from claude_task.view.text import say
 
 def as_text(audit: Audit) -> list[str]:
     rows = []
-    for cause, turns in audit.after.items():
+    for cause, turns in audit.after().items():
         rows.append(_turn_row(say(f"audit.{cause}"), turns))
-    for model, turns in audit.switches_to.items():
+    for model, turns in audit.switches_to().items():
         rows.append(_turn_row(say("audit.switch_to", model=model.removeprefix("claude-")), turns))
     lines = lines_of(table(say("audit.columns").split("|"), rows))
 

@@ -130,12 +130,12 @@ def _case(report: Report, case: Case) -> str:
     worth = _worth(report, case.saved)
     if case.session is None:
         agent_type = shorten(case.agent_type or say("case.untyped"), 2 * NAME_CELLS)
-        return say("case.agents", type=agent_type, count=f"{case.count:,}", amount=worth)
+        return say("case.agents", type=agent_type, count=f"{case.agents:,}", amount=worth)
     if case.at:
         project = _project(report, case.session)
         return say("case.prompt", time=moment(case.at, report.now), project=project, amount=worth)
     session = session_name(report, case.session)
-    return say("case.session", session=session, turns=count("turns", case.count), amount=worth)
+    return say("case.session", session=session, amount=worth)
 
 
 def _worth(report: Report, cost: Cost) -> str:

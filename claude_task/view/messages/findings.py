@@ -61,7 +61,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "サブエージェントの報告を 1,000 トークンまでにする",
     ),
     "advice.no_fast_mode": ("Turn fast mode off", "高速モードをオフにする"),
-    "case.session": ("{session}, {turns}: {amount}", "{session}、{turns}: {amount}"),
+    "case.session": ("session {session}: {amount}", "セッション {session}: {amount}"),
     "case.prompt": (
         "cold prompt at {time} in {project}: {amount}",
         "{time} の {project} でのキャッシュ切れ: {amount}",

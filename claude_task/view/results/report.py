@@ -59,7 +59,7 @@ class AdviceCase(Spend):
     session: Annotated[str | None, About("The session, for advice about conversations.")]
     agent_type: Annotated[str | None, About("The type, for advice about subagents; empty if unknown.")]
     at: Annotated[int | None, About("When a cold prompt was sent, in epoch seconds.")]
-    count: Annotated[int, About("The turns, or the subagents, that it covers.")]
+    agents: Annotated[int | None, About("How many subagents of that type it covers.")]
 
 
 @dataclass(kw_only=True)
@@ -210,7 +210,7 @@ def _advice(saving: Saving, weekly_rate: float | None) -> Advice:
             session=case.session,
             agent_type=case.agent_type,
             at=round(case.at) or None,
-            count=case.count,
+            agents=case.agents or None,
         )
         cases.append(described)
     return Advice(**vars(_spend(saving.saved, weekly_rate)), change=saving.change, cases=cases)
@@ -231,8 +231,8 @@ def _audit(audit: Audit, weekly_rate: float | None) -> CacheAudit:
     for gap, starts in audit.start_ups.items():
         start_ups[gap] = AgentStartUps(count=starts.count, hits=starts.hits)
     return CacheAudit(
-        after=_turn_groups(audit.after, weekly_rate),
-        switches_to=_turn_groups(audit.switches_to, weekly_rate),
+        after=_turn_groups(audit.after(), weekly_rate),
+        switches_to=_turn_groups(audit.switches_to(), weekly_rate),
         subagent_calls=audit.calls,
         subagent_calls_without_model=audit.calls_without_model,
         subagent_start_ups=start_ups,
