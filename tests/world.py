@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from datetime import UTC, datetime
@@ -135,9 +136,9 @@ class World:
         }
 
     def statusline(self, rate_limits=None, session="s1", **fields):
-        return self.call(
-            "statusline", stdin=json.dumps(self.payload(session, rate_limits, **fields))
-        ).out.rstrip("\n")
+        payload = json.dumps(self.payload(session, rate_limits, **fields))
+        self.painted = self.call("statusline", stdin=payload).out.rstrip("\n")
+        return re.sub(r"\x1b\[(31|33|39)m", "", self.painted)
 
     # What the client does
 

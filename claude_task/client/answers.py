@@ -16,9 +16,10 @@ class Answer:
         self.question = ""  # shown in the permission dialog of a tool call
         self.halt = ""  # ends the turn before its next request
 
-    def tell_both(self, line: str) -> None:
+    def tell_both(self, line: str, shorter: str = "") -> None:
+        """`shorter` is for the user, who needs the figures but not the model's instructions."""
         self.to_model.append(line)
-        self.to_user.append(line)
+        self.to_user.append(shorter or line)
 
     def as_json(self, event: Event) -> str:
         """Empty when there is nothing to say."""

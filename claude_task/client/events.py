@@ -33,6 +33,13 @@ class Prompt(Event):
 class Turn(Event):
     """A response's tools have run, and the next request is about to go out."""
 
+    def __init__(self, payload: Payload) -> None:
+        super().__init__(payload)
+        self.launches = 0
+        for call in payload["tool_calls"].each():
+            if call["tool_name"].text() in LAUNCH_TOOLS:
+                self.launches += 1
+
 
 class ShellCall(Event):
     def __init__(self, payload: Payload) -> None:

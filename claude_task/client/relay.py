@@ -67,7 +67,17 @@ class Abandoned(Spawning):
     """The user stopped the agent, or its workflow, while it was at the gate."""
 
 
+class Starting(Relayed):
+    """The plugin is about to register `/limits`, and needs its description."""
+
+
+class LimitsCommand(Relayed):
+    """The user has typed `/limits`."""
+
+
 STEPS: dict[str, type[Relayed]] = {
+    "start": Starting,
+    "limits": LimitsCommand,
     "called": AfterCall,
     "prompt": Submitting,
     "spawn": Spawning,
@@ -89,10 +99,13 @@ class Reply(NamedTuple):
     to_model: str = ""
     to_user: str = ""
     refusal: str = ""  # of the spawn, or of the prompt
+    text: str = ""  # of `/limits`: its description, or its output
 
     def as_json(self) -> str:
         ticket: dict[str, Any] = {"subject": self.subject, "hold": self.hold}
         fields: dict[str, Any] = {"context": self.to_model, "log": self.to_user, "refusal": self.refusal}
+        if self.text:
+            fields["text"] = self.text
         if self.ask:
             ticket["choices"] = self.ask.choices
             options = list(self.ask.choices.values())

@@ -9,10 +9,11 @@ from claude_task.live.failing_open import attempt
 from claude_task.live.outlook import account_of
 from claude_task.live.pricing import pricer_for
 from claude_task.model.cost.prices import is_cloud_id, is_model
+from claude_task.model.limits.accounts import Account
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.pace import Basis, forecast_end
 from claude_task.model.limits.purse import BILLED
-from claude_task.model.limits.readings import Reading, Readings
+from claude_task.model.limits.readings import Readings
 from claude_task.model.session import IDLE_SECONDS, Snapshot
 from claude_task.model.summary import Banner, Hold, Summary
 from claude_task.store.home import Home
@@ -26,7 +27,8 @@ SOURCE = "statusline"
 class Line(NamedTuple):
     snapshot: Snapshot
     readings: Readings
-    budgets: list[tuple[Limit, Reading]]  # those that apply
+    budgets: Readings  # those that apply
+    limits: dict[str, Limit]  # of both, as the user has set them
     banner: Banner | None
     hold: Hold | None
     cold_usd: float  # what the next turn's cache rebuild will cost
@@ -68,14 +70,19 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
     hold = summary.hold_of(seen.session, now)
     if hold and ended_at(home, seen.session) >= hold.since:  # before `--continue`
         hold = None
+    account = attempt(SOURCE, lambda: _account(home, seen.session, now), Account(BILLED))
+    limits = {}
+    for name, reading in ((readings or {}) | budgets).items():
+        limits[name] = summary.rules.limit_of(reading, account.id)
     return Line(
         snapshot=seen,
         readings=readings or {},
-        budgets=[(summary.rules.limit_of(reading, BILLED), reading) for reading in budgets.values()],
+        budgets=budgets,
+        limits=limits,
         banner=banner,
         hold=hold,
         cold_usd=cold_usd,
-        runs_out_at=attempt(SOURCE, lambda: _runs_out_at(home, seen.session, summary, now), None),
+        runs_out_at=attempt(SOURCE, lambda: _runs_out_at(account, summary, now), None),
         language=summary.language,
         is_off_plan=readings is None,
         is_billed=readings is None and (is_model(seen.model.lower()) or is_cloud_id(seen.model)),
@@ -99,11 +106,14 @@ def _budgets(home: Home, seen: Snapshot, plan: Readings, summary: Summary) -> Re
     return {name: reading for name, reading in readings.items() if reading.limit.is_budget}
 
 
-def _runs_out_at(home: Home, session: str, summary: Summary, now: float) -> float | None:
+def _account(home: Home, session: str, now: float) -> Account:
     snapshot = load_snapshot(home, session)
     if snapshot is None:
-        return None
-    account = account_of(home, snapshot, now)
+        return Account(BILLED)
+    return account_of(home, snapshot, now)
+
+
+def _runs_out_at(account: Account, summary: Summary, now: float) -> float | None:
     if account.week is None or account.week.resets_at <= now:
         return None
     basis = summary.bases.get(account.id, Basis())

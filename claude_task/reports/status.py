@@ -8,14 +8,28 @@ from claude_task.model.cost.load import Cost
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.forecast.habits import TYPICAL_TURNS, Habits
 from claude_task.model.forecast.plan import Agent
+from claude_task.model.limits.calendar import period_around
 from claude_task.model.limits.pace import Pace
-from claude_task.model.limits.standing import Standings
+from claude_task.model.limits.standing import Standing, Standings
+from claude_task.model.summary import State
+from claude_task.model.task.lifecycle import task_state
 from claude_task.model.task.task import Task
 from claude_task.store.home import Home
+from claude_task.tasks.books import Books
 from claude_task.tasks.budgeting import billed_today
 from claude_task.tasks.conversations import find_conversation
 from claude_task.tasks.opening import read_books, viewed
 from claude_task.tasks.pacing import pace_of
+
+
+class Progress(Struct, frozen=True):
+    """Of an open task."""
+
+    task: Task
+    state: State
+    spent: Cost
+    to_come: Cost
+    points_to_come: dict[str, float]  # by window, where its rate is known
 
 
 class Status(Struct, frozen=True):
@@ -23,7 +37,7 @@ class Status(Struct, frozen=True):
     standings: Standings
     billed_today: float
     pace: Pace | None
-    tasks: list[Task]
+    tasks: list[Progress]
     habits: Habits
     conversation: Conversation  # that the prices are for
     turn: Cost
@@ -46,9 +60,30 @@ def status(home: Home, caller: Caller, now: float) -> Status:
         standings=books.standings(caller.session, caller.headless) | books.budget_standings(),
         billed_today=billed_today(books.ledger.library, books.purses, Tariff(books.prices), now),
         pace=pace_of(books, caller.session),
-        tasks=list(books.board.tasks.values()),
+        tasks=[_progress(books, task) for task in books.board.tasks.values()],
         habits=forecaster.habits,
         conversation=conversation,
         turn=forecaster.turns(conversation, 1),
         agent=forecaster.agent(conversation, Agent(), TYPICAL_TURNS),
     )
+
+
+def even_pace(standing: Standing, now: float) -> float:
+    """Where the limit would stand if it were spent evenly over its period."""
+    start = standing.resets_at - standing.limit.seconds
+    if standing.limit.is_budget:
+        start = period_around(standing.limit.name, now).start
+    return standing.limit.stops_at * max(0, now - start) / (standing.resets_at - start)
+
+
+def _progress(books: Books, task: Task) -> Progress:
+    work = books.ledger.task(task)
+    tariff = books.tariff(task.session)
+    spent = tariff.total(work)
+    # A task that waits reserves nothing, and one that has outrun its quote may reserve more.
+    to_come = task.quote.cost.minus(spent).at_least(books.reservations.of_session(task.session, tariff))
+    points = {}
+    for name, standing in books.standings(task.session).items():
+        if standing.rate and not standing.limit.is_budget:
+            points[name] = standing.amount(to_come)
+    return Progress(task, task_state(task, work), spent, to_come, points)

@@ -17,11 +17,11 @@ LONGEST_NAME = 64
 
 
 def load_snapshot(home: Home, session: str) -> Snapshot | None:
-    return files.load(_path(home, session, SNAPSHOT), _snapshot, "snapshot")
+    return files.load(session_file(home, session, SNAPSHOT), _snapshot, "snapshot")
 
 
 def save_snapshot(home: Home, snapshot: Snapshot) -> None:
-    files.save(_path(home, snapshot.session, SNAPSHOT), snapshot._asdict())
+    files.save(session_file(home, snapshot.session, SNAPSHOT), snapshot._asdict())
 
 
 def all_snapshots(home: Home) -> list[Snapshot]:
@@ -35,30 +35,30 @@ def all_snapshots(home: Home) -> list[Snapshot]:
 
 
 def load_watch(home: Home, session: str, agent: str = "") -> Watch:
-    return files.load(_path(home, session, f"watch{agent}"), _watch) or Watch()
+    return files.load(session_file(home, session, f"watch{agent}"), _watch) or Watch()
 
 
 def save_watch(home: Home, session: str, agent: str, watch: Watch) -> None:
-    files.save(_path(home, session, f"watch{agent}"), watch._asdict())
+    files.save(session_file(home, session, f"watch{agent}"), watch._asdict())
 
 
 def mark_ended(home: Home, session: str, now: float) -> None:
-    files.save(_path(home, session, "ended"), {"at": now})
+    files.save(session_file(home, session, "ended"), {"at": now})
 
 
 def ended_at(home: Home, session: str) -> float:
-    return files.load(_path(home, session, "ended"), lambda fields: float(fields["at"])) or 0
+    return files.load(session_file(home, session, "ended"), lambda fields: float(fields["at"])) or 0
 
 
 def claim_waiter(home: Home, session: str, now: float) -> str:
     """Every stop starts another waiter. The newest one's token tells the others to leave."""
     token = os.urandom(8).hex()
-    files.save(_path(home, session, "waiter"), {"at": now, "token": token})
+    files.save(session_file(home, session, "waiter"), {"at": now, "token": token})
     return token
 
 
 def waiter_token(home: Home, session: str) -> str | None:
-    return files.load(_path(home, session, "waiter"), lambda fields: str(fields["token"]))
+    return files.load(session_file(home, session, "waiter"), lambda fields: str(fields["token"]))
 
 
 def levels_from(fields: Fields) -> dict[str, Level]:
@@ -80,7 +80,7 @@ def _watch(fields: Fields) -> Watch:
     return Watch(**fields)
 
 
-def _path(home: Home, session: str, kind: str) -> str:
+def session_file(home: Home, session: str, kind: str) -> str:
     return home.file(FOLDER, f"{safe_name(session)}.{safe_name(kind)}.json")
 
 

@@ -4,7 +4,19 @@ from importlib import import_module
 
 LANGUAGES = ("en", "ja")
 # Searched in this order, so those of the light path come first.
-SUBJECTS = ("live", "budgets", "pace", "asking", "tasks", "reports", "findings", "setup", "errors", "help")
+SUBJECTS = (
+    "live",
+    "budgets",
+    "pace",
+    "screen",
+    "asking",
+    "tasks",
+    "reports",
+    "findings",
+    "setup",
+    "errors",
+    "help",
+)
 
 
 def messages_on(subject: str) -> dict[str, tuple[str, ...]]:

@@ -98,6 +98,16 @@ def overrun_line(overrun: Overrun) -> str:
     key = "overrun.unestimated"
     if overrun.description:
         key = "overrun.task"
+    return _about_overrun(key, overrun)
+
+
+def short_overrun(overrun: Overrun) -> str:
+    if overrun.description:
+        return _about_overrun("shown.overrun", overrun)
+    return _about_overrun("shown.unestimated", overrun)
+
+
+def _about_overrun(key: str, overrun: Overrun) -> str:
     cause = overrun.cause
     return say(
         key,

@@ -37,14 +37,18 @@ def with_remarks(text: str, remarks: list[str]) -> str:
     return f"{text} ({say('comma').join(remarks)})"
 
 
-def use_now(standing: Standing, now: float, resets_within: float = DAY) -> str:
+def use_now(standing: Standing, now: float) -> str:
+    return with_remarks(labelled_level(standing, now), standing_remarks(standing, now, resets_within=DAY))
+
+
+def labelled_level(standing: Standing, now: float) -> str:
     used = amount(standing.limit, standing.used) + out_of(standing.limit)
     if not standing.is_fresh(now):
         used = f"~{used}"
-    return with_remarks(f"{label_of(standing.limit)} {used}", _standing_remarks(standing, now, resets_within))
+    return f"{label_of(standing.limit)} {used}"
 
 
-def _standing_remarks(standing: Standing, now: float, resets_within: float) -> list[str]:
+def standing_remarks(standing: Standing, now: float, resets_within: float) -> list[str]:
     if standing.expired:
         return [say("now.was_reset")]
     remarks = []

@@ -2,10 +2,13 @@
 
 import time
 
+from rich.text import Text
+
 from claude_task.model.task.outcome import Outcome
 from claude_task.reports.accuracy import Accuracy, Ratios
 from claude_task.reports.history import History
-from claude_task.view.layout import table
+from claude_task.view.console import lines_of, table
+from claude_task.view.estimate import COLOURS
 from claude_task.view.numbers import dollars
 from claude_task.view.text import plain, say
 
@@ -13,9 +16,10 @@ from claude_task.view.text import plain, say
 def as_text(history: History) -> list[str]:
     lines = [say("history.empty")]
     if history.tasks:
-        lines = table(say("history.columns").split("|"), [_row(task) for task in history.tasks], left=(0, 1))
-    if not all(task.lesson.complete for task in history.tasks):
-        lines.append(say("history.partial"))
+        rows = [_row(task) for task in history.tasks]
+        lines = lines_of(table(say("past.columns").split("|"), rows, left=(0, 1, 2, 3, 6), shrinks=(1,)))
+    if any(task.bad_case_held is None for task in history.tasks):
+        lines.append(say("past.unscored"))
     if history.accuracy:
         lines += ["", *_accuracy(history.accuracy)]
     score = history.score
@@ -27,21 +31,30 @@ def as_text(history: History) -> list[str]:
     return lines
 
 
-def _row(task: Outcome) -> list[str]:
+def _row(task: Outcome) -> list[str | Text]:
     actual, quote = task.actual, task.quote
-    turns = cost = ratio = "-"
+    turns = cost = "-"
     if actual.turns is not None:
         turns = str(actual.turns)
     if actual.usd is not None:
         cost = dollars(actual.usd)
-        ratio = f"×{actual.usd / quote.usd:.2f}"
-    if task.lesson.complete:
-        ratio += " "
-    else:
-        ratio += "*"
-    started = time.strftime("%m-%d %H:%M", time.localtime(task.started_at))
-    description = plain(task.request.description)
-    return [started, description, turns, f"{task.guessed_turns:.0f}", cost, dollars(quote.usd), ratio]
+    return [
+        time.strftime("%m-%d %H:%M", time.localtime(task.started_at)),
+        plain(task.request.description),
+        Text(say(f"verdict.{quote.verdict}"), style=COLOURS[quote.verdict]),
+        say(f"past.{task.fate}"),
+        f"{turns}/{task.guessed_turns:.0f}",
+        f"{cost}/{dollars(quote.usd)}",
+        _score(task),
+    ]
+
+
+def _score(task: Outcome) -> Text:
+    if task.bad_case_held is None:
+        return Text("-")
+    if task.bad_case_held:
+        return Text(say("past.held"))
+    return Text(say("past.miss"), style="red")
 
 
 def _accuracy(accuracy: Accuracy) -> list[str]:
@@ -51,7 +64,7 @@ def _accuracy(accuracy: Accuracy) -> list[str]:
         _ratio_row("history.turns", accuracy.turns),
         _ratio_row("history.price_per_turn", accuracy.price_per_turn),
     ]
-    return table(heading, rows)
+    return lines_of(table(heading, rows))
 
 
 def _ratio_row(key: str, ratios: Ratios) -> list[str]:

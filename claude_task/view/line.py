@@ -6,20 +6,22 @@ from claude_task.live.line import Line
 from claude_task.model.limits.limit import DAY, FULL, WINDOWS
 from claude_task.model.limits.readings import Reading, rise
 from claude_task.model.summary import Banner
+from claude_task.view.colour import colour_of, painted, painted_width
 from claude_task.view.numbers import as_read, clock, dollars, figure, label_of, level, out_of
-from claude_task.view.pace import line_mark
+from claude_task.view.pace import day_name, line_mark
 from claude_task.view.text import joined, plain, say, shorten, width
 
 SEPARATOR = " · "
 SHORTEST_TITLE = 8
 WIDEST_TITLE = 40
+STATE_COLOURS = {"asking": "yellow", "refused": "red"}
 
 
 def status_line(line: Line, columns: int) -> str:
     text = _longest_that_fits(line, columns)
     if line.is_outdated:
         with_hint = _join(text, say("line.outdated"))
-        if width(with_hint) <= columns:
+        if painted_width(with_hint) <= columns:
             return with_hint
     return text
 
@@ -35,10 +37,10 @@ def _longest_that_fits(line: Line, columns: int) -> str:
     detailed = []
     bare = []
     for reading in line.readings.values():
-        detailed.append(_window(reading, line.banner, now))
-        bare.append(level(reading, now))
-    for limit, reading in line.budgets:
-        spent = f"{limit.name} {dollars(reading.used)}{out_of(limit)}"
+        detailed.append(_in_colour(_window(reading, line), reading, line))
+        bare.append(_in_colour(level(reading, now), reading, line))
+    for name, reading in line.budgets.items():
+        spent = _in_colour(f"{name} {dollars(reading.used)}{out_of(line.limits[name])}", reading, line)
         detailed.append(spent)
         bare.append(spent)
     limits = _join(*detailed) or say("line.no_limits")
@@ -54,14 +56,14 @@ def _longest_that_fits(line: Line, columns: int) -> str:
     bare.append(wait)
 
     for start in (_join(folder, model, limits, cold), _join(folder, limits, cold)):
-        if line.banner is None and width(start) <= columns:
+        if line.banner is None and painted_width(start) <= columns:
             return start
         if line.banner:
-            task = _task(line.banner, columns - width(start + SEPARATOR))
+            task = _task(line.banner, line.snapshot.usd, columns - painted_width(start + SEPARATOR))
             if task:
                 return _join(start, task)
     for form in (_join(folder, limits, cold), _join(folder, limits), _join(folder, *bare)):
-        if width(form) <= columns:
+        if painted_width(form) <= columns:
             return form
     return joined(" ", folder, *bare)
 
@@ -80,7 +82,15 @@ def _wait(line: Line) -> str:
     return ""
 
 
-def _window(reading: Reading, banner: Banner | None, now: float) -> str:
+def _in_colour(text: str, reading: Reading, line: Line) -> str:
+    if line.snapshot.at >= reading.resets_at:
+        return text
+    return painted(text, colour_of(line.limits[reading.window], reading.used))
+
+
+def _window(reading: Reading, line: Line) -> str:
+    now = line.snapshot.at
+    banner = line.banner
     text = level(reading, now)
     if now >= reading.resets_at:
         return text
@@ -90,12 +100,15 @@ def _window(reading: Reading, banner: Banner | None, now: float) -> str:
         moved = rise(banner.readings[reading.window], reading.level)
         if moved:
             text += f" (+{figure(as_read(reading.limit), moved)})"
+    time_of_day = clock(reading.resets_at, reading.resets_at)
     if reading.resets_at - now < DAY:
-        text += f" ↻{clock(reading.resets_at, reading.resets_at)}"
+        text += f" ↻{time_of_day}"
+    elif line.runs_out_at or reading.used >= line.limits[reading.window].confirm_at:
+        text += f" ↻{day_name(reading.resets_at, now)} {time_of_day}"
     return text
 
 
-def _task(banner: Banner, room: int) -> str:
+def _task(banner: Banner, session_usd: float, room: int) -> str:
     """Empty when there is no room even for the start of its title."""
     details = ""
     if banner.minutes:
@@ -107,9 +120,21 @@ def _task(banner: Banner, room: int) -> str:
         details += f" [{' '.join(expected)}]"
 
     title = plain(banner.description)
-    mark = say(f"line.{banner.state}_task")
-    for tail in (details, ""):
-        cells = room - width(f"{mark}{tail}")
+    mark = painted(say(f"line.{banner.state}_task"), STATE_COLOURS.get(banner.state, ""))
+    spend = _spend(banner, session_usd)
+    for tail in (details + spend, spend, ""):
+        cells = room - painted_width(f"{mark}{tail}")
         if cells >= min(SHORTEST_TITLE, width(title)):
             return f"{mark}{shorten(title, min(cells, WIDEST_TITLE))}{tail}"
     return ""
+
+
+def _spend(banner: Banner, session_usd: float) -> str:
+    """By the session's own counter, so other sessions' work is not in it."""
+    if banner.state != "running" or not banner.usd:
+        return ""
+    spent = max(0, session_usd - banner.usd_at_start)
+    text = say("line.spent", spent=dollars(spent), expected=dollars(banner.usd))
+    if spent > banner.usd_high:
+        text = painted(text, "yellow")
+    return f" {text}"

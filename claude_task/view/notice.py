@@ -1,4 +1,4 @@
-"""What hooks tell the model: one line of fact each."""
+"""What hooks tell the model, one line of fact each, and the short forms that the user is shown."""
 
 from typing import TYPE_CHECKING
 
@@ -16,20 +16,26 @@ LONGEST_DESCRIPTION = 100
 
 
 def landing_notice(landing: Landing, now: float) -> str:
-    reading = landing.reading
+    return _about_landing("notice", landing, now)
+
+
+def short_landing(landing: Landing, now: float) -> str:
+    return _about_landing("shown", landing, now)
+
+
+def _about_landing(wording: str, landing: Landing, now: float) -> str:
     limit = landing.limit
     if limit.is_ours:
-        turns = count("turns", landing.turns or 1)
-        return _about_reading(
-            "notice.near_line", reading, now, turns=turns, line=exact(limit, limit.stops_at)
-        )
-    if landing.is_full:
-        key = "notice.full"
+        kind = "near_line"
+    elif landing.is_full:
+        kind = "full"
     elif landing.turns:
-        key = "notice.near"
+        kind = "near"
     else:
-        key = "notice.last_points"
-    return _about_reading(key, reading, now, turns=count("turns", landing.turns or 0))
+        kind = "last_points"
+    turns = count("turns", landing.turns or 1)
+    line = exact(limit, limit.stops_at)
+    return _about_reading(f"{wording}.{kind}", landing.reading, now, turns=turns, line=line)
 
 
 def extra_usage_notice(limits: dict[str, Limit], readings: Readings) -> str:
@@ -62,8 +68,15 @@ def cold_question(cold: "CostlyRebuild", now: float) -> str:
 
 
 def reopened_notice(readings: Readings, now: float) -> str:
-    levels = [level(reading, now) for reading in readings.values()]
-    return say("notice.reopened", levels=" / ".join(levels))
+    return say("notice.reopened", levels=_levels(readings, now))
+
+
+def short_reopening(readings: Readings, now: float) -> str:
+    return say("shown.reopened", levels=_levels(readings, now))
+
+
+def _levels(readings: Readings, now: float) -> str:
+    return " / ".join(level(reading, now) for reading in readings.values())
 
 
 def denial_notice(denial: "Denial", now: float) -> str:
@@ -81,6 +94,17 @@ def denial_notice(denial: "Denial", now: float) -> str:
         after=amount(standing.limit, denial.cause.peak),
         running=count("agents", denial.running),
         fits=say("or").join(fits),
+    )
+
+
+def short_denial(denial: "Denial", now: float) -> str:
+    standing = denial.cause.standing
+    return say(
+        "shown.denied",
+        window=label_of(standing.limit),
+        now=amount(standing.limit, standing.used),
+        after=amount(standing.limit, denial.cause.peak),
+        time=clock(standing.resets_at, now),
     )
 
 

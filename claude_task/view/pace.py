@@ -40,7 +40,7 @@ def daily_notice(pace: Pace, now: float) -> str:
 def pace_warning(pace: Pace, now: float) -> str:
     reset = clock(pace.resets_at, now)
     if pace.end.runs_out_at:
-        day = _day(pace.end.runs_out_at, now)
+        day = day_name(pace.end.runs_out_at, now)
         return say("pace.runs_out", day=day, per_day=_percent(pace.per_day), time=reset)
     if pace.expiring:
         return say("pace.expiring", unused=_percent(pace.expiring), time=reset)
@@ -48,14 +48,14 @@ def pace_warning(pace: Pace, now: float) -> str:
 
 
 def line_mark(runs_out_at: float, now: float) -> str:
-    return say("pace.mark", day=_day(runs_out_at, now))
+    return say("pace.mark", day=day_name(runs_out_at, now))
 
 
 def _percent(points: float) -> str:
     return amount(WEEK._replace(decimals=0), points)
 
 
-def _day(at: float, now: float) -> str:
+def day_name(at: float, now: float) -> str:
     if at < period_around("day", now).end:
         return say("day.today")
     return say(f"day.{time.localtime(at).tm_wday}")

@@ -8,8 +8,9 @@ from claude_task.tasks.estimating import Estimate
 from claude_task.tasks.workflows import WorkflowQuestion
 from claude_task.view.estimate import LONGEST_TITLE, change_in
 from claude_task.view.halt import halt_dialog
-from claude_task.view.numbers import amount, clock, count, dollars, figure, label_of, out_of
+from claude_task.view.numbers import amount, clock, count, dollars, figure, label_of
 from claude_task.view.text import joined, plain, say, shorten
+from claude_task.view.verdict_line import level_after
 
 
 def task_question(question: Question) -> str:
@@ -94,18 +95,7 @@ def _size(estimate: Estimate) -> dict[str, str]:
 
 
 def _levels(decision: Decision, now: float) -> str:
-    parts = []
-    for projection in decision.windows.values():
-        limit = projection.limit
-        text = f"{label_of(limit)} {amount(limit, projection.standing.used)}{out_of(limit)}"
-        if projection.after:
-            text += f" → {amount(limit, projection.after.expected)}"
-        if projection.verdict in ("confirm", "refuse"):
-            if projection.after:
-                text += f" ({say('estimate.bad', percent=amount(limit, projection.peak))})"
-            text += say("comma") + say("now.resets", time=clock(projection.standing.resets_at, now))
-        parts.append(text)
-    return " · ".join(parts)
+    return " · ".join(level_after(projection, now) for projection in decision.windows.values())
 
 
 def _warnings(decision: Decision) -> list[str]:

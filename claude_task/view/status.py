@@ -1,45 +1,67 @@
 """`status`, as text."""
 
-from math import inf
+from pathlib import PurePath
 
-from claude_task.model.task.task import Task
-from claude_task.reports.status import Status
-from claude_task.view.figures import use_now
-from claude_task.view.layout import labelled
+from claude_task.reports.status import Progress, Status
+from claude_task.view.bars import bars
+from claude_task.view.console import labelled_table, lines_of, table
+from claude_task.view.figures import rises, with_remarks
 from claude_task.view.numbers import clock, dollars, kilo, label_of
 from claude_task.view.pace import status_rows
-from claude_task.view.text import say
+from claude_task.view.text import plain, say
 
 
-def as_text(status: Status) -> list[str]:
-    levels = []
+def as_text(status: Status, columns: int | None = None) -> list[str]:
+    lines = [say("status.no_reading")]
+    if status.standings:
+        lines = lines_of(bars(status.standings, status.now), columns)
+    if status.tasks:
+        rows = [_task_row(progress, status.now) for progress in status.tasks]
+        tasks = table(say("open.columns").split("|"), rows, left=(0, 1, 2, 4), shrinks=(0, 1))
+        lines += ["", *lines_of(tasks, columns)]
+    return [*lines, "", *lines_of(labelled_table(_facts(status)), columns)]
+
+
+def _task_row(progress: Progress, now: float) -> list[str]:
+    task = progress.task
+    to_come = say("open.overdue")
+    if progress.to_come.usd:
+        to_come = with_remarks(dollars(progress.to_come.usd), rises(progress.points_to_come)[:1])
+    return [
+        plain(task.request.description),
+        plain(PurePath(task.folder).name),
+        _state(progress, now),
+        dollars(progress.spent.usd),
+        to_come,
+    ]
+
+
+def _state(progress: Progress, now: float) -> str:
+    task = progress.task
+    if task.parked:
+        return say("open.parked", time=clock(task.parked.until, now))
+    if progress.state == "running" and task.is_paused:
+        return say("open.paused")
+    return say(f"open.{progress.state}")
+
+
+def _facts(status: Status) -> list[tuple[str, str]]:
     rates = []
     for name, standing in status.standings.items():
-        levels.append(use_now(standing, status.now, resets_within=inf))
         rate = status.points_per_usd(name)
         if rate and not standing.limit.is_budget:
             rates.append(say("status.rate", window=label_of(standing.limit), rate=f"{rate:.3g}"))
 
-    rows = [("label.now", " / ".join(levels) or say("status.no_reading"))]
+    rows = []
     if status.billed_today:
         rows.append(("label.billed", say("billed.today", usd=dollars(status.billed_today))))
     if status.pace:
         rows += status_rows(status.pace, status.now)
-    for task in status.tasks:
-        rows.append(("label.task", _task(task, status.now)))
     rows.append(("status.label.turn", _turn(status)))
     rows.append(("status.label.agent", say("status.agent", usd=dollars(status.agent.usd))))
     rows.append(("status.label.rates", " / ".join(rates) or say("not_measured")))
     rows.append(("status.label.learned", _learned(status)))
-    return labelled(rows)
-
-
-def _task(task: Task, now: float) -> str:
-    state = say("status.running")
-    if task.is_paused:
-        state = say("status.paused")
-    since = clock(task.started_at, now)
-    return say("status.task", description=task.request.description, time=since, state=state)
+    return rows
 
 
 def _turn(status: Status) -> str:

@@ -144,9 +144,10 @@ def test_done_and_history_show_the_same_figures(half_done):
     half_done.work(7)
     done = half_done.text("--done")
     row = half_done.text("history").splitlines()[1].split()
-    turns, guess, cost, estimate, ratio = row[-5:]
+    turns, guess = row[-3].split("/")
+    cost, estimate = row[-2].split("/")
     assert (turns, guess, cost) == ("12", "20", f"${12 * TURN_USD:.2f}")
-    assert all(part in done for part in (f"{turns} turns", f"{guess} turns", cost, estimate, f"cost {ratio}"))
+    assert all(part in done for part in (f"{turns} turns", f"{guess} turns", cost, estimate))
 
 
 def test_a_task_whose_session_ended_before_its_work_began_goes_on_too(world):

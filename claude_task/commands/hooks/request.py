@@ -16,14 +16,22 @@ from claude_task.live.landing import (
     take_reopening,
 )
 from claude_task.live.outlook import Outlook, is_typed, look_ahead
+from claude_task.live.showing import take_lines
 from claude_task.model.limits.limit import Limit
 from claude_task.model.session import Snapshot
 from claude_task.model.summary import Summary
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_watch, save_watch
 from claude_task.store.summary import load_summary
-from claude_task.view.notice import extra_usage_notice, halted_job_notice, landing_notice, reopened_notice
-from claude_task.view.text import use_language
+from claude_task.view.notice import (
+    extra_usage_notice,
+    halted_job_notice,
+    landing_notice,
+    reopened_notice,
+    short_landing,
+    short_reopening,
+)
+from claude_task.view.text import say, use_language
 
 
 def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float) -> None:
@@ -33,6 +41,8 @@ def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float)
         summary, problem = attempt(HOOK, lambda: current_summary(home, event.session, now), (summary, ""))
         if problem:
             answer.to_user.append(problem)
+    for line in attempt(HOOK, lambda: take_lines(home, event), list[str]()):
+        answer.to_user.append(say("shown.signed", line=line))
     has_a_task = event.session in summary.banners or event.session in summary.on_a_break
     if isinstance(event, Prompt) and has_a_task:
         attempt(HOOK, lambda: _resume_task(home, event, answer, now), None)
@@ -52,13 +62,14 @@ def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float)
 
 def _resume_task(home: Home, prompt: Prompt, answer: Answer, now: float) -> None:
     from claude_task.tasks.tracking import track_prompt
+    from claude_task.view.verdict_line import verdict_line
     from claude_task.view.waiting import unparked_line, woken_line
 
     resumed = track_prompt(home, prompt.session, is_typed(prompt, load_watch(home, prompt.session)), now)
     if resumed.unparked:
         answer.tell_both(unparked_line(resumed.unparked))
     if resumed.woken:
-        answer.tell_both(woken_line(resumed.woken))
+        answer.tell_both(woken_line(resumed.woken), say("shown.signed", line=verdict_line(resumed.woken)))
 
 
 def _halt_at_a_line(
@@ -77,9 +88,9 @@ def _warn(home: Home, event: Prompt | Turn, view: Outlook, answer: Answer, now: 
     landing = take_landing(view, now)
     has_reopened = take_reopening(view, now)
     if landing and _applies(home, landing.limit, view.snapshot, now):
-        answer.tell_both(landing_notice(landing, now))
+        answer.tell_both(landing_notice(landing, now), short_landing(landing, now))
     elif has_reopened:
-        answer.tell_both(reopened_notice(view.readings, now))
+        answer.tell_both(reopened_notice(view.readings, now), short_reopening(view.readings, now))
 
 
 def _applies(home: Home, limit: Limit, snapshot: Snapshot, now: float) -> bool:
@@ -93,13 +104,13 @@ def _applies(home: Home, limit: Limit, snapshot: Snapshot, now: float) -> bool:
 
 def _recheck(home: Home, turn: Turn, view: Outlook, answer: Answer, now: float) -> None:
     from claude_task.tasks.rechecking import recheck
-    from claude_task.view.estimate import overrun_line
+    from claude_task.view.estimate import overrun_line, short_overrun
 
     note_recheck(view)
     caller = find_caller(turn.session)._replace(folder=turn.folder, is_claude=True)
     overrun = recheck(home, caller, view.watch.work.since, now)
     if overrun and not caller.job:  # a job is held at the limit, so there is nothing to do about it
-        answer.tell_both(overrun_line(overrun))
+        answer.tell_both(overrun_line(overrun), short_overrun(overrun))
 
 
 def hold_or_halt(home: Home, job: str, event: Event, view: Outlook, summary: Summary, answer: Answer) -> None:

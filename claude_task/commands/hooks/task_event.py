@@ -6,9 +6,10 @@ from claude_task.client.environment import is_attended
 from claude_task.live.landing import note_limit_hit, note_schedule
 from claude_task.store.home import Home
 from claude_task.store.summary import load_summary
+from claude_task.store.unshown import leave_line
 from claude_task.tasks.gate import admit
 from claude_task.tasks.tracking import track
-from claude_task.view.notice import denial_notice, open_task_notice
+from claude_task.view.notice import denial_notice, open_task_notice, short_denial
 from claude_task.view.pace import daily_notice
 from claude_task.view.text import use_language
 from claude_task.view.waiting import parked_line
@@ -20,6 +21,7 @@ def on_task_event(home: Home, event: events.Event, answer: Answer, now: float) -
         denial = admit(home, event, now)
         if denial:
             answer.denial = denial_notice(denial, now)
+            leave_line(home, event.session, "denial", short_denial(denial, now), now)
         return
 
     if isinstance(event, events.Stop):

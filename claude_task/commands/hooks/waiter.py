@@ -10,6 +10,7 @@ from claude_task.commands.streams import use_utf8
 from claude_task.live.waiting import sleep_until_due
 from claude_task.store.home import Home
 from claude_task.store.summary import load_summary
+from claude_task.store.unshown import leave_line
 from claude_task.view.text import use_language
 
 TURN_TAKING_SECONDS = 20  # a task that was parked earlier, and does not wake by then, has lost its waiter
@@ -20,6 +21,7 @@ def wait(home: Home, payload: Payload) -> int:
     if not isinstance(stop, Stop) or not sleep_until_due(home, stop.session):
         return 0
     from claude_task.tasks.parking import NotYet, wake
+    from claude_task.view.verdict_line import verdict_line
     from claude_task.view.waiting import woken_line
 
     use_utf8()
@@ -33,5 +35,6 @@ def wait(home: Home, payload: Payload) -> int:
             time.sleep(1)
     if estimate is None:
         return 0
+    leave_line(home, stop.session, "wake-up", verdict_line(estimate), estimate.now)
     print(woken_line(estimate), file=sys.stderr, flush=True)
     return WAKE

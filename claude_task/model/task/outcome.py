@@ -7,6 +7,7 @@ from claude_task.model.task.record import Amount, AtLeastOne, Record, Tally, Tim
 from claude_task.model.task.task import Quote, Request
 
 Ending = Literal["done", "replaced", "idle", "session_end", "limit", "failed"]
+Fate = Literal["finished", "cut_off", "failed", "replaced", "left"]
 
 
 class TurnSize(Record, frozen=True):
@@ -71,6 +72,18 @@ class Outcome(Record, frozen=True):
     def guessed_turns(self) -> float:
         """As declared, or else as worked out from the minutes."""
         return self.request.turns or self.quote.turns
+
+    @property
+    def fate(self) -> Fate:
+        if self.actual.cut_off:
+            return "cut_off"
+        if self.ending == "failed":
+            return "failed"
+        if self.lesson.complete or (self.ending == "done" and self.actual.turns is None):
+            return "finished"
+        if self.ending == "replaced":
+            return "replaced"
+        return "left"
 
     @property
     def bad_case_held(self) -> bool | None:

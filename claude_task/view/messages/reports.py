@@ -20,16 +20,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "from {tasks} tasks: bad case ×{factor}; turns per declared minute {turns}",
         "タスク{tasks}件から: 悪い場合 ×{factor}、申告1分あたり {turns} ターン",
     ),
-    "status.task": ("{description} (since {time}, {state})", "{description} ({time} から、{state})"),
-    "status.running": ("running", "実行中"),
-    "status.paused": ("paused", "一時停止中"),
     # history
     "history.empty": ("No task has settled yet.", "確定したタスクはまだありません。"),
-    "history.columns": ("started|task|turns|est.|cost|est.|ratio", "開始|タスク|ターン|見積|費用|見積|比率"),
-    "history.partial": (
-        "* did not run as declared, so it is left out of the ratios",
-        "* 申告どおりに実行されなかったため、比率には含めていません",
-    ),
     "history.cut_off": ("Cut off by a limit: {count}.", "上限で中断されたタスク: {count}件。"),
     "history.ratio_columns": (
         "actual / estimate, {tasks} tasks|median|P90|least|greatest",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from claude_task.model.task.outcome import Ending, Outcome
+from claude_task.model.task.outcome import Ending, Fate, Outcome
 from claude_task.model.task.task import Verdict
 from claude_task.view.results.base import About
 
@@ -39,6 +39,8 @@ class SettledTask:
     started_at: Annotated[float, About("When it began, in epoch seconds.")]
     ended_at: Annotated[float, About("When it ended, in epoch seconds.")]
     ending: Annotated[Ending, About("What closed it.")]
+    outcome: Annotated[Fate, About("What happened to the work.")]
+    bad_case_held: Annotated[bool | None, About("Null if it ended early, still under its bad case.")]
     complete: Annotated[bool, About("Whether its turns are those of the declared work, no more or less.")]
     actual: Annotated[Measured, About("What it took.")]
     estimate: Annotated[Quoted, About("What was forecast.")]
@@ -53,6 +55,8 @@ def settled_task(outcome: Outcome) -> SettledTask:
         started_at=outcome.started_at,
         ended_at=outcome.ended_at,
         ending=outcome.ending,
+        outcome=outcome.fate,
+        bad_case_held=outcome.bad_case_held,
         complete=outcome.lesson.complete,
         actual=Measured(
             turns=actual.turns,

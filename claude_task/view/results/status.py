@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from claude_task.model.limits.limit import FIVE_HOURS, WEEK
-from claude_task.model.task.task import PauseReason, Task
-from claude_task.reports.status import Status
+from claude_task.model.summary import State
+from claude_task.model.task.task import PauseReason
+from claude_task.reports.status import Progress, Status, even_pace
 from claude_task.view.results.base import About, Result
 from claude_task.view.results.pace import WeekPace, week_pace
 
@@ -19,6 +20,7 @@ class CurrentWindow:
     reading: Annotated[float, About("Used at the meter's last reading.")]
     read_at: Annotated[float, About("When the meter was read, in epoch seconds.")]
     used: Annotated[float, About("Used now, with local spend since the reading.")]
+    even: Annotated[float, About("What would be used by now at an even pace over the period.")]
     resets_at: Annotated[int, About("When the window resets, in epoch seconds.")]
     pace: Annotated[WeekPace | None, About("Whether the week will last; null for other limits.")]
 
@@ -49,6 +51,12 @@ class OpenTask:
     session: Annotated[str, About("The Claude Code session.")]
     started_at: Annotated[float, About("When it began, in epoch seconds.")]
     paused: Annotated[PauseReason | None, About("Why it is paused; null while it runs.")]
+    folder: Annotated[str, About("The project's folder.")]
+    state: Annotated[State, About("Under way, waiting for a yes, parked until a reset, or refused.")]
+    spent_usd: Annotated[float, About("What it has cost so far, by the transcripts.")]
+    expected_usd: Annotated[float, About("The forecast for the whole of it.")]
+    to_come_usd: Annotated[float, About("What it still expects to cost.")]
+    to_come_points: Annotated[dict[str, float], About("By limit: the same in points, where measured.")]
 
 
 @dataclass(kw_only=True)
@@ -72,12 +80,13 @@ def status_result(status: Status) -> StatusResult:
             reading=standing.reading.used,
             read_at=standing.reading.at,
             used=standing.used,
+            even=even_pace(standing, status.now),
             resets_at=round(standing.resets_at),
             pace=None,
         )
     if status.pace:
         windows[WEEK.name].pace = week_pace(status.pace)
-    tasks = [_open_task(task) for task in status.tasks]
+    tasks = [_open_task(progress) for progress in status.tasks]
     return StatusResult(
         windows=windows, billed_today_usd=status.billed_today, model=_learned(status), tasks=tasks
     )
@@ -99,10 +108,20 @@ def _learned(status: Status) -> Learned:
     )
 
 
-def _open_task(task: Task) -> OpenTask:
+def _open_task(progress: Progress) -> OpenTask:
+    task = progress.task
     paused = None
     if task.pause:
         paused = task.pause.reason
     return OpenTask(
-        description=task.request.description, session=task.session, started_at=task.started_at, paused=paused
+        description=task.request.description,
+        session=task.session,
+        started_at=task.started_at,
+        paused=paused,
+        folder=task.folder,
+        state=progress.state,
+        spent_usd=progress.spent.usd,
+        expected_usd=task.quote.usd,
+        to_come_usd=progress.to_come.usd,
+        to_come_points=progress.points_to_come,
     )

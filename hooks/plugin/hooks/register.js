@@ -74,6 +74,17 @@ export function register(on) {
     return next(event);
   });
 
+  on("session.start", async ($, event, next) => {
+    const { text } = await relay($, { step: "start" });
+    if (text) await $.command.register({ name: "limits", description: text });
+    return next(event);
+  });
+
+  on("command.run", { command: "limits" }, async ($) => {
+    const { text } = await relay($, { step: "limits" });
+    return { text, isTextDisplayOnly: true };
+  });
+
   on("tool.call", { tool: "Bash" }, afterShellCall);
   on("tool.call", { tool: "PowerShell" }, afterShellCall);
 

@@ -1,0 +1,25 @@
+"""`/limits`: `status`, inside Claude Code."""
+
+import time
+
+import click
+
+from claude_task.client import relay
+from claude_task.client.environment import find_caller
+from claude_task.errors import UserError
+from claude_task.reports.status import status
+from claude_task.store.home import Home
+from claude_task.view import status as view
+from claude_task.view.text import explain
+
+COLUMNS = 74  # the client indents a command's text, and the plugin is not told the terminal's width
+
+
+def show_limits(home: Home, event: relay.LimitsCommand) -> relay.Reply:
+    caller = find_caller(event.session)._replace(folder=event.folder)
+    try:
+        current = status(home, caller, time.time())
+    except UserError as error:
+        return relay.Reply(text=explain(error))
+    lines = ["", *view.as_text(current, COLUMNS)]  # the client puts the plugin's name before the first
+    return relay.Reply(text=click.unstyle("\n".join(lines)))

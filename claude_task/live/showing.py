@@ -1,0 +1,20 @@
+"""Which of the lines that were left for the user a hook shows."""
+
+from claude_task.client.events import Prompt, Turn
+from claude_task.store.home import Home
+from claude_task.store.unshown import take_line
+
+
+def take_lines(home: Home, event: Prompt | Turn) -> list[str]:
+    if event.agent:
+        return []
+    verdict = take_line(home, event.session, "verdict")
+    denial = take_line(home, event.session, "denial")
+    if isinstance(event, Prompt):
+        # Those two are old by now: their turn was interrupted, or the user ran the estimate with `!`.
+        lines = [take_line(home, event.session, "wake-up")]
+    elif event.launches == 1:  # the client shows a lone launch's denial itself, but not a group's
+        lines = [verdict]
+    else:
+        lines = [verdict, denial]
+    return [line for line in lines if line]

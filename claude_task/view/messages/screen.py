@@ -1,0 +1,72 @@
+"""The short lines that the user is shown inside Claude Code, and the tables of `status` and `history`."""
+
+MESSAGES: dict[str, tuple[str, ...]] = {
+    # The status line
+    "line.spent": ("{spent} of ~{expected}", "{spent} / 約{expected}"),
+    # One line for each verdict, notice and denial
+    "shown.verdict": ('{verdict} "{description}" · {figures}', "{verdict}「{description}」 · {figures}"),
+    "shown.signed": ("claude-task: {line}", "claude-task: {line}"),  # the client signs the plugin's lines
+    "shown.dollars": ("about {expected}, {high} in the bad case", "約{expected}、悪い場合 {high}"),
+    "shown.near": (
+        "claude-task: {window} is at {percent}, about {turns} from a stop until {time}.",
+        "claude-task: {window} は {percent}。あと約{turns}で {time} まで止まります。",
+    ),
+    "shown.near_line": (
+        "claude-task: {window} is at {percent}, about {turns} from your line of {line}.",
+        "claude-task: {window} は {percent}。あと約{turns}で設定した {line} に達します。",
+    ),
+    "shown.last_points": (
+        "claude-task: {window} is at {percent}; any turn may be the last until {time}.",
+        "claude-task: {window} は {percent}。いつ止まってもおかしくありません(リセットは {time})。",
+    ),
+    "shown.full": (
+        "claude-task: {window} is full until {time}; more work is paid extra usage, if that is on.",
+        "claude-task: {window} は {time} まで上限です。追加利用が有効なら、この先は有料です。",
+    ),
+    "shown.reopened": (
+        "claude-task: the limit has reset · {levels}",
+        "claude-task: 上限がリセットされました · {levels}",
+    ),
+    "shown.overrun": (
+        "claude-task: the task is past its bad case; the rest could take {window} from {now} to {after}.",
+        "claude-task: 悪い場合の見込みを超えました。残りで {window} が {now} から {after} になりえます。",
+    ),
+    "shown.unestimated": (
+        "claude-task: {turns} with no estimate; the rest could take {window} from {now} to {after}.",
+        "claude-task: 見積もりなしで{turns}。残りで {window} が {now} から {after} になりえます。",
+    ),
+    "shown.denied": (
+        "denied subagents that could take {window} from {now} to {after}; resets {time}.",
+        "{window} が {now} から {after} になりうるため、起動を止めました(リセットは {time})。",
+    ),
+    # /limits
+    "limits.description": (
+        "Show your usage limits and open tasks (no request to the model)",
+        "利用上限と進行中のタスクを表示します(モデルへのリクエストなし)",
+    ),
+    # status
+    "bars.legend": ("│ marks an even pace", "│ は均等なペース"),
+    "open.columns": ("task|folder|state|spent|to come", "タスク|フォルダー|状態|使用済み|残りの見込み"),
+    "open.running": ("running", "実行中"),
+    "open.paused": ("paused", "一時停止"),
+    "open.asking": ("needs a yes", "承認待ち"),
+    "open.refused": ("refused", "見送り"),
+    "open.parked": ("parked until {time}", "{time} まで待機"),
+    "open.overdue": ("past its forecast", "見込み超過"),
+    # history
+    "past.columns": (
+        "started|task|verdict|outcome|turns/est.|cost/est.|score",
+        "開始|タスク|判定|結果|ターン/見積|費用/見積|成績",
+    ),
+    "past.finished": ("finished", "完了"),
+    "past.cut_off": ("cut off", "上限で中断"),
+    "past.failed": ("failed", "失敗"),
+    "past.replaced": ("replaced", "置き換え"),
+    "past.left": ("left", "途中まで"),
+    "past.held": ("held", "範囲内"),
+    "past.miss": ("miss", "超過"),
+    "past.unscored": (
+        "A task that ended early, still under its bad case, has no score.",
+        "悪い場合の見込みを超えないまま途中で終わったタスクには、成績がつきません。",
+    ),
+}
