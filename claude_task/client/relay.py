@@ -115,6 +115,11 @@ class Reply(NamedTuple):
         return json.dumps(fields)
 
 
+def verbatim(text: str) -> str:
+    """The client reads a command's text as Markdown, and puts the plugin's name before its first line."""
+    return f"\n```text\n{text}\n```"
+
+
 def parse_relayed(payload: Payload) -> Relayed | None:
     event_type = STEPS.get(payload["step"].text())
     if event_type is None or not payload["session_id"].text():

@@ -1,7 +1,6 @@
 """Colour by a limit's thresholds, for the status line, which has no time to import a library for it."""
 
 import os
-import re
 
 from claude_task.model.limits.limit import Limit
 from claude_task.view.text import width
@@ -26,4 +25,6 @@ def painted(text: str, colour: str) -> str:
 
 
 def painted_width(text: str) -> int:
-    return width(re.sub(r"\x1b\[\d+m", "", text))
+    for code in (*CODES.values(), DEFAULT_CODE):
+        text = text.replace(f"\x1b[{code}m", "")
+    return width(text)

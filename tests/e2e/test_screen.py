@@ -30,6 +30,16 @@ def test_a_verdict_shows_once_and_limits_makes_no_request(installed):
     assert "even pace" not in str(client.mock.requests[requests:])
 
 
+def test_limits_shows_a_description_as_text(installed):
+    client = installed(go=[bash("claude-task '``` **a** __init__' 10"), say("STOPPED")])
+    client.start()
+    client.send("@@go")
+    client.wait_for("STOPPED")
+    client.send("/limits")
+    client.wait_for("to come")
+    assert "``` **a** __init__  project" in client.screen()
+
+
 def test_without_the_plugin_a_refusal_a_denial_and_a_wake_up_each_show_once(installed):
     first = [ESTIMATE, launch("@@sub", "@@sub"), say("STOPPED")]
     client = installed(warm=WARM_UP, first=first, go=[ESTIMATE, say("PARKED"), say("WOKEN")])

@@ -20,6 +20,6 @@ def show_limits(home: Home, event: relay.LimitsCommand) -> relay.Reply:
     try:
         current = status(home, caller, time.time())
     except UserError as error:
-        return relay.Reply(text=explain(error))
-    lines = ["", *view.as_text(current, COLUMNS)]  # the client puts the plugin's name before the first
-    return relay.Reply(text=click.unstyle("\n".join(lines)))
+        return relay.Reply(text=relay.verbatim(explain(error)))
+    text = click.unstyle("\n".join(view.as_text(current, COLUMNS)))
+    return relay.Reply(text=relay.verbatim(text))

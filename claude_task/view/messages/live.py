@@ -20,6 +20,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "line.cold": ("cold cache {usd}", "キャッシュ切れ {usd}"),
     "line.full": ("full", "上限"),
     "line.minutes": ("~{n}m", "約{n}分"),
+    "line.spent": ("{spent} of ~{expected}", "{spent} / 約{expected}"),
     "line.outdated": ("run claude-task install", "claude-task install を実行"),
     "line.parked": ("⏸ until {time}", "⏸ {time} まで"),
     "line.held": ("⏸ workflow until {time}", "⏸ ワークフロー {time} まで"),

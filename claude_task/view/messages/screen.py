@@ -1,8 +1,6 @@
 """The short lines that the user is shown inside Claude Code, and the tables of `status` and `history`."""
 
 MESSAGES: dict[str, tuple[str, ...]] = {
-    # The status line
-    "line.spent": ("{spent} of ~{expected}", "{spent} / 約{expected}"),
     # One line for each verdict, notice and denial
     "shown.verdict": ('{verdict} "{description}" · {figures}', "{verdict}「{description}」 · {figures}"),
     "shown.signed": ("claude-task: {line}", "claude-task: {line}"),  # the client signs the plugin's lines
