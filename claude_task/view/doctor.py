@@ -5,7 +5,8 @@ import click
 from claude_task.errors import UserError
 from claude_task.setup.doctor import Diagnosis
 from claude_task.setup.wiring_checks import Check
-from claude_task.view.layout import SCREEN, pad, table
+from claude_task.view.console import lines_of, table
+from claude_task.view.layout import SCREEN, pad
 from claude_task.view.numbers import duration
 from claude_task.view.text import explain, plain, say
 from claude_task.view.wrapping import wrap
@@ -38,7 +39,7 @@ def _agent_table(diagnosis: Diagnosis) -> list[str]:
     rows = []
     for agent_type, (model, source) in diagnosis.agents.items():
         rows.append([plain(agent_type), plain(model), say(f"doctor.source.{source}")])
-    return table(columns, rows, left=(0, 1, 2))
+    return lines_of(table(columns, rows, left=(0, 1, 2), shrinks=(0, 2)))
 
 
 def check_message(check: Check) -> str:

@@ -1,8 +1,21 @@
-def test_the_demo_shows_everything_and_touches_nothing(world):
+import re
+
+
+def test_the_demo_is_short_shows_every_verdict_and_a_wait_and_touches_nothing(world):
     before = world.files()
     shown = world.text("demo")
-    verdicts = [line.split()[0] for line in shown.splitlines() if line[:2].isupper() and line[:2].isalpha()]
-    assert verdicts == ["UNKNOWN", "OK", "CONFIRM", "REFUSE", "CONFIRM"]
-    assert "It resets soon, and what is left would expire: go ahead." in shown
-    assert "ratio     turns" in shown
+    verdicts = re.findall(r"^(?:claude-task: )?(OK|UNKNOWN|CONFIRM|REFUSE) ", shown, re.MULTILINE)
+    assert verdicts == ["UNKNOWN", "OK", "REFUSE", "CONFIRM", "OK"]
+    assert "Start now?" in shown
+    assert "⏸ until" in shown
+    assert len(re.findall(r"[A-Za-z]{2,}", shown)) < 300
+    assert world.files() == before
+
+
+def test_the_sample_page_has_every_chart_and_a_cut_off(world):
+    before = world.files()
+    page = world.text("demo", "--html")
+    assert page.count("<svg") >= 3
+    assert "Cut off" in page
+    assert "Port the importer" in page
     assert world.files() == before

@@ -83,6 +83,10 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "Check the wiring, and the model that each subagent runs on.",
         "連携の設定と、各サブエージェントのモデルを点検します。",
     ),
+    "help.demo.html": (
+        "Write the sample report page instead.",
+        "代わりにサンプルのレポートページを出力します。",
+    ),
     "help.demo": (
         "Show every verdict on a sample, in a temporary folder.",
         "一時フォルダーのサンプルで、すべての判定を実演します。",

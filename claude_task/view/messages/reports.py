@@ -95,22 +95,21 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "audit.gap.under_1h": ("5 minutes to an hour", "5分〜1時間"),
     "audit.gap.longer": ("over an hour", "1時間超"),
     # demo
-    "demo.unknown": (
-        "Day one. No reading has arrived, so there are dollars but no percent.",
-        "初日。使用量がまだ届いていないため、金額は出ますが割合は出ません。",
+    "demo.verdicts": (
+        "Claude estimates each task, and you see one line. At first there are only dollars.",
+        "Claude がタスクごとに見積もり、1行で表示されます。最初は金額だけです。",
     ),
-    "demo.ok": (
-        "An hour of work later, the meter's rate has been measured.",
-        "1時間作業すると、メーターの換算率が計測されています。",
+    "demo.line": (
+        "The status line follows the task. A point is one percent of a limit.",
+        "ステータスラインがタスクを追います。1ポイントは上限の1%です。",
     ),
-    "demo.done": (
-        "The work takes longer than declared, and the model learns from it.",
-        "作業は申告より長くかかり、その結果から学習します。",
+    "demo.refuse": ("Three subagents would not fit.", "サブエージェント3体は収まりません。"),
+    "demo.confirm": ("This one is close. Claude reads:", "これは際どいところです。Claude はこう読みます:"),
+    "demo.question": ("You are asked once.", "確認は一度だけです。"),
+    "demo.wait": (
+        "You choose to wait. After the reset, it starts by itself.",
+        "待つことを選ぶと、リセット後に自動で始まります。",
     ),
-    "demo.confirm": ("Later, the 5-hour window is filling up.", "しばらくすると、5時間枠が埋まってきます。"),
-    "demo.refuse": ("A fan-out would not fit.", "サブエージェントを一斉に動かすと、収まりません。"),
-    "demo.override": (
-        "Six minutes before the reset, nobody needs to be asked.",
-        "リセットの6分前なら、確認は要りません。",
-    ),
+    "demo.status": ("/limits shows where you stand.", "/limits で現状がわかります。"),
+    "demo.page": ("For a month of such work as a page:", "1か月分の作業をページで見るには:"),
 }
