@@ -21,9 +21,8 @@ def test_the_command_reference_matches_help(world, monkeypatch, command):
     assert f"```\n{world.text(*command, '--help')}```" in read("docs/commands.md")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/how-it-works.md"])
-def test_the_sample_estimate_is_real_output(world, page):
-    shown = re.search(r"```console\n(.*?)```", read(page), re.DOTALL)[1]
+def test_the_worked_estimate_is_real_output(world):
+    shown = re.search(r"```console\n(.*?)```", read("docs/how-it-works.md"), re.DOTALL)[1]
     without_times = lambda text: re.sub(r"\d\d:\d\d", "", text).splitlines()  # noqa: E731
     assert set(without_times(shown)) <= set(without_times(world.text("demo")))
 

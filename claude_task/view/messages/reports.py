@@ -17,7 +17,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "status.agent": ("{usd}, with its report", "{usd}(報告を含む)"),
     "status.rate": ("{window} {rate}% per dollar", "{window} 1ドルあたり {rate}%"),
     "status.learned": (
-        "from {tasks} tasks: bad case ×{factor}; turns per declared minute {turns}",
+        "tasks: {tasks}; bad case ×{factor}; turns per declared minute {turns}",
         "タスク{tasks}件から: 悪い場合 ×{factor}、申告1分あたり {turns} ターン",
     ),
     # history
