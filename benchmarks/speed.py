@@ -2,206 +2,104 @@
 
 import argparse
 import json
-import os
-import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
+from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
 
-SCRIPTS = Path(sys.executable).parent
-LIBRARIES = "import click, filelock, platformdirs, pydantic\nclass Model(pydantic.BaseModel): x: int"
-SESSION = "live"
+from benchmarks import cases
+from benchmarks.crowd import add_sessions
+from benchmarks.gen_history import write_history
+from benchmarks.home import BenchHome
+from benchmarks.timing import measure
 
-
-class Case(NamedTuple):
-    name: str
-    command: list[str]
-    against: str = ""
-    stdin: Callable[[], str] = str
-    before: Callable[[], object] = str
-
-
-class Bench:
-    """A throwaway home with a history, claude-task installed, and one live session."""
-
-    def __init__(self, root: Path, history_mb: float, session_mb: float) -> None:
-        self.root, self.claude = root, root / "claude"
-        self.truth = self._generate(self.claude, history_mb, sessions=max(1, round(history_mb * 0.8)))
-        live = self._generate(root / "live", session_mb, "--subagent-share", "0", "--seed", "2", sessions=1)
-        self.truth = {key: total + live[key] for key, total in self.truth.items()}
-        self.transcript = self.claude / "projects" / "-live" / f"{SESSION}.jsonl"
-        self.transcript.parent.mkdir()
-        next((root / "live").rglob("*.jsonl")).rename(self.transcript)
-        (root / "bin").mkdir()
-        (root / "bin" / "claude").write_text("#!/bin/sh\necho 2.1.358\n")
-        (root / "bin" / "claude").chmod(0o755)
-        self.node = shutil.which("node") or "node"
-        self.env = {"HOME": str(root), "CLAUDE_CONFIG_DIR": str(self.claude), "LANG": "C.UTF-8"}
-        self.env |= {"PATH": f"{root}/bin:{SCRIPTS}:{os.defpath}", "CLAUDE_CODE_SESSION_ID": SESSION}
-        self.started, self.turn = int(time.time()), 0
-        self.run(["claude-task", "install", "--yes"])
-        self.settings = json.loads((self.claude / "settings.json").read_text())
-        self.cache = Path(json.loads((self.claude / "claude-task" / "folders.json").read_text())["cache"])
-
-    @staticmethod
-    def _generate(folder: Path, megabytes: float, *options: str, sessions: int) -> dict[str, int]:
-        sizes = ["--total-mb", str(megabytes), "--sessions", str(sessions)]
-        script = Path(__file__).with_name("gen_history.py")
-        return dict(json.loads(subprocess.check_output([sys.executable, script, folder, *sizes, *options])))
-
-    def run(self, command: list[str], stdin: str = "") -> str:
-        return subprocess.run(
-            command, input=stdin, env=self.env, cwd=self.root, capture_output=True, text=True, check=True
-        ).stdout
-
-    def respond(self) -> None:
-        """One more response in the live session, so that no tool can answer from its last result."""
-        self.turn += 1
-        message = {
-            "id": f"msg_live{self.turn}",
-            "role": "assistant",
-            "model": "claude-opus-4-6",
-            "usage": self.usage,
-        }
-        row = {
-            "type": "assistant",
-            "requestId": f"req_live{self.turn}",
-            "sessionId": SESSION,
-            "message": message,
-        }
-        with self.transcript.open("a") as file:
-            file.write(
-                json.dumps(row | {"timestamp": datetime.now(UTC).isoformat()}, separators=(",", ":")) + "\n"
-            )
-
-    @property
-    def usage(self) -> dict[str, int]:
-        sizes = {"input_tokens": 3, "output_tokens": 600, "cache_creation_input_tokens": 1_500}
-        return sizes | {"cache_read_input_tokens": 90_000 + self.turn}
-
-    def payload(self, **fields: object) -> str:
-        windows = {"five_hour": (20, 3_600), "seven_day": (40, 86_400)}
-        return json.dumps(
-            {
-                "session_id": SESSION,
-                "transcript_path": str(self.transcript),
-                "cwd": str(self.root),
-                "workspace": {"current_dir": str(self.root), "project_dir": str(self.root)},
-                "model": {"id": "claude-opus-4-6", "display_name": "Opus 4.6"},
-                "cost": {"total_cost_usd": 0.075 * self.turn, "total_api_duration_ms": self.turn},
-                "context_window": {
-                    "total_input_tokens": 91_503,
-                    "context_window_size": 200_000,
-                    "current_usage": self.usage,
-                },
-                "rate_limits": {
-                    name: {"used_percentage": used + self.turn // 20, "resets_at": self.started + left}
-                    for name, (used, left) in windows.items()
-                },
-                **fields,
-            }
-        )
+GROUPS = ("light", "scale", "commands", "report", "lines")
+SLOW_ROUNDS = 5  # for what takes seconds on a large history
+SESSIONS_PER_MB = 0.8
+TOTALS = {
+    "responses": "responses",
+    "input": "input_tokens",
+    "output": "output_tokens",
+    "cache_write": "cache_creation_input_tokens",
+    "cache_read": "cache_read_input_tokens",
+}
 
 
-def per_response_cases(bench: Bench, peers: Path | None) -> list[Case]:
-    line = ["sh", "-c", bench.settings["statusLine"]["command"]]
-    hook = ["sh", "-c", bench.settings["hooks"]["PostToolBatch"][0]["hooks"][0]["command"]]
-    estimate = ["claude-task", "work", "--turns", "20"]
-
-    def respond() -> None:
-        bench.respond()
-        bench.run(line, bench.payload())
-
-    def event(name: str) -> Callable[[], str]:
-        return lambda: bench.payload(hook_event_name=name)
-
-    cases = [
-        Case("python -c pass", [sys.executable, "-c", "pass"]),
-        Case("four libraries", [sys.executable, "-c", LIBRARIES]),
-        Case("status line", line, "python -c pass", bench.payload, bench.respond),
-        Case("per-turn hook", hook, "python -c pass", event("PostToolBatch")),
-        Case("estimate", estimate, "four libraries", before=respond),
-        Case("status", ["claude-task", "status"], "four libraries", before=respond),
-        Case("Stop hook", hook, "four libraries", event("Stop"), respond),
-        Case("--done", ["claude-task", "--done"], "four libraries", before=respond),
-    ]
-    if peers:
-        script = str(peers / "node_modules" / ".bin" / "ccstatusline")
-        cases.append(Case("ccstatusline", [bench.node, script], "status line", bench.payload, bench.respond))
-        ccusage = [native_ccusage(peers), "statusline", "--offline"]
-        cases.append(Case("ccusage statusline", ccusage, "status line", bench.payload, bench.respond))
-    return cases
-
-
-def report_cases(bench: Bench, peers: Path | None) -> list[Case]:
-    report, against = ["claude-task", "report", "--all", "--json"], "ccusage daily" if peers else ""
-    cases = [Case("ccusage daily", [native_ccusage(peers), "daily", "--json", "--offline"])] if peers else []
-    cases.append(
-        Case("first report", report, against, before=lambda: shutil.rmtree(bench.cache, ignore_errors=True))
+def add_history(home: BenchHome, megabytes: float) -> Counter[str]:
+    """Returns its true totals."""
+    now = datetime.now(UTC)
+    size = int(megabytes * 1e6)
+    sessions = max(1, round(megabytes * SESSIONS_PER_MB))
+    past = write_history(
+        home.claude, sessions=sessions, total_bytes=size, subagent_share=0.3, seed=1, end=now
     )
-    return [*cases, Case("repeat report", report, against)]
+    live = write_history(
+        home.root / "live", sessions=1, total_bytes=size // 10, subagent_share=0, seed=2, end=now
+    )
+    [transcript] = (home.root / "live").rglob("*.jsonl")
+    transcript.rename(home.transcript)
+    return past + live
 
 
-def native_ccusage(peers: Path) -> str:
-    [binary] = peers.glob("node_modules/@ccusage/*/bin/ccusage")
-    binary.chmod(0o755)
-    return str(binary)
+def check_totals(home: BenchHome, truth: Counter[str]) -> None:
+    totals = json.loads(home.run(["claude-task", "report", "--all", "--json"]))["totals"]
+    for ours, theirs in TOTALS.items():
+        if totals[ours] != truth[theirs]:
+            sys.exit(f"report disagrees with the generator on {ours}")
 
 
-def check_totals(bench: Bench) -> None:
-    totals = json.loads(bench.run(["claude-task", "report", "--all", "--json"]))["totals"]
-    names = {"responses": "responses", "input": "input_tokens", "output": "output_tokens"}
-    names |= {"cache_write": "cache_creation_input_tokens", "cache_read": "cache_read_input_tokens"}
-    if wrong := [ours for ours, theirs in names.items() if totals[ours] != bench.truth[theirs]]:
-        sys.exit(f"report disagrees with the generator on {wrong}")
+def time_light_paths(root: Path, args: argparse.Namespace) -> None:
+    print("\nThe light path", flush=True)
+    idle = BenchHome(root / "idle")
+    working = BenchHome(root / "working")
+    billed = BenchHome(root / "billed", on_a_plan=False)
+    measure(cases.light_cases(idle, working, billed), args.rounds, args.cpu)
 
 
-def measure(bench: Bench, cases: list[Case], rounds: int) -> None:
-    """Cases take turns, so that a slow spell of the machine falls on all alike. The first round warms up."""
-    seconds: dict[str, list[float]] = {case.name: [] for case in cases}
-    megabytes = {}
-    for round_number in range(rounds + 1):
-        for case in cases:
-            case.before()
-            stdin, peak = case.stdin(), bench.root / "peak"
-            start = time.perf_counter()
-            if round_number < rounds:
-                bench.run(case.command, stdin)
-                seconds[case.name].append(time.perf_counter() - start)
-            else:
-                bench.run(["/usr/bin/time", "-f", "%M", "-o", str(peak), *case.command], stdin)
-                megabytes[case.name] = int(peak.read_text()) / 1024
-    medians = {name: statistics.median(times[1:]) for name, times in seconds.items()}
-    for case in cases:
-        ratio = f"{medians[case.name] / medians[case.against]:.2f}x {case.against}" if case.against else ""
-        print(
-            f"{case.name:20}{medians[case.name] * 1000:8.0f} ms{megabytes[case.name]:6.0f} MB   {ratio}",
-            flush=True,
-        )
+def time_scale(root: Path, args: argparse.Namespace) -> None:
+    print("\n20,000 sessions in 2,000 projects, against 2,000 in 200", flush=True)
+    few = BenchHome(root / "few")
+    add_sessions(few, 2_000)
+    many = BenchHome(root / "many")
+    add_sessions(many, 20_000)
+    measure(cases.scale_cases(few, many), args.rounds, args.cpu)
+
+
+def time_history(root: Path, megabytes: float, args: argparse.Namespace) -> None:
+    print(f"\n{megabytes:g} MB of history, and a live session of {megabytes / 10:g} MB", flush=True)
+    home = BenchHome(root)
+    check_totals(home, add_history(home, megabytes))
+    if "report" in args.only:
+        measure(cases.report_cases(home, args.peers), SLOW_ROUNDS, args.cpu)
+    if "commands" in args.only:
+        measure(cases.command_cases(home), args.rounds, args.cpu)
+    if "lines" in args.only and args.peers:
+        measure(cases.peer_line_cases(home, args.peers), SLOW_ROUNDS, args.cpu)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=GROUPS, default=GROUPS, help="the groups to run")
     parser.add_argument(
         "--peers", type=lambda path: Path(path).resolve(), help="an npm prefix with both peers"
     )
     parser.add_argument(
         "--history-mb", type=float, nargs="+", default=[10, 1000], help="the live session is a tenth"
     )
+    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, for a machine that is busy")
     args = parser.parse_args()
-    for size in args.history_mb:
-        print(f"\n{size:g} MB of history, and a live session of {size / 10:g} MB", flush=True)
-        with tempfile.TemporaryDirectory() as root:
-            bench = Bench(Path(root), size, size / 10)
-            check_totals(bench)
-            measure(bench, report_cases(bench, args.peers), rounds=6)
-            measure(bench, per_response_cases(bench, args.peers), rounds=16)
+
+    with tempfile.TemporaryDirectory() as root:
+        if "light" in args.only:
+            time_light_paths(Path(root), args)
+        if "scale" in args.only:
+            time_scale(Path(root), args)
+    if {"commands", "report", "lines"}.intersection(args.only):
+        for megabytes in args.history_mb:
+            with tempfile.TemporaryDirectory() as root:
+                time_history(Path(root), megabytes, args)
 
 
 if __name__ == "__main__":
