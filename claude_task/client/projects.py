@@ -23,27 +23,77 @@ class Transcript(NamedTuple):
         return not self.agent and self.path.endswith(f"{self.session}.jsonl")
 
 
-def find_transcripts(claude: str, since: float = 0) -> list[Transcript]:
-    """Those that may hold responses from after `since`."""
+def find_transcripts(claude: str) -> list[Transcript]:
     transcripts = []
+    for folder in project_stamps(claude):
+        transcripts += project_transcripts(folder, since=0)
+    return transcripts
+
+
+def project_stamps(claude: str) -> dict[str, int]:
+    """Each project's folder, with a number that changes when a session's file is added or removed."""
+    stamps = {}
     for project in _entries(os.path.join(claude, "projects")):
-        for transcript in _in_project(project.path, since):
-            if transcript.modified >= since:
-                transcripts.append(transcript)
+        try:
+            stamps[project.path] = project.stat().st_mtime_ns
+        except OSError:  # the client has just cleaned it up
+            continue
+    return stamps
+
+
+def project_transcripts(folder: str, since: float) -> list[Transcript]:
+    """All but the agents of sessions that were long over by `since`."""
+    entries = _entries(folder)
+    transcripts = []
+    main_by_session = {}
+    for entry in entries:
+        transcript = _describe(entry.path, entry.name, session="")
+        if transcript is None:
+            continue
+        if transcript.session:
+            main_by_session[transcript.session] = transcript
+        elif entry.name.startswith("agent-"):  # older clients keep these beside the sessions
+            transcripts.append(transcript)
+    transcripts += main_by_session.values()
+
+    for entry in entries:
+        main = main_by_session.get(entry.name)
+        is_long_over = main is not None and main.modified < since - AGENT_OVERHANG_SECONDS
+        if entry.is_dir() and not is_long_over:
+            transcripts += _below(os.path.join(entry.path, "subagents"), entry.name)
     return transcripts
 
 
 def session_transcripts(main_path: str, session: str) -> list[Transcript]:
     """A session's files, from the path that the client reported."""
     transcripts = []
-    for entry in _entries(os.path.dirname(main_path)):
-        if entry.path != main_path:
-            continue
-        main = _describe(entry, session)
-        if main:
-            transcripts.append(main)
+    main = _describe(main_path, os.path.basename(main_path), session)
+    if main:
+        transcripts.append(main)
     transcripts.extend(_below(os.path.join(main_path.removesuffix(".jsonl"), "subagents"), session))
     return transcripts
+
+
+def main_path_of(transcript: Transcript) -> str:
+    """Where the main transcript of its session is, or would be."""
+    session_folder, is_below, _ = transcript.path.rpartition(f"{os.sep}subagents{os.sep}")
+    if is_below and os.path.basename(session_folder) == transcript.session:
+        return session_folder + ".jsonl"
+    return transcript.path
+
+
+def as_listed(claude: str, main_path: str) -> str:
+    """A reported path, which may have come by way of a link, as a walk spells it. Empty if none would."""
+    project, name = os.path.split(main_path)
+    path = os.path.join(claude, "projects", os.path.basename(project), name)
+    if os.path.isfile(path):
+        return path
+    return ""
+
+
+def outside_of(folders: set[str], transcripts: list[Transcript]) -> list[Transcript]:
+    prefixes = tuple(folder + os.sep for folder in folders)
+    return [transcript for transcript in transcripts if not transcript.path.startswith(prefixes)]
 
 
 def agent_type(transcript: Transcript) -> str:
@@ -66,33 +116,13 @@ def _agent_details(transcript: Transcript) -> Payload:
         return Payload(None)
 
 
-def _in_project(folder: str, since: float) -> Iterator[Transcript]:
-    entries = _entries(folder)
-    main_by_session = {}
-    for entry in entries:
-        transcript = _describe(entry, session="")
-        if transcript is None:
-            continue
-        if transcript.session:
-            main_by_session[transcript.session] = transcript
-        elif entry.name.startswith("agent-"):  # older clients keep these beside the sessions
-            yield transcript
-    yield from main_by_session.values()
-
-    for entry in entries:
-        main = main_by_session.get(entry.name)
-        is_long_over = main is not None and main.modified < since - AGENT_OVERHANG_SECONDS
-        if entry.is_dir() and not is_long_over:
-            yield from _below(os.path.join(entry.path, "subagents"), entry.name)
-
-
 def _below(folder: str, session: str) -> Iterator[Transcript]:
     folder_name = os.path.basename(folder)
     for entry in _entries(folder):
         if entry.is_dir(follow_symlinks=False):
             yield from _below(entry.path, session)
             continue
-        transcript = _describe(entry, session)
+        transcript = _describe(entry.path, entry.name, session)
         if transcript is None or entry.name == "journal.jsonl":
             continue
         if folder_name.startswith("wf_"):
@@ -100,20 +130,20 @@ def _below(folder: str, session: str) -> Iterator[Transcript]:
         yield transcript
 
 
-def _describe(entry: os.DirEntry[str], session: str) -> Transcript | None:
-    if not entry.name.endswith((".jsonl", ".jsonl.record")):
+def _describe(path: str, name: str, session: str) -> Transcript | None:
+    if not name.endswith((".jsonl", ".jsonl.record")):
         return None
     try:
-        status = entry.stat()
+        status = os.stat(path)
     except OSError:  # the client has just cleaned it up
         return None
-    stem = entry.name.partition(".")[0]
+    stem = name.partition(".")[0]
     agent = ""
     if stem.startswith("agent-"):
         agent = stem.removeprefix("agent-")
     elif not session:
         session = stem
-    return Transcript(entry.path, size=status.st_size, modified=status.st_mtime, session=session, agent=agent)
+    return Transcript(path, size=status.st_size, modified=status.st_mtime, session=session, agent=agent)
 
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:

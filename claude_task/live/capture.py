@@ -4,7 +4,7 @@ from claude_task.model.limits.accounts import Account, account_named, account_re
 from claude_task.model.limits.purse import BILLED, Purse, with_stay
 from claude_task.model.limits.readings import Reading, Readings, differs, is_behind, latest_of, merged
 from claude_task.model.session import Snapshot
-from claude_task.store import readings, sessions
+from claude_task.store import marks, readings, sessions
 from claude_task.store.accounts import account_home, load_accounts
 from claude_task.store.home import Home
 
@@ -39,6 +39,7 @@ def capture(home: Home, seen: Snapshot, known: Snapshot | None) -> Readings | No
         seen = seen._replace(at=known.at)
     if seen != known:
         sessions.save_snapshot(home, seen)
+        marks.mark_heard(home, seen.session, now)
     if seen.is_off_plan:
         return None
     return account.readings_in_force(now)

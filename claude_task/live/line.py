@@ -14,9 +14,10 @@ from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.pace import Basis, forecast_end
 from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import Readings
-from claude_task.model.session import IDLE_SECONDS, Snapshot
+from claude_task.model.session import Snapshot
 from claude_task.model.summary import Banner, Hold, Summary
 from claude_task.store.home import Home
+from claude_task.store.marks import has_prompt
 from claude_task.store.sessions import ended_at, load_snapshot
 from claude_task.store.stamp import load_stamp
 from claude_task.store.summary import load_summary
@@ -61,7 +62,7 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
         budgets = attempt(SOURCE, lambda: _budgets(home, seen, readings or {}, summary), budgets)
 
     banner = summary.banners.get(seen.session)
-    if banner and banner.idle_since and now - banner.idle_since > IDLE_SECONDS:
+    if banner and banner.is_idle(now) and not attempt(SOURCE, lambda: has_prompt(home, seen.session), False):
         banner = None
     cold_usd = 0.0
     if seen.is_cold(now):

@@ -8,6 +8,7 @@ from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.pace import Basis
 from claude_task.model.limits.readings import Level
 from claude_task.model.limits.rules import Rules
+from claude_task.model.session import IDLE_SECONDS
 
 State = Literal["running", "asking", "parked", "refused"]
 
@@ -28,6 +29,9 @@ class Banner(NamedTuple):
     usd_at_start: float = 0  # by the session's own counter
     usd: float = 0  # expected
     usd_high: float = inf
+
+    def is_idle(self, now: float) -> bool:
+        return self.idle_since is not None and now - self.idle_since > IDLE_SECONDS
 
 
 class Hold(NamedTuple):

@@ -3,7 +3,7 @@
 import os
 
 from claude_task.model.limits.limit import DAY
-from claude_task.store import files, history, readings, sessions, weeks
+from claude_task.store import files, history, marks, readings, sessions, weeks
 from claude_task.store.accounts import account_home, account_ids
 from claude_task.store.home import Home
 
@@ -12,8 +12,11 @@ READING_DAYS = 35  # Claude Code deletes the transcripts that they go with after
 
 
 def sweep(home: Home, now: float) -> None:
-    for folder in (home.cache, home.file(sessions.FOLDER), home.file(history.FOLDER)):
-        files.sweep(folder, now)
+    """On every save, so it lists only folders that stay short."""
+    marks.forget_silent_sessions(home, now)
+    files.sweep(home.cache, now)
+    for folder in (history.FOLDER, marks.HEARD, marks.PROMPTS):
+        files.sweep(home.file(folder), now)
     for account_id in account_ids(home):
         files.sweep(account_home(home, account_id).state, now)
 
@@ -26,6 +29,7 @@ def prune(home: Home, now: float) -> None:
         for name in files.names_in(folder):
             if name < oldest_log:
                 files.remove(os.path.join(folder, name))
+    files.sweep(home.file(sessions.FOLDER), now)
     for name in files.names_in(home.file(sessions.FOLDER)):
         path = home.file(sessions.FOLDER, name)
         if not name.endswith(files.TEMPORARY) and now - _written_at(path) > SESSION_DAYS * DAY:

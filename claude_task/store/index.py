@@ -1,4 +1,4 @@
-"""What has been read of each transcript. It is a cache: deleting it loses nothing."""
+"""Which transcripts there are, and what has been read of each. It is a cache: deleting it loses nothing."""
 
 import os
 import zlib
@@ -13,25 +13,25 @@ from claude_task.store.home import Home
 
 Entry = TypeVar("Entry")
 FOLDER = "transcripts"
+LISTING = "listing"
 CHECKSUM_BYTES = 4
 SUFFIX = ".v4"  # change it whenever the scanner would read a transcript differently
 
 
 def load_entry(home: Home, transcript: str, kind: type[Entry]) -> Entry | None:
-    try:
-        data = memoryview(files.read(_path(home, transcript)) or b"")
-        # Part of an entry is decoded only later, so damage has to be caught here.
-        if data[:CHECKSUM_BYTES] != _checksum(data[CHECKSUM_BYTES:]):
-            return None
-        return msgspec.msgpack.decode(data[CHECKSUM_BYTES:], type=kind)
-    except (msgspec.DecodeError, OSError, UnicodeError):
-        return None
+    return _load(_path(home, transcript), kind)
 
 
 def save_entry(home: Home, transcript: str, entry: object) -> None:
-    with suppress(OSError):  # without a cache we are only slower
-        data = msgspec.msgpack.encode(entry)
-        files.replace(_path(home, transcript), _checksum(data) + data)
+    _save(_path(home, transcript), entry)
+
+
+def load_listing(home: Home, kind: type[Entry]) -> Entry | None:
+    return _load(os.path.join(home.cache, LISTING), kind)
+
+
+def save_listing(home: Home, listing: object) -> None:
+    _save(os.path.join(home.cache, LISTING), listing)
 
 
 def entries(home: Home) -> set[str]:
@@ -45,6 +45,23 @@ def keep_only(home: Home, transcripts: Iterable[str]) -> None:
 
 def entry_name(transcript: str) -> str:
     return f"{os.path.basename(transcript)[:64]}.{zlib.crc32(os.fsencode(transcript)):08x}{SUFFIX}"
+
+
+def _load(path: str, kind: type[Entry]) -> Entry | None:
+    try:
+        data = memoryview(files.read(path) or b"")
+        # Part of an entry is decoded only later, so damage has to be caught here.
+        if data[:CHECKSUM_BYTES] != _checksum(data[CHECKSUM_BYTES:]):
+            return None
+        return msgspec.msgpack.decode(data[CHECKSUM_BYTES:], type=kind)
+    except (msgspec.DecodeError, OSError, UnicodeError):
+        return None
+
+
+def _save(path: str, entry: object) -> None:
+    with suppress(OSError, UnicodeError):  # without a cache we are only slower
+        data = msgspec.msgpack.encode(entry)
+        files.replace(path, _checksum(data) + data)
 
 
 def _checksum(data: bytes | memoryview) -> bytes:

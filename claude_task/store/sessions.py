@@ -24,16 +24,6 @@ def save_snapshot(home: Home, snapshot: Snapshot) -> None:
     files.save(session_file(home, snapshot.session, SNAPSHOT), snapshot._asdict())
 
 
-def all_snapshots(home: Home) -> list[Snapshot]:
-    snapshots = []
-    for name in files.names_in(home.file(FOLDER)):
-        if name.endswith(f".{SNAPSHOT}.json"):
-            snapshot = load_snapshot(home, name.partition(".")[0])
-            if snapshot:
-                snapshots.append(snapshot)
-    return snapshots
-
-
 def load_watch(home: Home, session: str, agent: str = "") -> Watch:
     return files.load(session_file(home, session, f"watch{agent}"), _watch) or Watch()
 

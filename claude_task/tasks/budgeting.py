@@ -27,7 +27,7 @@ def read_budgets(
         charges.append(model.Charge(charge_id, response.at, tariff.batch([response]).usd, response.session))
     # The tabs add the responses whose transcripts have been deleted since.
     bills = model.with_charges(known, charges + stored.all_tabs(home))
-    bills = model.brought_up_to(bills, counted, now)
+    bills = model.brought_up_to(bills, counted, library.listing.complete_until)
     if bills != known:
         with suppress(OSError):  # they are worked out again next time
             stored.save_bills(home, bills)

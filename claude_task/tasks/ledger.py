@@ -14,7 +14,7 @@ INLINE_AGENT = "inline"  # older clients give every subagent this one name
 
 class Ledger:
     def __init__(self, home: Home, now: float) -> None:
-        self.library = Library(home)
+        self.library = Library(home, now)
         self._home = home
         self._now = now
         self._responses: dict[str, list[Response]] = {}

@@ -4,15 +4,14 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from math import inf
 
-from claude_task.client.projects import Transcript, find_transcripts, session_transcripts
+from claude_task.client.projects import Transcript, session_transcripts
 from claude_task.client.transcript import Scan, scan
 from claude_task.model.cost.responses import Response, count_once
-from claude_task.model.limits.limit import DAY
 from claude_task.store import index
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_snapshot
+from claude_task.tasks.listing import Listing
 
 PARALLEL_FROM_BYTES = 50_000_000  # below this, starting the workers takes longer than they save
 MOST_WORKERS = 4
@@ -22,32 +21,21 @@ Progress = Callable[[Iterable[int], int], None]  # runs through the size of each
 
 
 class Library:
-    """Reads each file at most once, so make a new one to see new rows."""
+    """Reads each file once for each time that it is listed, so make a new one to see new rows."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, now: float) -> None:
+        self.listing = Listing(home, now)
         self._home = home
-        self._scans: dict[str, Scan] = {}
-        self._listed: list[Transcript] = []
-        self._listed_since = inf
-        self._mains: dict[str, Transcript] = {}
+        self._scans: dict[Transcript, Scan] = {}
 
     def transcripts(self, since: float) -> list[Transcript]:
-        self._list(since)
-        return [transcript for transcript in self._listed if transcript.modified >= since]
-
-    def _list(self, since: float) -> None:
-        if since >= self._listed_since:
-            return
-        self._listed_since = since - DAY  # a day more saves most second walks
-        self._listed = find_transcripts(self._home.claude, self._listed_since)
-        for transcript in self._listed:
-            if transcript.is_main:
-                self._mains[transcript.session] = transcript
+        """Oldest first."""
+        return self.listing.since(since)
 
     def read(self, transcript: Transcript) -> Scan:
-        if transcript.path not in self._scans:
-            self._scans[transcript.path] = _read(self._home, transcript)
-        return self._scans[transcript.path]
+        if transcript not in self._scans:
+            self._scans[transcript] = _read(self._home, transcript)
+        return self._scans[transcript]
 
     def since(self, start: float) -> list[Response]:
         """The responses of all sessions, each once, in time order."""
@@ -56,6 +44,7 @@ class Library:
 
     def session(self, session: str, since: float) -> list[Response]:
         """One session's responses: those after `since`, and some hundreds before."""
+        self.listing.follow(session, since)
         transcripts = []
         for transcript in self.transcripts(since):
             if transcript.session in (session, ""):
@@ -69,32 +58,35 @@ class Library:
 
     def main_scan(self, session: str, since: float) -> Scan:
         """Of the session's main conversation. Empty if that has not been written since then."""
-        self._list(since)
-        transcript = self._mains.get(session)
+        transcript = self.listing.main_of(session, since)
         if transcript is None:
             return Scan()
         return self.read(transcript)
 
     def within_reach(self, start: float) -> float:
         """`start`, or a later time if going back that far would mean reading too many files."""
-        newest_first = sorted(self.transcripts(start), key=lambda transcript: -transcript.modified)
-        if len(newest_first) > MOST_FILES_AT_ONCE:
-            return newest_first[MOST_FILES_AT_ONCE].modified
+        transcripts = self.transcripts(start)
+        if len(transcripts) > MOST_FILES_AT_ONCE:
+            return transcripts[-1 - MOST_FILES_AT_ONCE].modified
         return start
 
     def was_written(self, session: str, since: float) -> bool:
-        return any(transcript.session == session for transcript in self.transcripts(since))
+        self.listing.follow(session, since)
+        return any(transcript.session == session for transcript in reversed(self.transcripts(since)))
 
     def latest_sessions(self, most: int, since: float) -> list[str]:
         """Oldest first."""
-        sessions = []
-        for transcript in sorted(self.transcripts(since), key=lambda transcript: transcript.modified):
-            if transcript.session and not transcript.agent:
-                sessions.append(transcript.session)
-        return list(dict.fromkeys(sessions))[-most:]
+        sessions: list[str] = []
+        for transcript in reversed(self.transcripts(since)):
+            if transcript.session and not transcript.agent and transcript.session not in sessions:
+                sessions.insert(0, transcript.session)
+            if len(sessions) == most:
+                break
+        return sessions
 
     def index_new_files(self, since: float, progress: Progress) -> None:
-        """Spread a first, long scan over several cores."""
+        """Look at every file, and spread a first, long scan over several cores."""
+        self.listing.walk(since)
         indexed = index.entries(self._home)
         new = []
         total = 0

@@ -84,7 +84,7 @@ class Metering:
         self._usage_since = library.within_reach(self._usage_start(logged + unlogged))
         self._usage = purses.split(library.since(self._usage_since)).get(self.account.id, [])
 
-        cutoff = self._now - LONGEST_STREAM_SECONDS
+        cutoff = library.listing.complete_until - LONGEST_STREAM_SECONDS
         if logged and not self.meter.gauges and len(self._usage) > LONG_FIRST_STEP:
             cutoff = max(cutoff, logged[0].at)
         recent = []

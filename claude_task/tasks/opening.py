@@ -7,7 +7,7 @@ from claude_task.errors import UserError
 from claude_task.model.limits.limit import DAY
 from claude_task.store import housekeeping, index
 from claude_task.store.home import Home
-from claude_task.tasks import settling
+from claude_task.tasks import pausing, settling
 from claude_task.tasks.books import Books
 from claude_task.tasks.ledger import Ledger
 from claude_task.tasks.summarising import summarise
@@ -50,6 +50,7 @@ def viewed(books: Books) -> Books:
 
 
 def _catch_up(books: Books) -> None:
+    pausing.take_in_prompts(books)
     settling.catch_up(books)
     books.reservations.drop_lapsed()
 

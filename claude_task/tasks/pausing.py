@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from claude_task.client.events import Interrupt, LimitHit, Stop
-from claude_task.model.task.lifecycle import is_under_way, last_activity
+from claude_task.model.task.lifecycle import is_under_way, last_activity, was_left
 from claude_task.model.task.task import Pause, PauseReason, Task
 from claude_task.store.sessions import ended_at
 from claude_task.tasks.books import Books
@@ -26,12 +26,22 @@ def pause(books: Books, event: Stop | Interrupt | LimitHit) -> None:
         _record_if_a_miss(books, task)
 
 
-def resume(books: Books, task: Task, by_human: bool) -> Task:
+def take_in_prompts(books: Books) -> None:
+    """Resume each task as of the prompt that left a mark."""
+    for mark in books.workspace.take_prompts():
+        task = books.board.tasks.get(mark.session)
+        if task is None or mark.at < task.started_at or (task.pause and mark.at < task.pause.at):
+            continue
+        if not was_left(task, books.ledger.task(task, mark.at), mark.at):
+            resume(books, task, mark.by_human, mark.at)
+
+
+def resume(books: Books, task: Task, by_human: bool, at: float) -> Task:
     closed_at = ended_at(books.home, task.session)
-    if not task.pause and closed_at > last_activity(task, books.ledger.task(task)):
+    if not task.pause and last_activity(task, books.ledger.task(task, at)) < closed_at <= at:
         # The client was closed in the middle of a turn.
         task = replace(task, pauses=[*task.pauses, Pause(closed_at, "interrupt")])
-    task = task.resumed(books.now, by_human)
+    task = task.resumed(at, by_human)
     books.board.put(task)
     return task
 

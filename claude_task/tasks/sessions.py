@@ -7,7 +7,7 @@ from claude_task.client.environment import Caller
 from claude_task.client.settings import PLUGIN
 from claude_task.errors import UserError
 from claude_task.model.session import IDLE_SECONDS, Snapshot
-from claude_task.store import sessions
+from claude_task.store import marks, sessions
 from claude_task.store.home import Home
 from claude_task.tasks.books import Books
 
@@ -48,8 +48,9 @@ def _live_sessions_in(books: Books, folder: str) -> dict[str, str]:
 def live_snapshots(books: Books, folder: str) -> list[Snapshot]:
     """Of the sessions that started in `folder` or above it."""
     live = []
-    for snapshot in sessions.all_snapshots(books.home):
-        if is_within(folder, snapshot.folder) and _is_live(books, snapshot):
+    for session in marks.heard_sessions(books.home):
+        snapshot = sessions.load_snapshot(books.home, session)
+        if snapshot and is_within(folder, snapshot.folder) and _is_live(books, snapshot):
             live.append(snapshot)
     return live
 

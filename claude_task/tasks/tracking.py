@@ -66,7 +66,7 @@ def track_prompt(home: Home, session: str, by_human: bool, now: float) -> Resume
         task = books.board.tasks.get(session)
         if task is None:
             return Resumed()
-        task = pausing.resume(books, task, by_human)
+        task = pausing.resume(books, task, by_human, now)
         if task.parked and by_human:
             books.board.put(replace(task, parked=None))
             return Resumed(unparked=task)

@@ -10,7 +10,7 @@ from claude_task.model.forecast.calibration import REMEMBERED_TASKS
 from claude_task.model.task.board import Board
 from claude_task.model.task.outcome import Outcome
 from claude_task.model.task.task import Task
-from claude_task.store import history, records
+from claude_task.store import history, marks, records
 from claude_task.store.home import Home
 from claude_task.store.summary import load_summary, save_summary
 
@@ -26,6 +26,7 @@ class Workspace:
         self.save_error = lock_error
 
         self._withdrawn: list[Task] = []
+        self._taken_prompts: list[marks.PromptMark] = []
         self._stored_board = msgspec.to_builtins(self.board)
         self._stored_summary = self.summary
 
@@ -46,6 +47,11 @@ class Workspace:
         self.recorded.pop(task.id, None)
         self._withdrawn.append(task)
 
+    def take_prompts(self) -> list[marks.PromptMark]:
+        """Their marks are removed once the board is saved."""
+        self._taken_prompts = marks.load_prompts(self.home)
+        return self._taken_prompts
+
     def has_changes(self) -> bool:
         return bool(self.recorded) or self.summary != self._stored_summary or self._board_has_changed()
 
@@ -59,6 +65,8 @@ class Workspace:
             save_summary(self.home, self.summary)
         if self._board_has_changed():
             records.save(self.home, self.board)
+        for mark in self._taken_prompts:
+            marks.remove_prompt(self.home, mark)
 
     def _board_has_changed(self) -> bool:
         return bool(msgspec.to_builtins(self.board) != self._stored_board)

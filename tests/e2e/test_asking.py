@@ -8,7 +8,8 @@ import time
 import pytest
 
 from claude_task.store.home import home_in
-from claude_task.store.sessions import all_snapshots, save_snapshot
+from claude_task.store.marks import heard_sessions
+from claude_task.store.sessions import load_snapshot, save_snapshot
 from tests.e2e.mock_api import bash, say
 from tests.e2e.test_client import WARM_UP, warm_up
 
@@ -243,7 +244,8 @@ def test_a_cold_prompt_asks_first(installed):
     client.wait(lambda: client.ask("status")["windows"]["five_hour"]["reading"] > 20.5, "waiting for a reply")
     client.quit()
     home = home_in(str(state), str(client.config))
-    for snapshot in all_snapshots(home):  # in place of an hour's wait
+    for session in heard_sessions(home):  # in place of an hour's wait
+        snapshot = load_snapshot(home, session)
         save_snapshot(home, snapshot._replace(cache_expires_at=time.time() - 1))
     client.start("--continue")
     client.send("@@go")

@@ -21,6 +21,7 @@ from claude_task.model.limits.limit import Limit
 from claude_task.model.session import Snapshot
 from claude_task.model.summary import Summary
 from claude_task.store.home import Home
+from claude_task.store.marks import PromptMark, mark_heard, mark_prompt
 from claude_task.store.sessions import load_watch, save_watch
 from claude_task.store.summary import load_summary
 from claude_task.view.notice import (
@@ -43,9 +44,9 @@ def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float)
             answer.to_user.append(problem)
     for line in attempt(HOOK, lambda: take_lines(home, event), list[str]()):
         answer.to_user.append(say("shown.signed", line=line))
-    has_a_task = event.session in summary.banners or event.session in summary.on_a_break
-    if isinstance(event, Prompt) and has_a_task:
-        attempt(HOOK, lambda: _resume_task(home, event, answer, now), None)
+    if isinstance(event, Prompt):
+        attempt(HOOK, lambda: _resume_task(home, event, summary, answer, now), None)
+    attempt(HOOK, lambda: mark_heard(home, event.session, now), None)
 
     view = look_ahead(home, event, summary, now)
     job = current_job()
@@ -60,12 +61,21 @@ def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float)
     save_watch(home, event.session, event.agent, view.watch)
 
 
-def _resume_task(home: Home, prompt: Prompt, answer: Answer, now: float) -> None:
+def _resume_task(home: Home, prompt: Prompt, summary: Summary, answer: Answer, now: float) -> None:
+    """A task that is simply going on gets a mark, which the next command takes in."""
+    banner = summary.banners.get(prompt.session)
+    is_on_a_break = prompt.session in summary.on_a_break
+    if banner is None and not is_on_a_break:
+        return
+    by_human = is_typed(prompt, load_watch(home, prompt.session))
+    if banner and not (is_on_a_break or banner.parked_until or banner.is_idle(now)):
+        mark_prompt(home, PromptMark(now, prompt.session, by_human))
+        return
     from claude_task.tasks.tracking import track_prompt
     from claude_task.view.verdict_line import verdict_line
     from claude_task.view.waiting import unparked_line, woken_line
 
-    resumed = track_prompt(home, prompt.session, is_typed(prompt, load_watch(home, prompt.session)), now)
+    resumed = track_prompt(home, prompt.session, by_human, now)
     if resumed.unparked:
         answer.tell_both(unparked_line(resumed.unparked))
     if resumed.woken:
