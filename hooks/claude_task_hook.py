@@ -1,10 +1,6 @@
-"""Every hook, as Claude Code runs it. Skipping garbage collection and clean-up saves a fifth."""
-
-import gc
-import os
+"""Every hook, as Claude Code runs it."""
 
 if __name__ == "__main__":
-    gc.disable()
-    from claude_task.commands.hook import main
+    from claude_task.commands.entry import hook
 
-    os._exit(main())
+    hook()

@@ -1,11 +1,6 @@
-"""The status line, as Claude Code runs it. Skipping garbage collection and clean-up saves a fifth."""
-
-import gc
-import os
+"""The status line, as Claude Code runs it."""
 
 if __name__ == "__main__":
-    gc.disable()
-    from claude_task.commands.statusline import main
+    from claude_task.commands.entry import statusline
 
-    main()
-    os._exit(0)
+    statusline()

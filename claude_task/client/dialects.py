@@ -5,7 +5,6 @@ import shlex
 from collections.abc import Callable
 from typing import NamedTuple
 
-from claude_task.client import shell
 from claude_task.client.status import INSIDE_VARIABLE, RELAY_OPTION
 
 
@@ -84,6 +83,8 @@ POWERSHELL = Dialect(
 
 
 def local_dialect() -> Dialect:
+    from claude_task.client import shell  # with `subprocess`, 5 ms that an estimate need not pay
+
     if shell.posix_shell():
         return POSIX
     return POWERSHELL

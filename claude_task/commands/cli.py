@@ -1,6 +1,5 @@
 """`claude-task`: picks the command, and turns every failure into one line."""
 
-import gc
 import sys
 from importlib import import_module
 from types import ModuleType
@@ -40,8 +39,6 @@ def cli() -> None:
 
 def main() -> int:
     use_utf8()
-    # The process is brief and makes no cycles, so it pays to collect only rarely.
-    gc.set_threshold(200_000)
     return exit_code_of(
         lambda: cli.main(
             _routed(sys.argv[1:]), "claude-task", standalone_mode=False, windows_expand_args=False

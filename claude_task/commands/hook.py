@@ -1,6 +1,6 @@
 """`claude-task-hook`: hands each event to its handler in `hooks/`. It is usually silent.
 
-The events that come on every turn stay on the light path. The other handlers are imported when needed.
+Each handler is imported when needed, so that the events that come on every turn stay on the light path.
 """
 
 import sys
@@ -10,7 +10,6 @@ from claude_task.client import events
 from claude_task.client.answers import Answer
 from claude_task.client.environment import claude_folder, current_job
 from claude_task.client.payload import Payload, read_stdin
-from claude_task.commands.hooks.request import before_request
 from claude_task.live.failing_open import HOOK, attempt, start_watchdog, stop_watchdog
 from claude_task.store.home import Home, find_home
 from claude_task.store.sessions import mark_ended
@@ -50,6 +49,8 @@ def _answer() -> str:
 
 def _handle(home: Home, event: events.Event, answer: Answer, now: float) -> None:
     if isinstance(event, events.Prompt | events.Turn):
+        from claude_task.commands.hooks.request import before_request
+
         before_request(home, event, answer, now)
     elif isinstance(event, events.SessionEnd):  # allowed 1.5 s, so the next command does the settling
         mark_ended(home, event.session, now)

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from claude_task.live.outlook import account_of
 from claude_task.live.pricing import pricer_for
 from claude_task.model.cost.conversation import FRESH_CONTEXT
 from claude_task.model.limits.limit import Limit
 from claude_task.model.summary import Rates, Summary
 from claude_task.store import sessions
+from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
 
 COSTLY_POINTS = 10  # in recorded work, 1.6% of prompts cost this much, and held 5% of all load

@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from claude_task.client.environment import claude_folder
 from claude_task.errors import UserError
-from claude_task.store.errorlog import log_error
 from claude_task.store.home import find_home
 from claude_task.view.text import explain
 
@@ -38,6 +37,8 @@ def stop_watchdog() -> None:
 
 def _log(source: str, problem: str) -> None:
     try:
+        from claude_task.store.errorlog import log_error
+
         log_error(find_home(claude_folder()), source, problem, time.time())
     except Exception:  # not even the log can be found
         return

@@ -2,7 +2,7 @@
 
 import time
 
-from claude_task.live.outlook import Outlook, account_of
+from claude_task.live.outlook import Outlook
 from claude_task.live.waiting import POLL_SECONDS
 from claude_task.model.job import EMPTY_WINDOW
 from claude_task.model.limits.landing import room_to_keep
@@ -10,6 +10,7 @@ from claude_task.model.limits.readings import FRESH_SECONDS, RESET_MARGIN_SECOND
 from claude_task.model.limits.rules import has_reached
 from claude_task.model.summary import Summary
 from claude_task.store import jobs
+from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
 from claude_task.store.summary import load_summary
 

@@ -6,7 +6,6 @@ from claude_task.client import status
 from claude_task.client.payload import Payload
 from claude_task.live.capture import capture
 from claude_task.live.failing_open import attempt
-from claude_task.live.outlook import account_of
 from claude_task.live.pricing import pricer_for
 from claude_task.model.cost.prices import is_cloud_id, is_model
 from claude_task.model.limits.accounts import Account
@@ -16,6 +15,7 @@ from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import Readings
 from claude_task.model.session import Snapshot
 from claude_task.model.summary import Banner, Hold, Summary
+from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
 from claude_task.store.marks import has_prompt
 from claude_task.store.sessions import ended_at, load_snapshot

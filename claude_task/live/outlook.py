@@ -5,16 +5,14 @@ from claude_task.client.events import Event, Prompt, Turn
 from claude_task.live.pricing import pricer_for
 from claude_task.model.cost.conversation import new_tokens_at
 from claude_task.model.cost.load import Cost
-from claude_task.model.limits.accounts import Account, account_named
 from claude_task.model.limits.landing import Burn, extended
 from claude_task.model.limits.limit import Limit
-from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import Readings
 from claude_task.model.limits.rules import is_on_extra_usage
 from claude_task.model.session import Snapshot, Watch, Work
 from claude_task.model.summary import Banner, Rates, Summary
 from claude_task.store import sessions
-from claude_task.store.accounts import load_accounts
+from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
 
 
@@ -66,12 +64,6 @@ def readings_for(home: Home, snapshot: Snapshot, plan: Readings, summary: Summar
     from claude_task.live.billing import readings_that_apply
 
     return readings_that_apply(home, snapshot, plan, summary, now)
-
-
-def account_of(home: Home, snapshot: Snapshot, now: float) -> Account:
-    if snapshot.is_off_plan:
-        return Account(BILLED)
-    return account_named(load_accounts(home, now), snapshot.account)
 
 
 def is_typed(prompt: Prompt, watch: Watch) -> bool:

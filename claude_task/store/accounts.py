@@ -1,6 +1,8 @@
 """Each account's folder, which holds its readings and its meter."""
 
-from claude_task.model.limits.accounts import FIRST, Account, latest_first
+from claude_task.model.limits.accounts import FIRST, Account, account_named, latest_first
+from claude_task.model.limits.purse import BILLED
+from claude_task.model.session import Snapshot
 from claude_task.store import files, readings
 from claude_task.store.home import Home
 
@@ -26,3 +28,9 @@ def load_accounts(home: Home, now: float) -> list[Account]:
         if latest:
             accounts.append(Account(account_id, latest))
     return latest_first(accounts, now)
+
+
+def account_of(home: Home, snapshot: Snapshot, now: float) -> Account:
+    if snapshot.is_off_plan:
+        return Account(BILLED)
+    return account_named(load_accounts(home, now), snapshot.account)

@@ -10,6 +10,7 @@ from claude_task.store.sessions import safe_name
 HEARD = "heard"
 PROMPTS = "prompts"
 HEARD_SECONDS = HOUR  # longer than a session counts as live, and than a listing of transcripts is trusted
+RENEWED_SECONDS = 300  # and not on every turn, since a write takes ten times as long as a read
 
 
 class PromptMark(NamedTuple):
@@ -21,7 +22,9 @@ class PromptMark(NamedTuple):
 
 
 def mark_heard(home: Home, session: str, now: float) -> None:
-    files.save(home.file(HEARD, f"{safe_name(session)}.json"), {"at": now, "session": session})
+    path = home.file(HEARD, f"{safe_name(session)}.json")
+    if abs(now - _heard_at(path)) > RENEWED_SECONDS:
+        files.save(path, {"at": now, "session": session})
 
 
 def heard_sessions(home: Home) -> list[str]:
@@ -36,8 +39,7 @@ def heard_sessions(home: Home) -> list[str]:
 
 def forget_silent_sessions(home: Home, now: float) -> None:
     for path in _paths(home, HEARD):
-        heard_at = files.load(path, lambda fields: float(fields["at"])) or 0
-        if abs(now - heard_at) > HEARD_SECONDS:
+        if abs(now - _heard_at(path)) > HEARD_SECONDS:
             files.remove(path)
 
 
@@ -61,6 +63,10 @@ def has_prompt(home: Home, session: str) -> bool:
 
 def remove_prompt(home: Home, mark: PromptMark) -> None:
     files.remove(_prompt_path(home, mark))
+
+
+def _heard_at(path: str) -> float:
+    return files.load(path, lambda fields: float(fields["at"])) or 0
 
 
 def _prompt_path(home: Home, mark: PromptMark) -> str:

@@ -1,7 +1,6 @@
 """Each session's own files. Only that session writes them, so they need no lock."""
 
 import os
-import re
 
 from claude_task.model.limits.limit import limit_named
 from claude_task.model.limits.purse import Stay
@@ -76,4 +75,10 @@ def session_file(home: Home, session: str, kind: str) -> str:
 
 def safe_name(name: str) -> str:
     """Ids come from outside, and must not name a path."""
-    return re.sub(r"[^\w-]", "_", name[:LONGEST_NAME])
+    safe = ""
+    for character in name[:LONGEST_NAME]:  # compiling a pattern would take longer
+        if character.isalnum() or character == "-":
+            safe += character
+        else:
+            safe += "_"
+    return safe

@@ -1,44 +1,15 @@
-"""The one question about a task, and what each answer leads to."""
-
-import time
+"""After each of our commands: most leave nothing to ask, and stay on the light path."""
 
 from claude_task.client import relay
-from claude_task.client.environment import Caller
 from claude_task.model.summary import Summary
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_watch
-from claude_task.tasks import asking
-from claude_task.view import question as view
-from claude_task.view.text import say
 
 
 def after_call(home: Home, event: relay.AfterCall, summary: Summary) -> relay.Reply:
     watch = load_watch(home, event.session)
     if not event.answer and not (summary.banners[event.session].to_ask and watch.shows_dialogs):
         return relay.Reply()
-    caller = Caller(event.folder, event.session, is_claude=True, has_waited=event.answer is not None)
-    if event.answer is None:
-        return _reply(asking.ask(home, caller, time.time()))
+    from claude_task.commands.hooks.task_dialog import carry_on
 
-    outcome, text = event.answer
-    if outcome == "unasked":  # the estimate has told Claude to use `--approve` instead
-        return relay.Reply()
-    if outcome == "dismissed":
-        return relay.Reply(to_model=say("answer.dismissed"))
-    if outcome == "typed":
-        return relay.Reply(to_model=say("answer.typed", words=text))
-    if outcome == "withdrawn":
-        return _reply(asking.ask(home, caller, time.time(), again_about=event.subject))
-    return _reply(asking.take_answer(home, caller, event.subject, text, time.time()))
-
-
-def _reply(result: asking.Question | asking.Resolution | None) -> relay.Reply:
-    if result is None:
-        return relay.Reply()
-    if isinstance(result, asking.Question):
-        question = relay.Ask(view.task_question(result), view.task_choices(result), result.starts_at)
-        return relay.Reply(question, subject=result.task.id)
-    line = view.resolution(result)
-    if result.how == "reset":  # nobody was there to see the question go
-        return relay.Reply(to_model=line, to_user=line)
-    return relay.Reply(to_model=line)
+    return carry_on(home, event)

@@ -1,0 +1,33 @@
+"""Where each process starts. They are brief and make few cycles, so garbage collection is mostly waste.
+
+It is turned down before the imports, which make most of the objects, and is skipped on the way out.
+"""
+
+import gc
+import os
+
+OBJECTS_BETWEEN_COLLECTIONS = 200_000  # more than any command but a report makes
+
+
+def cli() -> int:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    from claude_task.commands.cli import main
+
+    exit_code = main()
+    gc.freeze()
+    return exit_code
+
+
+def hook() -> None:
+    gc.disable()
+    from claude_task.commands.hook import main
+
+    os._exit(main())
+
+
+def statusline() -> None:
+    gc.disable()
+    from claude_task.commands.statusline import main
+
+    main()
+    os._exit(0)
