@@ -81,17 +81,20 @@ def test_the_model_has_no_files_and_no_clock():
     assert not {name.split(".")[0] for name in used} & {"os", "pathlib", "time", "datetime", "subprocess"}
 
 
-@pytest.mark.parametrize("event", [None, "PostToolBatch", "UserPromptSubmit", "SessionEnd"])
-def test_the_per_turn_paths_use_only_the_standard_library(world, monkeypatch, event):
+@pytest.mark.parametrize("has_a_task", [False, True])
+@pytest.mark.parametrize("event", [None, "PostToolBatch", "UserPromptSubmit", "SessionEnd", "Plugin"])
+def test_the_per_turn_paths_use_only_the_standard_library(world, monkeypatch, event, has_a_task):
     monkeypatch.delenv("CLAUDE_TASK_HOME")
     world.text("install", "--yes")
     world.measured()
+    if has_a_task:
+        world.json("work", "--turns", 5)
     script = (
         "import sys; before = set(sys.modules);"
         f"from claude_task.commands.{'hook' if event else 'statusline'} import main; main();"
         "print(*{name.split('.')[0] for name in set(sys.modules) - before}, file=sys.stderr)"
     )
-    payload = json.dumps(world.payload(hook_event_name=event))
+    payload = json.dumps(world.payload(hook_event_name=event, step="called"))
     ran = subprocess.run(
         [sys.executable, "-c", script], input=payload, text=True, capture_output=True, check=True
     )
