@@ -112,6 +112,7 @@ def report_cases(home: BenchHome, peers: Path | None) -> list[Case]:
     cases.append(Case("first report", home, [*report, "--json"], against, before=clear_cache))
     cases.append(Case("repeat report", home, [*report, "--json"], against))
     cases.append(Case("repeat report, as text", home, report, against))
+    cases.append(Case("repeat report, as HTML", home, [*report, "--html"], "repeat report, as text"))
     return cases
 
 

@@ -14,7 +14,7 @@ from random import Random
 import pytest
 
 from tests.platforms import needs_disk_limits, needs_fork
-from tests.world import World
+from tests.world import DAY, World
 
 KILLS = int(os.environ.get("STRESS_KILLS", "60"))
 
@@ -134,8 +134,11 @@ def test_sigkill_at_random_points(world):
     world.json("status")
     described = [line["request"]["description"] for line in history_lines(world)]
     assert described == [f"task {n + 1}" for n in range(tasks)]
-    assert not list(world.state.glob("*-tmp")) + list(world.state.glob("[hs]*/*-tmp"))
+    assert not list(world.state.glob("*-tmp")) + list(world.state.glob("h*/*-tmp"))
     assert_sound(world)
+    world.now += 2 * DAY  # the sessions' folder can be long, so it is swept only daily
+    world.estimate()
+    assert not list(world.state.glob("sessions/*-tmp"))
 
 
 @pytest.fixture(params=["file size limit", "small disk"])
