@@ -2,6 +2,7 @@
 
 import resource
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -37,6 +38,9 @@ def measure(cases: list[Case], rounds: int, by_cpu: bool) -> None:
             case.home.run(case.command, stdin)
             seconds[case.name].append(clock() - start)
 
+    for case in cases:
+        _check_no_errors(case.home)
+
     medians = {}
     for name, times in seconds.items():
         medians[name] = statistics.median(times[1:])  # the first round warms up
@@ -45,6 +49,13 @@ def measure(cases: list[Case], rounds: int, by_cpu: bool) -> None:
         if case.against:
             line += f"   {medians[case.name] / medians[case.against]:.2f}x {case.against}"
         print(line, flush=True)
+
+
+def _check_no_errors(home: BenchHome) -> None:
+    """Hooks fail silently, and a failure is quick."""
+    log = home.state / "errors.jsonl"
+    if log.exists():
+        sys.exit(log.read_text())
 
 
 def _peak_megabytes(case: Case) -> float:
