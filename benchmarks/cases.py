@@ -13,8 +13,6 @@ LIBRARIES = "four libraries"
 IMPORTS = "import click, filelock, platformdirs, pydantic\nclass Model(pydantic.BaseModel): x: int"
 ESTIMATE = ["claude-task", "work", "--turns", "20"]
 DONE = ["claude-task", "--done"]
-PLUGIN_CAPTURE = ["claude-task-statusline"]  # as register.js runs them
-PLUGIN_HOOK = ["claude-task-hook"]
 
 
 def light_cases(idle: BenchHome, working: BenchHome, billed: BenchHome) -> list[Case]:
@@ -47,9 +45,9 @@ def light_cases(idle: BenchHome, working: BenchHome, billed: BenchHome) -> list[
             "prompt hook, open task", working, working.hook, PYTHON, _event(working, "UserPromptSubmit"), stop
         ),
         Case("idle waiter", idle, idle.waiter, PYTHON, _event(idle, "Stop")),
-        Case("plugin: reading", idle, PLUGIN_CAPTURE, PYTHON, idle.plugin_reading, idle.respond),
-        Case("plugin: prompt", idle, PLUGIN_HOOK, PYTHON, typed),
-        Case("plugin: after a command", working, PLUGIN_HOOK, PYTHON, called),
+        Case("plugin: reading", idle, idle.plugin_capture, PYTHON, idle.plugin_reading, idle.respond),
+        Case("plugin: prompt", idle, idle.plugin_hook, PYTHON, typed),
+        Case("plugin: after a command", working, working.plugin_hook, PYTHON, called),
     ]
 
 
@@ -61,7 +59,7 @@ def command_cases(home: BenchHome) -> list[Case]:
         Case(LIBRARIES, home, [sys.executable, "-c", IMPORTS]),
         Case("estimate", home, ESTIMATE, LIBRARIES, before=respond),
         Case("status", home, ["claude-task", "status"], LIBRARIES, before=respond),
-        Case("plugin: a workflow's agent", home, PLUGIN_HOOK, LIBRARIES, spawn, respond),
+        Case("plugin: a workflow's agent", home, home.plugin_hook, LIBRARIES, spawn, respond),
         Case("Stop hook", home, home.hook, LIBRARIES, _event(home, "Stop"), respond),
         Case("--done", home, DONE, LIBRARIES, before=respond),
     ]

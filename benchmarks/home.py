@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -54,6 +55,10 @@ class BenchHome:
         self.status_line = ["sh", "-c", settings["statusLine"]["command"]]
         self.hook = ["sh", "-c", settings["hooks"]["PostToolBatch"][0]["hooks"][0]["command"]]
         self.waiter = ["sh", "-c", settings["hooks"]["Stop"][1]["hooks"][0]["command"]]
+        plugin = (self.claude / "skills" / "task-limits" / "hooks" / "register.js").read_text()
+        commands = dict(re.findall(r"const (\w+) = (\[.*\]);", plugin))
+        self.plugin_capture = json.loads(commands["CAPTURE"])
+        self.plugin_hook = json.loads(commands["HOOK"])
 
     def run(self, command: list[str], stdin: str = "") -> str:
         return subprocess.run(

@@ -380,7 +380,7 @@ def test_only_a_deliberate_exit_2_reaches_the_client(world, path, templates, mon
     stand_in = templates / "claude_task" / "commands"  # beside the script, so it is found first
     stand_in.mkdir(parents=True)
     (stand_in.parent / "__init__.py").touch()
-    (stand_in / "hook.py").write_text(f"def main():\n    return {code}\n")
+    (stand_in / "entry.py").write_text(f"def hook():\n    raise SystemExit({code})\n")
     monkeypatch.setattr(shipped, "HOOK_SCRIPT", templates / "claude_task_hook.py")
     install(world)
     assert shell(read(path)["hooks"]["Stop"][0]["hooks"][0]["command"]).returncode == passed_on
