@@ -1,9 +1,9 @@
 """The answer that a hook gives Claude Code. It never says "allow"."""
 
 import json
-from typing import Any
 
 from claude_task.client.events import Event, ShellCall
+from claude_task.quick_typing import Any
 
 WAKE = 2  # the exit code by which a waiter wakes its session
 

@@ -2,7 +2,8 @@
 
 import os
 import re
-from typing import NamedTuple
+
+from claude_task.quick_typing import NamedTuple
 
 Version = tuple[int, ...]
 

@@ -3,11 +3,10 @@
 import json
 import os
 from _thread import allocate_lock, start_new_thread  # `threading` takes a millisecond longer to import
-from contextlib import suppress
-from typing import Any
 
 from claude_task.client.environment import clean
 from claude_task.errors import UserError
+from claude_task.quick_typing import Any
 
 LARGEST_PAYLOAD = 32_000_000
 LARGEST_NUMBER = 1e15
@@ -20,9 +19,11 @@ def read_stdin() -> bytes:
     reading = allocate_lock()
 
     def drain() -> None:
-        with suppress(OSError):
+        try:
             while len(data) <= LARGEST_PAYLOAD and (chunk := os.read(0, 1 << 16)):
                 data.extend(chunk)
+        except OSError:
+            pass
         reading.release()
 
     reading.acquire()

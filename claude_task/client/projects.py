@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from claude_task.client.payload import Payload
+from claude_task.quick_typing import NamedTuple
 
 # A background agent can go on for this long after its session's own transcript was last written.
 AGENT_OVERHANG_SECONDS = 86400

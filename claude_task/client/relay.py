@@ -5,10 +5,10 @@ reply's ticket and the user's answer.
 """
 
 import json
-from typing import Any, Literal, NamedTuple
 
 from claude_task.client.events import Event
 from claude_task.client.payload import Payload
+from claude_task.quick_typing import Any, Literal, NamedTuple
 
 TYPED_ORIGINS = ("composer", "bridge")  # at the terminal, or through Remote Control
 QUICKEST_DISMISSAL_MS = 300  # a dialog that fails sooner than this was never seen

@@ -5,13 +5,12 @@ reads every kind of row, and corrects the bills at the next stop.
 """
 
 import os
-from contextlib import suppress
 from datetime import datetime
-from typing import NamedTuple
 
 from claude_task.client.payload import Payload
 from claude_task.client.projects import session_transcripts
 from claude_task.model.cost.prices import Tokens
+from claude_task.quick_typing import NamedTuple
 
 MOST_BYTES = 4_000_000  # many turns' worth; a resumed session's whole transcript would take too long
 
@@ -46,10 +45,12 @@ def responses_after(
     responses = []
     for line in whole_lines.splitlines():
         if b'"usage"' in line:
-            with suppress(ValueError, RecursionError):
+            try:
                 row = Payload.parse(line)
                 if row["type"].text() == "assistant":
                     responses.append(_response(row))
+            except (ValueError, RecursionError):
+                continue
     return responses, offset + len(whole_lines)
 
 

@@ -1,7 +1,6 @@
 """What the commands leave for the light path, which has no time to work it out."""
 
 from math import inf
-from typing import Literal, NamedTuple
 
 from claude_task.model.cost.load import Corrections, Cost
 from claude_task.model.limits.limit import Limit
@@ -9,8 +8,10 @@ from claude_task.model.limits.pace import Basis
 from claude_task.model.limits.readings import Level
 from claude_task.model.limits.rules import Rules
 from claude_task.model.session import IDLE_SECONDS
+from claude_task.quick_typing import TYPE_CHECKING, NamedTuple
 
-State = Literal["running", "asking", "parked", "refused"]
+if TYPE_CHECKING:  # its module imports msgspec
+    from claude_task.model.task.task import State
 
 
 class Banner(NamedTuple):
@@ -22,7 +23,7 @@ class Banner(NamedTuple):
     readings: dict[str, Level]  # when the task began
     idle_since: float | None
     id: str = ""
-    state: State = "running"
+    state: "State" = "running"
     parked_until: float | None = None
     to_ask: bool = False
     started_at: float = 0

@@ -11,9 +11,8 @@ from claude_task.model.forecast.plan import Agent
 from claude_task.model.limits.calendar import period_around
 from claude_task.model.limits.pace import Pace
 from claude_task.model.limits.standing import Standing, Standings
-from claude_task.model.summary import State
 from claude_task.model.task.lifecycle import task_state
-from claude_task.model.task.task import Task
+from claude_task.model.task.task import State, Task
 from claude_task.store.home import Home
 from claude_task.tasks.books import Books
 from claude_task.tasks.budgeting import billed_today

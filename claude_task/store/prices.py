@@ -1,9 +1,9 @@
 """The price table that ships with the package, with the user's overrides on top."""
 
 import os
-from typing import Any
 
 from claude_task.model.cost.prices import DEFAULT_FAMILY, Price, PriceList, family_of
+from claude_task.quick_typing import Any
 
 TABLE = os.path.join(os.path.dirname(__file__), "prices.csv")
 

@@ -1,8 +1,6 @@
 """A line for the user, on its way to the next hook that can show it."""
 
-from contextlib import suppress
-from typing import Literal
-
+from claude_task.quick_typing import Literal
 from claude_task.store import files
 from claude_task.store.home import Home
 from claude_task.store.sessions import session_file
@@ -12,8 +10,10 @@ Kind = Literal["verdict", "denial", "wake-up"]
 
 def leave_line(home: Home, session: str, kind: Kind, line: str, now: float) -> None:
     """It replaces an earlier one of its kind."""
-    with suppress(OSError):  # Claude still has to be told
+    try:
         files.save(session_file(home, session, kind), {"at": now, "line": line})
+    except OSError:  # Claude still has to be told
+        return
 
 
 def take_line(home: Home, session: str, kind: Kind) -> str:

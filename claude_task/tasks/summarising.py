@@ -1,9 +1,9 @@
 """Works out the summary that the light path reads."""
 
 from claude_task.model.forecast.calibration import Occasion
-from claude_task.model.summary import Banner, Hold, Rates, State, Summary
+from claude_task.model.summary import Banner, Hold, Rates, Summary
 from claude_task.model.task.lifecycle import task_state
-from claude_task.model.task.task import Task
+from claude_task.model.task.task import State, Task
 from claude_task.store.sessions import ended_at
 from claude_task.tasks.books import Books
 

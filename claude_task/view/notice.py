@@ -1,10 +1,9 @@
 """What hooks tell the model, one line of fact each, and the short forms that the user is shown."""
 
-from typing import TYPE_CHECKING
-
 from claude_task.model.limits.landing import Landing
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Reading, Readings
+from claude_task.quick_typing import TYPE_CHECKING
 from claude_task.view.numbers import amount, clock, count, exact, figure, kilo, label_of, level, out_of
 from claude_task.view.text import say
 

@@ -1,7 +1,8 @@
 """List prices, and the many spellings of a model's name."""
 
 import re
-from typing import NamedTuple
+
+from claude_task.quick_typing import NamedTuple
 
 FAMILIES = ("haiku", "sonnet", "opus", "fable")  # cheapest first
 DEFAULT_FAMILY = "sonnet"  # how Claude Code prices an id that it does not know

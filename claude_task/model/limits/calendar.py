@@ -1,7 +1,8 @@
 """Days, weeks and months by the local calendar, where a day can have 23 or 25 hours."""
 
 from time import localtime, mktime
-from typing import NamedTuple
+
+from claude_task.quick_typing import NamedTuple
 
 NOON = 12
 HALF_A_DAY = 12 * 3600

@@ -3,9 +3,8 @@
 To add a window that Claude Code reports, add it to `WINDOWS`. Nothing else names a window.
 """
 
-from typing import Literal, NamedTuple
-
 from claude_task.model.cost.load import Cost
+from claude_task.quick_typing import Literal, NamedTuple
 
 HOUR = 3600
 DAY = 24 * HOUR

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from claude_task.model.cost.responses import Response, between, main_turns
 from claude_task.model.limits.limit import DAY, HOUR
 from claude_task.model.session import IDLE_SECONDS
-from claude_task.model.summary import State
 from claude_task.model.task.outcome import Ending
-from claude_task.model.task.task import Pause, PauseReason, Task
+from claude_task.model.task.task import Pause, PauseReason, State, Task
 
 # Nothing waits longer than a weekly reset; a tool call that is silent for a day died with its client.
 LONGEST_PAUSE = {"question": 3 * DAY, "limit": 8 * DAY, "parked": 8 * DAY, "agents": DAY}

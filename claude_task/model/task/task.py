@@ -10,6 +10,7 @@ from claude_task.model.limits.readings import Readings
 from claude_task.model.task.record import Amount, AtLeastOne, Positive, Record, Tally, Time
 
 Verdict = Literal["ok", "unknown", "confirm", "refuse"]  # mildest first
+State = Literal["running", "asking", "parked", "refused"]
 PauseReason = Literal["stop", "question", "agents", "limit", "interrupt", "parked"]
 
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from claude_task.model.limits.limit import FIVE_HOURS, WEEK
-from claude_task.model.summary import State
-from claude_task.model.task.task import PauseReason
+from claude_task.model.task.task import PauseReason, State
 from claude_task.reports.status import Progress, Status, even_pace
 from claude_task.view.results.base import About, Result
 from claude_task.view.results.pace import WeekPace, week_pace
