@@ -8,7 +8,6 @@ from claude_task.commands.arguments import within
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines
 from claude_task.commands.usage import Command
 from claude_task.reports.history import history
-from claude_task.view import history as view
 
 CHANGES_A_TASK = False
 
@@ -31,4 +30,6 @@ def command(last: int, as_json: bool) -> None:
 
         print_json(history_result(past))
     else:
+        from claude_task.view import history as view
+
         print_lines(view.as_text(past))

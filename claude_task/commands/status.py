@@ -8,7 +8,6 @@ from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
 from claude_task.commands.usage import Command
 from claude_task.reports.status import status
-from claude_task.view import status as view
 
 CHANGES_A_TASK = False
 
@@ -23,4 +22,6 @@ def command(session: str | None, as_json: bool) -> None:
 
         print_json(status_result(current))
     else:
+        from claude_task.view import status as view
+
         print_lines(view.as_text(current))
