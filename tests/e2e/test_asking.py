@@ -227,7 +227,7 @@ def test_overruns_and_unestimated_work_are_judged_again(installed):
     client.mock.used["5h"] = 82
     client.wait_for("OVER")
     print(client.screen())
-    assert '"Quick fix" has passed its bad case' in client.screen()
+    assert "the task is past its bad case" in client.screen()
     assert sum("passed its bad case" in client.mock.sent(f"go[{n}]") for n in range(38)) == 1
     client.mock.used["5h"] = 90
     client.send("@@more")

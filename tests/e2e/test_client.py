@@ -56,6 +56,8 @@ def test_the_first_turn_of_a_session_waits_for_its_reading(installed):
     client.mock.used["5h"] = 88
     client.start()
     client.send("@@go")
+    client.wait_for("Start now?")
+    client.choose("1")
     client.wait_for("OVER")
     assert "Read first, then estimate" in client.mock.sent("go[0]")
     assert "CONFIRM 5h ends above 85%" in client.mock.sent("go[1]")
