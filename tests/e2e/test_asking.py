@@ -257,7 +257,7 @@ def test_a_cold_prompt_asks_first(installed):
     client.choose("2")
     client.wait_for("not sent")
     assert "go[0]" not in client.mock.labels()
-    assert "❯ @@go" in client.screen().replace("\xa0", " ")
+    client.wait(lambda: "❯ @@go" in client.screen().replace("\xa0", " "), "the prompt back in its box")
     client.keys("Enter")
     client.wait_for("SENT")
 

@@ -35,6 +35,7 @@ def test_the_main_job(installed):
     client.wait_for("PAUSED")
     assert re.search(r"expect  \$0\.\d\d → 5h \+\d%.*OK It fits\. Go ahead\.", client.mock.sent("go[1]"))
     client.wait_for("▶ Fix the parser ~20m [5h+")
+    client.wait_for("· 5h 22% (")
     assert re.search(r"THEIR-LINE\n *project · Sonnet 5.6 · 5h 22% \(\+1\.\d\) ↻", client.screen())
     client.send("@@end")
     client.wait_for("OVER")
