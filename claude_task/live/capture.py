@@ -2,7 +2,7 @@
 
 from claude_task.model.limits.accounts import Account, account_named, account_reporting
 from claude_task.model.limits.purse import BILLED, Purse, with_stay
-from claude_task.model.limits.readings import Reading, Readings, differs, is_behind, latest_of, merged
+from claude_task.model.limits.readings import Reading, Readings, differs, is_behind, merged
 from claude_task.model.session import Snapshot
 from claude_task.store import marks, readings, sessions
 from claude_task.store.accounts import account_home, load_accounts
@@ -25,7 +25,7 @@ def capture(home: Home, seen: Snapshot, known: Snapshot | None) -> Readings | No
 
     is_news = False
     if seen.sent and (responded or not known or seen.sent != known.sent):
-        account = account_reporting(accounts, latest_of(seen.readings()), seen.account)
+        account = account_reporting(accounts, seen.latest(), seen.account)
         fresh = _fresh_readings(seen, known, account, responded)
         if fresh:
             is_news = True

@@ -1,6 +1,7 @@
 """The price table that ships with the package, with the user's overrides on top."""
 
 import os
+from functools import cache
 
 from claude_task.model.cost.prices import DEFAULT_FAMILY, Price, PriceList, family_of
 from claude_task.quick_typing import Any
@@ -9,6 +10,16 @@ TABLE = os.path.join(os.path.dirname(__file__), "prices.csv")
 
 
 def load_prices(overrides: dict[str, dict[str, Any]]) -> PriceList:
+    listed = list(_shipped_prices())
+    shipped = PriceList(listed)
+    changed = []
+    for model, changes in overrides.items():
+        changed.append(shipped[model]._replace(**changes, guessed=False))
+    return PriceList(listed + changed)
+
+
+@cache  # with a budget, one turn's hook asks for prices several times
+def _shipped_prices() -> tuple[Price, ...]:
     with open(TABLE, encoding="utf-8") as table:
         rows = table.read().split()[1:]
     listed = []
@@ -16,9 +27,4 @@ def load_prices(overrides: dict[str, dict[str, Any]]) -> PriceList:
         model, *rates = row.split(",")
         family = family_of(model) or DEFAULT_FAMILY
         listed.append(Price._make([model, *map(float, rates), family, float(rates[0]), False]))
-
-    shipped = PriceList(listed)
-    changed = []
-    for model, changes in overrides.items():
-        changed.append(shipped[model]._replace(**changes, guessed=False))
-    return PriceList(listed + changed)
+    return tuple(listed)

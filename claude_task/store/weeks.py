@@ -11,7 +11,7 @@ from claude_task.store import files, readings
 from claude_task.store.home import Home
 
 FILE = "weeks.jsonl"
-LONGEST_WAIT = 3 * WEEK.seconds  # for a later week's reading; it must end before any reading is pruned
+KEPT_ANYWAY_AFTER = 3 * WEEK.seconds  # with no later reading; sooner than any reading is pruned
 
 
 class Weeks(NamedTuple):
@@ -34,7 +34,7 @@ def keep_ended_weeks(home: Home, now: float) -> None:
     logged = load_weeks(home, now).logged
     for week in ended_weeks(logged, now):
         is_followed = week.resets_at < logged[-1][-1].resets_at
-        if is_followed or now - week.resets_at > LONGEST_WAIT:
+        if is_followed or now - week.resets_at > KEPT_ANYWAY_AFTER:
             files.append(home.file(FILE), files.encode(msgspec.to_builtins(week)))
 
 

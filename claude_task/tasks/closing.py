@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
-from claude_task.model.limits.limit import DAY
+from claude_task.model.limits.limit import DAY, LONGEST_STREAM_SECONDS
 from claude_task.model.task.outcome import Outcome
 from claude_task.model.task.task import Task
 from claude_task.store import records
@@ -13,7 +13,6 @@ from claude_task.store.home import Home
 from claude_task.store.sessions import load_watch
 from claude_task.tasks.books import Books
 from claude_task.tasks.ledger import Ledger
-from claude_task.tasks.metering import LONGEST_STREAM_SECONDS
 from claude_task.tasks.opening import opened, read_books
 from claude_task.tasks.sessions import find_session, is_within
 from claude_task.tasks.settling import reopen, settle

@@ -14,13 +14,13 @@ from msgspec import Struct
 
 from claude_task.client import projects
 from claude_task.client.projects import Transcript
-from claude_task.model.limits.limit import DAY
+from claude_task.model.limits.limit import DAY, LONGEST_STREAM_SECONDS
 from claude_task.store import index, marks
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_snapshot, load_watch
 
 KEPT_FROM_FILES = 1_000  # a walk of fewer takes under 10 ms, so it is made every time
-WALK_SECONDS = 900  # as long as the meter and the bills wait for late rows anyway
+WALK_SECONDS = LONGEST_STREAM_SECONDS  # the meter and the bills wait that long for late rows anyway
 REACH_SECONDS = 8 * DAY  # an estimate looks back a week, and a task may be parked for a day more
 LATEST_SESSIONS = 100  # about a millisecond's worth
 

@@ -7,7 +7,7 @@ from claude_task.model.cost.conversation import cache_seconds
 from claude_task.model.cost.responses import Response, when
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.limits.accounts import Account
-from claude_task.model.limits.limit import FULL, WRONG_CLOCK_SECONDS
+from claude_task.model.limits.limit import FULL, LONGEST_STREAM_SECONDS, WRONG_CLOCK_SECONDS
 from claude_task.model.limits.meter import Meter, learn, needs_usage_since
 from claude_task.model.limits.pace import Basis
 from claude_task.model.limits.readings import Reading
@@ -25,8 +25,7 @@ from claude_task.store.weeks import load_weeks
 from claude_task.tasks.library import Library
 from claude_task.tasks.purses import Purses
 
-# A response's rows reach the disk when its stream ends, so younger readings are learned afresh each time.
-LONGEST_STREAM_SECONDS = 900
+# Readings that are younger than the longest stream are learned afresh each time, since rows may yet arrive.
 # Unless the step has so many responses that a few late ones cannot matter, and re-reading it would be slow.
 LONG_FIRST_STEP = 1_000
 JUST_READ_SECONDS = 60

@@ -5,11 +5,9 @@ client's counter comes later, but includes what no transcript holds. Whichever i
 """
 
 from claude_task.model.limits.calendar import STEP_SECONDS, Period, period_around
-from claude_task.model.limits.limit import BUDGETS
+from claude_task.model.limits.limit import BUDGETS, LONGEST_STREAM_SECONDS
 from claude_task.model.limits.readings import Reading, Readings
 from claude_task.quick_typing import NamedTuple
-
-LATEST_ROW_SECONDS = 900  # a response's rows reach the disk when its stream ends
 
 Series = dict[int, float]  # dollars, by the start of each quarter hour, so that any time zone can sum them
 
@@ -58,7 +56,7 @@ def with_charges(bills: Bills, charges: list[Charge]) -> Bills:
 
 def brought_up_to(bills: Bills, counted: dict[str, Series], now: float) -> Bills:
     """Once every transcript has been read. It keeps the record small, since each turn reads it."""
-    read_until = max(bills.read_until, quarter_of(now - LATEST_ROW_SECONDS))
+    read_until = max(bills.read_until, quarter_of(now - LONGEST_STREAM_SECONDS))
     recent = {}
     for charge in bills.recent.values():
         if charge.at >= read_until:

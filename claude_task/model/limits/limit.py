@@ -1,6 +1,7 @@
 """A limit: the one idea behind the verdict, the gate, the warnings and the views.
 
-To add a window that Claude Code reports, add it to `WINDOWS`. Nothing else names a window.
+To add a window that Claude Code reports, add it to `WINDOWS`. For thresholds of its own in config.toml,
+it also needs a table in `store/config_schema.py`.
 """
 
 from claude_task.model.cost.load import Cost
@@ -10,6 +11,7 @@ HOUR = 3600
 DAY = 24 * HOUR
 WRONG_CLOCK_SECONDS = HOUR  # a stored time this far ahead was written while the clock was wrong
 LONGEST_WAIT = 6 * HOUR  # a reset further off is news for the user, not a way to do the work
+LONGEST_STREAM_SECONDS = 900  # a response's rows reach the disk only when its stream ends
 FULL = 100  # points; the vendor stops work here
 
 
