@@ -28,7 +28,7 @@ schemas: .venv/ready
 
 # Needs Linux, root, npm, micromamba, tmux, iproute2 and chromium.
 e2e: .venv/ready .tools/client/ready .tools/pwsh/ready
-	tests/e2e/isolate.sh $(CURDIR)/$(BIN)/python -m pytest -q -o addopts= -n 2 tests/e2e $(ARGS)
+	tests/e2e/isolate.sh $(CURDIR)/$(BIN)/python -m pytest -q -o addopts= --timeout 600 -n 2 tests/e2e $(ARGS)
 
 # Needs Linux, root, npm and GNU time.
 bench: .venv/ready .tools/peers/ready

@@ -49,7 +49,10 @@ def start():
         started.append(subprocess.Popen([*command, code], text=True, start_new_session=True, **streams | how))
         return started[-1]
 
+    # A shell's background job ignores SIGINT, and its children inherit that. They do not inherit a handler.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield start_job
+    signal.signal(signal.SIGINT, inherited)
     for job in started:
         job.kill()
         if job.stdin and not job.stdin.closed:
@@ -278,6 +281,18 @@ def test_a_jobs_sessions_are_one_task_and_its_next_run_needs_no_size(world, star
     assert [task["description"] for task in tasks] == ["nightly", "nightly"]
     assert tasks[0]["actual"]["turns"] == 9
     assert tasks[1]["estimate"]["usd"] == pytest.approx(0.36)
+
+
+def test_a_job_is_not_forecast_from_another_jobs_runs(world, start, monkeypatch):
+    world.measured(five=10)
+    job = start("--turns", 2, code=STAY)
+    enter(job, world, monkeypatch)
+    spend(world, 9, "j1")
+    monkeypatch.delenv(JOB_VARIABLE)
+    assert "$0.36" in finish(job)[2]
+
+    code, out, err = finish(start(description="weekly"))
+    assert (code, out) == (1, "") and "has not run before" in err
 
 
 # Holds

@@ -105,6 +105,35 @@ def test_only_the_users_yes_lifts_a_halt_and_it_gives_a_tenth(world):
     assert turns_until_halted(world) == 5
 
 
+def test_esc_on_the_question_leaves_the_halt(world):
+    turns_until_halted(on_a_key(world))
+    asked = world.relay("prompt", event=TYPED)
+    assert world.relay("prompt", event=TYPED, ticket=asked["ticket"], answer={"ms": 5_000})["refusal"]
+    assert prompt(world)
+
+
+@pytest.mark.parametrize(("hours_left", "is_sent"), [(5.8, True), (6.2, False)])
+def test_an_unanswered_halt_sends_the_prompt_only_within_six_hours(world, hours_left, is_sent):
+    turns_until_halted(on_a_key(world))
+    world.now = MIDNIGHT - hours_left * HOUR
+    assert bool(world.relay("prompt", event=TYPED)["ask"]["until"]) == is_sent
+
+
+def test_an_unanswered_halt_goes_by_the_budget_that_ends_last(world):
+    turns_until_halted(on_a_key(world, "day = 1\nmonth = 1"))
+    world.now = MIDNIGHT - HOUR
+    assert world.relay("prompt", event=TYPED)["ask"]["until"] is None
+
+
+@pytest.mark.parametrize("budget", [0.9, 1.05])
+def test_a_lift_ends_when_the_budget_is_changed(world, budget):
+    turns_until_halted(on_a_key(world))
+    world.json("--approve")
+    world.configure(f"[budget]\nday = {budget}")
+    assert world.json("status")["windows"]["day"]["stops_at"] == pytest.approx(budget)
+    assert bool(prompt(world)) == (budget < 1)
+
+
 def test_approve_lifts_a_halt_and_its_dialog_says_so(world):
     turns_until_halted(on_a_key(world))
     dialog = world.hook("PreToolUse", tool_name="Bash", tool_input={"command": "claude-task --approve"})
@@ -243,6 +272,22 @@ def test_a_budget_leaves_the_plan_alone(world):
     assert not turn(world)
     assert list(world.estimate()["windows"]) == ["five_hour", "seven_day"]
     assert spent(world) == 0
+
+
+def test_fast_mode_on_a_plan_is_billed_and_halted_at_the_budget(world):
+    world.configure("[budget]\nday = 0.2")
+    world.measured(20)
+    prompt(world)
+    halts = []
+    for _ in range(3):  # each at twice the price
+        world.turn(speed="fast", shown=False)
+        world.statusline(world.reading(), fast_mode=True)
+        world.hook("PostToolBatch", transcript_path=str(world.transcript()))
+        halts.append("stopReason" in world.answered)
+    assert halts == [False, False, True]
+    assert spent(world) == 6
+    assert world.json("status")["billed_today_usd"] == pytest.approx(6 * TURN_USD)
+    assert world.estimate(1)["windows"]["day"]["verdict"] == "refuse"
 
 
 def test_on_extra_usage_the_budget_alone_judges_and_halts(world):

@@ -6,7 +6,8 @@ import time
 import pytest
 
 from tests.tasks.test_consent import size_for
-from tests.world import HOUR, START
+from tests.tasks.test_purses import Login
+from tests.world import DAY, HOUR, START
 
 RESET = START + 4 * HOUR
 WAKE = 2
@@ -50,6 +51,23 @@ def test_a_confirm_brings_one_question_that_ends_by_itself_at_the_reset(world):
         "Don't start",
     ]
     assert RESET < asked["until"] < RESET + 60
+
+
+@pytest.mark.parametrize(("hours_left", "starts"), [(5.8, True), (6.2, False)])
+def test_an_unanswered_question_starts_work_only_within_six_hours(world, hours_left, starts):
+    world.configure("[seven_day]\nreserve = 1")  # or a week's last hours would need no question
+    world.measured(seven=86)
+    world.now = START + 3 * DAY - hours_left * HOUR
+    world.turn()
+    world.json("work", "--turns", 2)
+    asked = world.relay("called")["ask"]
+    assert (bool(asked["until"]), "With no answer" in asked["question"]) == (starts, starts)
+
+
+def test_dont_start_cancels_the_task(world):
+    world.answer(question(world), "Don't start")
+    assert world.json("status")["tasks"] == []
+    assert world.run("--approve").code == 1
 
 
 @pytest.mark.parametrize("verdict", ["ok", "refuse"])
@@ -165,6 +183,46 @@ def test_parked_tasks_wake_in_order_and_each_sees_what_the_earlier_reserve(world
     assert "Go ahead with it now" in woken["s1"].err
     wait(world, monkeypatch, "s3")
     assert "Do not start" in wait(world, monkeypatch, "s4").err
+
+
+def test_a_parked_task_does_not_queue_behind_another_accounts(world, monkeypatch):
+    for session, week_resets_in in (("a", 3 * DAY), ("b", 5 * DAY)):
+        Login(world, 1, week_resets_in, five=65).work(30, session)
+        park(world, session=session)
+    world.now = due = RESET + HOUR
+    assert "Go ahead with it now" in wait(world, monkeypatch, "b", step=1).err
+    assert world.now < due + 1
+
+
+def test_a_task_that_is_refused_on_waking_loses_its_yes(world, monkeypatch):
+    world.measured(95)
+    world.json("Huge", "--turns", 200, "--agents", 1)
+    assert world.json("--approve")["proceed"]
+    world.json("--wait")
+    world.stop()
+    assert "Do not start" in wait(world, monkeypatch).err
+    assert [task["state"] for task in world.json("status")["tasks"]] == ["refused"]
+    assert world.estimate(1, session="s2")["windows"]["five_hour"]["others"] == 0
+
+
+def test_a_task_that_fitted_and_is_refused_on_waking_reserves_nothing(world, monkeypatch):
+    world.measured(30)
+    assert world.json("work", "--turns", 10)["proceed"]
+    world.work(2)
+    world.json("--wait")
+    world.stop()
+    world.used["seven_day"] = 99
+    world.turn("s2")
+    assert "Do not start" in wait(world, monkeypatch).err
+    assert [task["state"] for task in world.json("status")["tasks"]] == ["refused"]
+    assert world.estimate(1, session="s2")["windows"]["five_hour"]["others"] == 0
+
+
+@pytest.mark.parametrize("turns", [20, 200], ids=["fits afterwards", "never fits"])
+def test_a_wait_for_two_limits_lasts_until_the_later_reset(world, monkeypatch, turns):
+    park(world.measured(95, 99), turns)
+    assert wait(world, monkeypatch, step=HOUR).code == WAKE
+    assert 0 < world.now - world.resets["seven_day"] < HOUR + 60
 
 
 def test_no_wait_begins_on_an_old_reading(world):

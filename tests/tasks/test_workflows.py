@@ -115,6 +115,15 @@ def test_a_wait_is_shown_once_and_ends_at_the_reset(busy):
     assert 0 <= busy.now - busy.resets["five_hour"] < 60
 
 
+def test_a_wait_for_two_limits_lasts_until_the_later_reset(busy):
+    busy.used["seven_day"] = 90
+    meter_at(busy, 90)
+    held = choose(busy, 1, spawn(busy, 1), WAIT)
+    busy.now = busy.resets["seven_day"] - HOUR
+    assert is_let_through(sit_out(busy, 1, held))
+    assert 0 <= busy.now - busy.resets["seven_day"] < 60
+
+
 @pytest.mark.parametrize(
     ("answer", "told"),
     [
@@ -156,6 +165,14 @@ def test_cancel_stops_a_held_workflow(busy):
     assert "Stopped the waiting workflow" in busy.text("--cancel")
     assert "stopped this workflow" in sit_out(busy, 1, held)["refusal"]
     assert busy.now < busy.resets["five_hour"] - HOUR
+
+
+def test_cancel_leaves_another_sessions_workflow_held(busy):
+    held = choose(busy, 1, spawn(busy, 1), WAIT)
+    busy.json("other work", "--turns", 1, session="s2")
+    assert "workflow" not in busy.text("--cancel", session="s2")
+    assert is_let_through(sit_out(busy, 1, held))
+    assert busy.now >= busy.resets["five_hour"]
 
 
 def test_the_end_of_the_session_stops_a_held_workflow(busy):

@@ -77,7 +77,7 @@ copy_project() {
 install_project() {
   local pip=("$PROJECT/.venv/bin/python" -m pip --quiet --disable-pip-version-check)
   # pip goes by the system that it runs on, so it would leave out the last two, which only Windows needs.
-  local tools=(hatchling editables pytest pytest-xdist hypothesis jsonschema time-machine colorama tzdata)
+  local tools=(hatchling editables pytest pytest-timeout pytest-xdist hypothesis jsonschema time-machine colorama tzdata)
   "${pip[@]}" download --dest wheels --platform win_amd64 --python-version $PYTHON_VERSION --only-binary :all: \
     "$DRIVE/project" "${tools[@]}"
   local install=(isolated wine64 'C:\venv\Scripts\python.exe' -m pip install --quiet --no-index --find-links wheels)
