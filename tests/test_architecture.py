@@ -38,7 +38,7 @@ def imports(path):
 def test_imports_point_one_way(layer):
     for path in (PACKAGE / layer).rglob("*.py"):
         used = {name.split(".")[1] for name in imports(path) if name.startswith("claude_task.")}
-        assert used <= MAY_IMPORT[layer] | {layer, "errors", "quick_typing"}, path
+        assert used <= MAY_IMPORT[layer] | {layer, "errors"}, path
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,6 @@ def test_the_per_turn_paths_use_only_the_standard_library(world, monkeypatch, ev
         [sys.executable, "-c", script], input=payload, text=True, capture_output=True, check=True
     )
     assert set(ran.stderr.split()) - sys.stdlib_module_names == {"claude_task"}
-    assert "typing" not in ran.stderr.split()  # see quick_typing.py
 
 
 def test_every_message_that_the_code_names_is_in_the_catalogue():

@@ -2,8 +2,7 @@
 
 import os
 import re
-
-from claude_task.quick_typing import NamedTuple
+from typing import NamedTuple
 
 Version = tuple[int, ...]
 

@@ -3,10 +3,10 @@
 import json
 import os
 from _thread import allocate_lock, start_new_thread  # `threading` takes a millisecond longer to import
+from typing import Any
 
 from claude_task.client.environment import clean
 from claude_task.errors import UserError
-from claude_task.quick_typing import Any
 
 LARGEST_PAYLOAD = 32_000_000
 LARGEST_NUMBER = 1e15

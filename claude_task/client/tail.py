@@ -6,11 +6,11 @@ reads every kind of row, and corrects the bills at the next stop.
 
 import os
 from datetime import datetime
+from typing import NamedTuple
 
 from claude_task.client.payload import Payload
-from claude_task.client.projects import session_transcripts
+from claude_task.client.transcripts.projects import session_transcripts
 from claude_task.model.cost.prices import Tokens
-from claude_task.quick_typing import NamedTuple
 
 MOST_BYTES = 4_000_000  # many turns' worth; a resumed session's whole transcript would take too long
 

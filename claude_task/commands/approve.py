@@ -7,7 +7,7 @@ import click
 from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
 from claude_task.commands.usage import Command
-from claude_task.tasks.approving import approve
+from claude_task.stops.approval import approve
 from claude_task.view import estimate as view
 from claude_task.view.halt import lifted_line
 from claude_task.view.numbers import count

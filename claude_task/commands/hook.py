@@ -6,10 +6,10 @@ Each handler is imported when needed, so that the events that come on every turn
 import sys
 import time
 
-from claude_task.client import events
-from claude_task.client.answers import Answer
 from claude_task.client.environment import claude_folder, current_job
 from claude_task.client.payload import Payload, read_stdin
+from claude_task.client.protocol import events
+from claude_task.client.protocol.answers import Answer
 from claude_task.live.failing_open import HOOK, attempt, start_watchdog, stop_watchdog
 from claude_task.store.home import Home, find_home
 from claude_task.store.sessions import mark_ended

@@ -9,8 +9,8 @@ import click
 from claude_task.commands.shared import prepare, print_lines
 from claude_task.commands.usage import Command
 from claude_task.errors import UserError
+from claude_task.setup.changes import Changes, changes_to_install, user_files
 from claude_task.setup.installing import apply
-from claude_task.setup.planning import Changes, plan_install, user_files
 from claude_task.store.config import load_config
 from claude_task.store.home import Home
 from claude_task.view import changes as view
@@ -29,7 +29,7 @@ def command(yes: bool, dry_run: bool) -> None:
     home = prepare()
     language = use_language(load_config(home).language)
     when_done = say("install.done", path=home.installed)
-    carry_out(home, lambda: plan_install(home, language, time.time()), yes, dry_run, when_done)
+    carry_out(home, lambda: changes_to_install(home, language, time.time()), yes, dry_run, when_done)
 
 
 def carry_out(home: Home, plan: Callable[[], Changes], yes: bool, dry_run: bool, when_done: str) -> None:

@@ -12,8 +12,8 @@ from claude_task.commands.job_report import StepReport
 from claude_task.commands.language import use_users_language
 from claude_task.commands.shared import prepare
 from claude_task.errors import UserError
+from claude_task.stops.jobs import end_job, require_size, try_to_start
 from claude_task.store import jobs
-from claude_task.tasks.jobs import end_job, require_size, try_to_start
 from claude_task.view import jobs as view
 from claude_task.view.text import explain
 

@@ -4,6 +4,7 @@ import time
 
 import click
 
+from claude_task.books.sessions import await_reading
 from claude_task.client.environment import clean, find_caller
 from claude_task.commands.arguments import (
     EXIT_CODES,
@@ -19,8 +20,7 @@ from claude_task.errors import UserError
 from claude_task.model.cost.prices import is_model
 from claude_task.model.task.task import Request
 from claude_task.store.unshown import leave_line
-from claude_task.tasks.estimating import estimate
-from claude_task.tasks.sessions import await_reading
+from claude_task.tasks.estimate import estimate
 from claude_task.view import estimate as view
 from claude_task.view.text import shorten
 from claude_task.view.verdict_line import verdict_line

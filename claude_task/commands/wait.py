@@ -7,7 +7,7 @@ import click
 from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
 from claude_task.commands.usage import Command
-from claude_task.tasks.parking import park_open_task
+from claude_task.stops.parking import park_open_task
 from claude_task.view.numbers import clock
 from claude_task.view.text import say
 

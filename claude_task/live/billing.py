@@ -3,7 +3,7 @@
 import os
 
 from claude_task.client.environment import current_job, is_billed_environment
-from claude_task.client.events import Event
+from claude_task.client.protocol.events import Event
 from claude_task.model.limits.bills import Charge, budget_readings, charge_id, with_amount, with_charges
 from claude_task.model.limits.purse import BILLED, NOBODY, Purse, purse_by_terms
 from claude_task.model.limits.readings import Readings

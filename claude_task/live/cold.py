@@ -1,10 +1,11 @@
 """A prompt on a cold cache pays for the rebuild before Claude can ask, so the user is asked instead."""
 
+from typing import NamedTuple
+
 from claude_task.live.pricing import pricer_for
 from claude_task.model.cost.conversation import FRESH_CONTEXT
 from claude_task.model.limits.limit import Limit
 from claude_task.model.summary import Rates, Summary
-from claude_task.quick_typing import NamedTuple
 from claude_task.store import sessions
 from claude_task.store.accounts import account_of
 from claude_task.store.home import Home

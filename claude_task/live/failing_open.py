@@ -3,10 +3,10 @@
 import faulthandler
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
 from claude_task.client.environment import claude_folder
 from claude_task.errors import UserError
-from claude_task.quick_typing import TypeVar
 from claude_task.store.home import find_home
 from claude_task.view.text import explain
 

@@ -1,6 +1,6 @@
 """Says, once, that a limit is close, and when work has run long enough to be judged again."""
 
-from claude_task.client.events import LimitHit, Stop
+from claude_task.client.protocol.events import LimitHit, Stop
 from claude_task.live.outlook import Outlook
 from claude_task.model.limits.landing import Landing, find_landing
 from claude_task.model.limits.limit import FULL

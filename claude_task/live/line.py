@@ -1,7 +1,9 @@
 """Takes in a status line payload, and gathers what the line shows."""
 
-from claude_task.client import status
+from typing import NamedTuple
+
 from claude_task.client.payload import Payload
+from claude_task.client.protocol import status
 from claude_task.live.capture import capture
 from claude_task.live.failing_open import attempt
 from claude_task.live.pricing import pricer_for
@@ -13,7 +15,6 @@ from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import Readings
 from claude_task.model.session import Snapshot
 from claude_task.model.summary import Banner, Hold, Summary
-from claude_task.quick_typing import NamedTuple
 from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
 from claude_task.store.marks import has_prompt

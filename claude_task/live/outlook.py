@@ -1,7 +1,7 @@
 """What the per-turn hook knows, just before a request."""
 
 from claude_task.client.environment import current_job, is_attended
-from claude_task.client.events import Event, Prompt, Turn
+from claude_task.client.protocol.events import Event, Prompt, Turn
 from claude_task.live.pricing import pricer_for
 from claude_task.model.cost.conversation import new_tokens_at
 from claude_task.model.cost.load import Cost

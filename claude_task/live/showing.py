@@ -1,6 +1,6 @@
 """Which of the lines that were left for the user a hook shows."""
 
-from claude_task.client.events import Prompt, Turn
+from claude_task.client.protocol.events import Prompt, Turn
 from claude_task.store.home import Home
 from claude_task.store.unshown import take_line
 

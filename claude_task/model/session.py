@@ -3,11 +3,12 @@
 These records are named tuples, so that the light path can store them with `json` alone.
 """
 
+from typing import NamedTuple
+
 from claude_task.model.cost.conversation import COMPACTED_CONTEXT, FRESH_CONTEXT, Conversation
 from claude_task.model.cost.prices import is_cloud_id, is_model
 from claude_task.model.limits.purse import BILLED, Purse, Stay, is_plan
 from claude_task.model.limits.readings import Level, Reading, Readings, latest_of
-from claude_task.quick_typing import NamedTuple
 
 IDLE_SECONDS = 30 * 60
 USUAL_CONTEXT_LIMIT = 200_000

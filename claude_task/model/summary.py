@@ -1,6 +1,7 @@
 """What the commands leave for the light path, which has no time to work it out."""
 
 from math import inf
+from typing import TYPE_CHECKING, NamedTuple
 
 from claude_task.model.cost.load import Corrections, Cost
 from claude_task.model.limits.limit import Limit
@@ -8,7 +9,6 @@ from claude_task.model.limits.pace import Basis
 from claude_task.model.limits.readings import Level
 from claude_task.model.limits.rules import Rules
 from claude_task.model.session import IDLE_SECONDS
-from claude_task.quick_typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:  # its module imports msgspec
     from claude_task.model.task.task import State

@@ -9,8 +9,8 @@ from claude_task.reports.accuracy import Accuracy, accuracy
 from claude_task.reports.score import Score, score
 from claude_task.store.history import load_history
 from claude_task.store.home import Home
-from claude_task.tasks.measuring import measure
 from claude_task.tasks.opening import read_books, viewed
+from claude_task.tasks.outcome import measure
 
 
 class History(NamedTuple):

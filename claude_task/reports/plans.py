@@ -4,6 +4,7 @@ from collections import defaultdict
 from math import inf
 from typing import NamedTuple
 
+from claude_task.books.books import Books
 from claude_task.model.cost.responses import Response, when
 from claude_task.model.limits.cut_offs import CutOff, Rejection, find_cut_offs, locked_out_seconds
 from claude_task.model.limits.limit import FULL, WEEK
@@ -13,7 +14,6 @@ from claude_task.reports.windows import Window, split_into_windows
 from claude_task.store import readings
 from claude_task.store.accounts import account_home, account_ids
 from claude_task.store.weeks import load_weeks
-from claude_task.tasks.books import Books
 
 
 class PlanWeek(NamedTuple):

@@ -2,23 +2,23 @@
 
 from msgspec import Struct
 
+from claude_task.books.books import Books
+from claude_task.books.budgets import billed_today
+from claude_task.books.conversations import find_conversation
+from claude_task.books.pace import pace_of
 from claude_task.client.environment import Caller
 from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import Cost
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.forecast.habits import TYPICAL_TURNS, Habits
-from claude_task.model.forecast.plan import Agent
+from claude_task.model.forecast.workload import Agent
 from claude_task.model.limits.calendar import period_around
 from claude_task.model.limits.pace import Pace
 from claude_task.model.limits.standing import Standing, Standings
 from claude_task.model.task.lifecycle import task_state
 from claude_task.model.task.task import State, Task
 from claude_task.store.home import Home
-from claude_task.tasks.books import Books
-from claude_task.tasks.budgeting import billed_today
-from claude_task.tasks.conversations import find_conversation
 from claude_task.tasks.opening import read_books, viewed
-from claude_task.tasks.pacing import pace_of
 
 
 class Progress(Struct, frozen=True):

@@ -6,6 +6,8 @@ from itertools import chain
 from msgspec import Struct
 from msgspec.structs import replace
 
+from claude_task.books.ledger import Ledger
+from claude_task.books.library import Library, Progress
 from claude_task.model.cost.load import Cost
 from claude_task.model.cost.responses import Response, when
 from claude_task.model.limits.cut_offs import CutOff
@@ -20,8 +22,6 @@ from claude_task.reports.savings import Saving, find_savings
 from claude_task.reports.windows import Window
 from claude_task.store.history import load_history
 from claude_task.store.home import Home
-from claude_task.tasks.ledger import Ledger
-from claude_task.tasks.library import Library, Progress
 from claude_task.tasks.opening import read_books, viewed
 
 MOST_SAVINGS = 3

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from claude_task.client.agents import BUILT_IN, MODEL_VARIABLE, Agents, Resolved, ignores_effort
+from claude_task.books.conversations import find_conversation
+from claude_task.books.subagents import read_agents
 from claude_task.client.environment import Caller
+from claude_task.client.settings.agents import BUILT_IN, MODEL_VARIABLE, Agents, Resolved, ignores_effort
 from claude_task.errors import UserError
 from claude_task.model.cost.prices import PriceList
 from claude_task.setup.evidence import check_arrivals
@@ -13,9 +15,7 @@ from claude_task.store import errorlog, history, readings, weeks
 from claude_task.store.accounts import account_home, account_ids
 from claude_task.store.home import Home
 from claude_task.store.stamp import load_stamp
-from claude_task.tasks.conversations import find_conversation
 from claude_task.tasks.opening import opened, read_books
-from claude_task.tasks.subagents import read_agents
 
 COSTLY_FAMILIES = ("opus", "fable")
 OLD_READING_SECONDS = 86400

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from claude_task.client.settings import user_settings_path
+from claude_task.books.books import Books
+from claude_task.client.settings.files import user_settings_path
 from claude_task.model.cost.responses import Response
 from claude_task.model.limits.limit import DAY
 from claude_task.setup.wiring_checks import Check
 from claude_task.store import sessions
-from claude_task.tasks.books import Books
 
 LOOK_BACK_SECONDS = 7 * DAY  # a session's own files are kept a day longer
 MOST_SESSIONS = 20

@@ -4,7 +4,7 @@ import os
 import stat
 from contextlib import suppress
 
-from claude_task.setup.planning import Changes, own_paths, user_files
+from claude_task.setup.changes import Changes, own_paths, user_files
 from claude_task.setup.receipt import Receipt, save_backup, save_receipt
 from claude_task.store import files
 from claude_task.store.home import Home, pin_home

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from claude_task.client.wiring import Addition
+from claude_task.client.wiring.additions import Addition
 from claude_task.store import files
 from claude_task.store.home import Home, pin_path
 from claude_task.store.stamp import stamp_path

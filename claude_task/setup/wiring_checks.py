@@ -7,18 +7,18 @@ import tempfile
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from claude_task.client import entries, memory, shipped, wiring
 from claude_task.client.environment import Version
-from claude_task.client.obstacles import overriding_rules, sandbox_without_access
-from claude_task.client.session_settings import SessionSettings
-from claude_task.client.settings import (
+from claude_task.client.settings.files import (
     PLUGIN,
     disables_hooks,
     parse_settings,
     read_text,
     user_settings_path,
 )
-from claude_task.client.shell import run_trial
+from claude_task.client.settings.session import SessionSettings
+from claude_task.client.wiring import additions, entries, memory, shipped
+from claude_task.client.wiring.obstacles import overriding_rules, sandbox_without_access
+from claude_task.client.wiring.shell import run_trial
 from claude_task.errors import UserError
 from claude_task.store import errorlog
 from claude_task.store.home import Home, home_in
@@ -57,7 +57,7 @@ def check_wiring(home: Home, folder: str) -> Iterator[Check]:
     else:
         yield from _check_events(list(hooks), version)
         yield _check_plugin(home)
-        yield _require("permissions", wiring.has_permission_rules(settings))
+        yield _require("permissions", additions.has_permission_rules(settings))
     yield _require("instructions", memory.has_instructions(home.claude))
     yield _require("path", shutil.which("claude-task") is not None)
     yield from _check_obstacles(home, folder)

@@ -4,10 +4,10 @@ Each of the latter has one writer, and the bills can be worked out twice alike, 
 """
 
 import os
+from typing import NamedTuple
 
 from claude_task.model.limits.bills import Bills, Charge, Series
 from claude_task.model.limits.limit import HOUR, WRONG_CLOCK_SECONDS
-from claude_task.quick_typing import NamedTuple
 from claude_task.store import files
 from claude_task.store.files import Fields
 from claude_task.store.home import Home

@@ -5,9 +5,9 @@ import os
 import time
 import zlib
 from collections.abc import Callable
+from typing import Any, TypeVar
 
 from claude_task.errors import UserError
-from claude_task.quick_typing import Any, TypeVar
 
 FORMAT = 2  # see migrations.py
 CHECKSUM = b',"crc":'

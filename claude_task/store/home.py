@@ -2,9 +2,9 @@
 
 import os
 import zlib
+from typing import NamedTuple
 
 from claude_task.errors import UserError
-from claude_task.quick_typing import NamedTuple
 from claude_task.store.files import load, names_in, save
 
 APP = "claude-task"

@@ -1,7 +1,8 @@
 """Small files that the light path leaves for the next command, in folders that stay short."""
 
+from typing import NamedTuple
+
 from claude_task.model.limits.limit import HOUR
-from claude_task.quick_typing import NamedTuple
 from claude_task.store import files
 from claude_task.store.home import Home
 from claude_task.store.sessions import safe_name

@@ -2,9 +2,9 @@
 
 import os
 from functools import cache
+from typing import Any
 
 from claude_task.model.cost.prices import DEFAULT_FAMILY, Price, PriceList, family_of
-from claude_task.quick_typing import Any
 
 TABLE = os.path.join(os.path.dirname(__file__), "prices.csv")
 

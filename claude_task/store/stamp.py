@@ -1,8 +1,8 @@
 """When `install` last ran, and what would make it worth running again. The status line reads this."""
 
 import os
+from typing import NamedTuple
 
-from claude_task.quick_typing import NamedTuple
 from claude_task.store import files
 from claude_task.store.home import Home, pin_path
 

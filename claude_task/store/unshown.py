@@ -1,6 +1,7 @@
 """A line for the user, on its way to the next hook that can show it."""
 
-from claude_task.quick_typing import Literal
+from typing import Literal
+
 from claude_task.store import files
 from claude_task.store.home import Home
 from claude_task.store.sessions import session_file

@@ -1,1 +1,1 @@
-"""A task's life: estimate, approve, pause, settle, and the gate for its subagents."""
+"""A task's life: estimate, track, settle."""

@@ -3,20 +3,20 @@
 import time
 from typing import NamedTuple
 
+from claude_task.books.books import Books
+from claude_task.books.ledger import Ledger
+from claude_task.books.sessions import find_session, is_within
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
 from claude_task.model.limits.limit import DAY, LONGEST_STREAM_SECONDS
 from claude_task.model.task.outcome import Outcome
 from claude_task.model.task.task import Task
+from claude_task.stops.workflows import stop_held_workflows
 from claude_task.store import records
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_watch
-from claude_task.tasks.books import Books
-from claude_task.tasks.ledger import Ledger
 from claude_task.tasks.opening import opened, read_books
-from claude_task.tasks.sessions import find_session, is_within
-from claude_task.tasks.settling import reopen, settle
-from claude_task.tasks.workflows import stop_held_workflows
+from claude_task.tasks.settlement import reopen, settle
 
 CALLING_ROW_WAIT_SECONDS = 1  # it usually reaches the disk 0.1 s after the command starts
 

@@ -1,11 +1,11 @@
 """The user's yes to a halt. It comes only from the plugin's question, or from `--approve`."""
 
+from claude_task.books.books import Books
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Reading
 from claude_task.model.limits.rules import Halt, has_reached, purse_behind
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_watch
-from claude_task.tasks.books import Books
 from claude_task.tasks.opening import opened, read_books
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from claude_task.books.books import Books
+from claude_task.books.ledger import Ledger
+from claude_task.books.workspace import locked_workspace
 from claude_task.errors import UserError
 from claude_task.model.limits.limit import DAY
 from claude_task.store import housekeeping, index
 from claude_task.store.home import Home
-from claude_task.tasks import pausing, settling
-from claude_task.tasks.books import Books
-from claude_task.tasks.ledger import Ledger
-from claude_task.tasks.summarising import summarise
-from claude_task.tasks.workspace import locked_workspace
+from claude_task.tasks import pauses, settlement
+from claude_task.tasks.summary import summarise
 
 
 def read_books(home: Home, session: str, now: float, ledger: Ledger | None = None) -> Books:
@@ -50,8 +50,8 @@ def viewed(books: Books) -> Books:
 
 
 def _catch_up(books: Books) -> None:
-    pausing.take_in_prompts(books)
-    settling.catch_up(books)
+    pauses.take_in_prompts(books)
+    settlement.catch_up(books)
     books.reservations.drop_lapsed()
 
 

@@ -2,16 +2,16 @@
 
 from msgspec.structs import replace
 
-from claude_task.client.agents import Agents
+from claude_task.books.books import Books
+from claude_task.books.sessions import find_session
+from claude_task.books.subagents import read_agents
 from claude_task.client.environment import Caller
+from claude_task.client.settings.agents import Agents
 from claude_task.model.cost.responses import Response, agent_runs, main_turns
 from claude_task.model.decision.consent import as_shown
 from claude_task.model.task.lifecycle import has_begun
 from claude_task.model.task.task import Request, Task
-from claude_task.tasks.books import Books
-from claude_task.tasks.estimating import Estimate, make_estimate, open_task
-from claude_task.tasks.sessions import find_session
-from claude_task.tasks.subagents import read_agents
+from claude_task.tasks.estimate import Estimate, make_estimate, open_task
 
 SMALLEST_SHARE_LEFT = 0.1
 

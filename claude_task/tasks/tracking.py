@@ -4,22 +4,22 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from claude_task.client import events
+from claude_task.books.books import Books
+from claude_task.books.ledger import Ledger
+from claude_task.books.pace import take_daily_notice
+from claude_task.client.protocol import events
 from claude_task.model.limits.pace import Pace
 from claude_task.model.limits.purse import is_plan
 from claude_task.model.task.task import Task
+from claude_task.stops.gate import reprice
+from claude_task.stops.parking import wake_task, waking_caller
+from claude_task.stops.workflows import forget_workflows
 from claude_task.store.home import Home
-from claude_task.tasks import pausing
-from claude_task.tasks.books import Books
-from claude_task.tasks.estimating import Estimate
-from claude_task.tasks.gate import reprice
-from claude_task.tasks.ledger import Ledger
+from claude_task.tasks import pauses
+from claude_task.tasks.estimate import Estimate
 from claude_task.tasks.opening import opened, read_books
-from claude_task.tasks.pacing import take_daily_notice
-from claude_task.tasks.parking import wake_task, waking_caller
 from claude_task.tasks.revisiting import agents_of_open_task
-from claude_task.tasks.settling import reopen
-from claude_task.tasks.workflows import forget_workflows
+from claude_task.tasks.settlement import reopen
 
 
 class Resumed(NamedTuple):
@@ -53,7 +53,7 @@ def track(home: Home, event: events.Event, now: float, is_attended: bool) -> Tra
                     forget_workflows(books, event.session)
         if isinstance(event, events.Stop | events.Interrupt | events.LimitHit):
             books.reservations.expect_no_more(event.session)
-            pausing.pause(books, event)
+            pauses.pause(books, event)
         if isinstance(event, events.Stop) and is_attended:
             pace = take_daily_notice(books, event.session)
     return Tracked(books.board.tasks.get(event.session), pace)
@@ -66,7 +66,7 @@ def track_prompt(home: Home, session: str, by_human: bool, now: float) -> Resume
         task = books.board.tasks.get(session)
         if task is None:
             return Resumed()
-        task = pausing.resume(books, task, by_human, now)
+        task = pauses.resume(books, task, by_human, now)
         if task.parked and by_human:
             books.board.put(replace(task, parked=None))
             return Resumed(unparked=task)

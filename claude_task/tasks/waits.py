@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from claude_task.client.entries import has_waiter
+from claude_task.books.books import Books
 from claude_task.client.environment import Caller
+from claude_task.client.wiring.entries import has_waiter
 from claude_task.model.task.task import Parked, Task
-from claude_task.tasks.books import Books
 
 LONGEST_UNATTENDED_WAIT = 600  # a bare `claude -p` stays running for as long as it waits
 

@@ -3,7 +3,7 @@
 import os
 import textwrap
 
-from claude_task.setup.planning import Changes
+from claude_task.setup.changes import Changes
 from claude_task.setup.receipt import Receipt
 from claude_task.view.layout import SCREEN
 from claude_task.view.text import say

@@ -8,8 +8,8 @@ from claude_task.model.decision.alternatives import Alternative
 from claude_task.model.decision.projection import Projection
 from claude_task.model.decision.verdict import MOST_AGENTS
 from claude_task.model.limits.limit import LONGEST_WAIT
-from claude_task.tasks.estimating import Estimate
-from claude_task.tasks.rechecking import Overrun
+from claude_task.tasks.estimate import Estimate
+from claude_task.tasks.overrun import Overrun
 from claude_task.view.figures import SMALLEST_SHOWN, rises, size, use_now, with_remarks
 from claude_task.view.layout import labelled
 from claude_task.view.numbers import amount, clock, count, dollars, exact, kilo, label_of
@@ -207,7 +207,7 @@ def change_in(alternative: Alternative, now: float) -> str:
 
 
 def _notes(estimate: Estimate) -> list[str]:
-    conversation = estimate.judged.plan.conversation
+    conversation = estimate.judged.workload.conversation
     notes = []
     if estimate.unsaved_in:
         notes.append(say("note.unsaved", path=estimate.unsaved_in))

@@ -1,7 +1,7 @@
 """What `claude-task-run` says, on standard error."""
 
 from claude_task.model.task.outcome import Outcome
-from claude_task.tasks.estimating import Estimate
+from claude_task.tasks.estimate import Estimate
 from claude_task.view.estimate import verdict_and_reason
 from claude_task.view.figures import rises
 from claude_task.view.numbers import clock, count, dollars

@@ -1,15 +1,16 @@
 """What hooks tell the model, one line of fact each, and the short forms that the user is shown."""
 
+from typing import TYPE_CHECKING
+
 from claude_task.model.limits.landing import Landing
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Reading, Readings
-from claude_task.quick_typing import TYPE_CHECKING
 from claude_task.view.numbers import amount, clock, count, exact, figure, kilo, label_of, level, out_of
 from claude_task.view.text import say
 
 if TYPE_CHECKING:  # the gate imports the libraries, which the per-turn hook must not
     from claude_task.live.cold import CostlyRebuild
-    from claude_task.tasks.gate import Denial
+    from claude_task.stops.gate import Denial
 
 LONGEST_DESCRIPTION = 100
 

@@ -2,10 +2,10 @@
 
 from claude_task.model.cost.load import added
 from claude_task.model.decision.verdict import MOST_AGENTS, Decision
-from claude_task.tasks.approving import DeniedLaunches, Halted
-from claude_task.tasks.asking import Question, Resolution
-from claude_task.tasks.estimating import Estimate
-from claude_task.tasks.workflows import WorkflowQuestion
+from claude_task.stops.approval import DeniedLaunches, Halted
+from claude_task.stops.questions import Question, Resolution
+from claude_task.stops.workflows import WorkflowQuestion
+from claude_task.tasks.estimate import Estimate
 from claude_task.view.estimate import LONGEST_TITLE, change_in
 from claude_task.view.halt import halt_dialog
 from claude_task.view.numbers import amount, clock, count, dollars, figure, label_of

@@ -2,7 +2,7 @@
 
 from claude_task.model.decision.projection import Projection
 from claude_task.model.decision.verdict import MOST_AGENTS
-from claude_task.tasks.estimating import Estimate
+from claude_task.tasks.estimate import Estimate
 from claude_task.view.figures import with_remarks
 from claude_task.view.numbers import amount, clock, dollars, label_of, out_of
 from claude_task.view.text import say, shorten

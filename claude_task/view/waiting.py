@@ -1,7 +1,7 @@
 """The lines that begin and end a wait. Each says until when, and how to end it."""
 
 from claude_task.model.task.task import Request, Task
-from claude_task.tasks.estimating import Estimate
+from claude_task.tasks.estimate import Estimate
 from claude_task.view.estimate import LONGEST_TITLE, verdict_and_reason
 from claude_task.view.numbers import clock
 from claude_task.view.text import say, shorten

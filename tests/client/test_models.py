@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from claude_task.client import definitions
+from claude_task.client.settings import definitions
 from tests.platforms import needs_git
 from tests.world import FABLE, HAIKU, OPUS, SONNET
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from claude_task.client.transcript import LONGEST_LINE
+from claude_task.client.transcripts.scan import LONGEST_LINE
 from tests.conftest import SAMPLES
 from tests.world import HAIKU, START, TURN_USD, reply_row, usage
 

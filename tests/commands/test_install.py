@@ -8,8 +8,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from claude_task.client import shipped
-from claude_task.client.shell import git_bash, shell_command
+from claude_task.client.wiring import shipped
+from claude_task.client.wiring.shell import git_bash, shell_command
 from tests.conftest import fake_client
 from tests.platforms import needs_file_modes, needs_sh, needs_symlinks
 

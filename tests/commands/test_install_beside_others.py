@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claude_task.client import dialects, shipped, stored
-from claude_task.client.shell import shell_command
+from claude_task.client.wiring import dialects, shipped, stored
+from claude_task.client.wiring.shell import shell_command
 from tests.commands.test_install import OUR_LINE, install, read, shell, shown, uninstall
 from tests.platforms import needs_sh
 

@@ -100,7 +100,7 @@ def test_the_period(world):
 def test_a_parallel_scan_gives_the_same_report(varied, monkeypatch):
     alone = varied.json("report")["totals"]["usd"]
     monkeypatch.setenv("CLAUDE_TASK_HOME", str(varied.root / "fresh"))
-    monkeypatch.setattr("claude_task.tasks.library.PARALLEL_FROM_BYTES", 1)
+    monkeypatch.setattr("claude_task.books.library.PARALLEL_FROM_BYTES", 1)
     assert varied.json("report")["totals"]["usd"] == alone
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from claude_task.client import shipped
+from claude_task.client.wiring import shipped
 from tests.e2e.mock_api import Step, bash, launch, say, tool
 
 PWSH = Path(os.environ.get("PWSH_PREFIX", ""), "bin", "pwsh")
@@ -56,7 +56,7 @@ def stored(world, monkeypatch):
     for name in ("HOOK_SCRIPT", "STATUSLINE_SCRIPT"):
         monkeypatch.setattr(shipped, name, Path(shutil.copy(getattr(shipped, name), folder)))
     monkeypatch.setattr("sys.executable", str(folder / "env" / "bin" / "python"))
-    monkeypatch.setattr("claude_task.client.shell.posix_shell", lambda: None)
+    monkeypatch.setattr("claude_task.client.wiring.shell.posix_shell", lambda: None)
 
     def install(settings):
         (world.claude / "settings.json").write_text(json.dumps(settings))
@@ -92,7 +92,7 @@ def test_the_client_runs_the_hooks_stored_for_powershell(installed, monkeypatch)
     client = installed(
         use_powershell, go=[launch("@@meddler"), say("OVER")], meddler=[powershell("claude-task --done")]
     )
-    monkeypatch.setattr("claude_task.client.shell.posix_shell", lambda: None)
+    monkeypatch.setattr("claude_task.client.wiring.shell.posix_shell", lambda: None)
     path = client.config / "settings.json"
     path.write_text(json.dumps(json.loads(path.read_bytes()) | {"hooks": shipped.hook_entries((2, 1, 358))}))
     client.headless("@@go")

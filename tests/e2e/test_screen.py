@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from claude_task.client.settings import PLUGIN
+from claude_task.client.settings.files import PLUGIN
 from tests.e2e.mock_api import bash, launch, say
 from tests.e2e.test_asking import ESTIMATE, move_the_reset
 from tests.e2e.test_client import WARM_UP, warm_up

@@ -7,11 +7,11 @@ from claude_task.model.cost.load import Cost
 from claude_task.model.cost.responses import Response
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.decision.alternatives import alternatives
-from claude_task.model.decision.judged_plan import judge_plan
+from claude_task.model.decision.judgement import judge
 from claude_task.model.decision.verdict import MILDEST_FIRST, Situation
 from claude_task.model.forecast.forecaster import Forecaster
 from claude_task.model.forecast.habits import Habits
-from claude_task.model.forecast.plan import Agent, Plan
+from claude_task.model.forecast.workload import Agent, Workload
 from claude_task.model.limits.limit import WINDOWS
 from claude_task.model.limits.meter import Meter, learn
 from claude_task.model.limits.readings import Reading
@@ -28,7 +28,7 @@ conversations = st.builds(
     compacts_at=st.integers(1, 1_000_000),
 )
 plans = st.builds(
-    Plan,
+    Workload,
     conversations,
     st.integers(1, 1_000),
     agents=st.lists(st.builds(Agent, st.sampled_from(["", "fork"]), models), max_size=6),
@@ -55,7 +55,7 @@ def situations(draw):
 
 
 def severity(forecaster, situation, plan):
-    return MILDEST_FIRST.index(judge_plan(forecaster, situation, plan).decision.verdict)
+    return MILDEST_FIRST.index(judge(forecaster, situation, plan).decision.verdict)
 
 
 @given(forecasters, situations(), plans, st.integers(1, 200))
@@ -75,7 +75,7 @@ def test_more_use_never_gives_a_milder_verdict(forecaster, situation, plan, more
 
 @given(forecasters, situations(), plans)
 def test_the_bad_case_is_never_under_the_expected(forecaster, situation, plan):
-    judged = judge_plan(forecaster, situation, plan)
+    judged = judge(forecaster, situation, plan)
     assert judged.forecast.high.usd >= judged.forecast.expected.usd > 0
     for window in judged.decision.windows.values():
         assert window.points is None or window.points.high >= window.points.expected
@@ -84,7 +84,7 @@ def test_the_bad_case_is_never_under_the_expected(forecaster, situation, plan):
 
 @given(forecasters, situations(), plans)
 def test_every_alternative_is_milder_than_what_was_asked(forecaster, situation, plan):
-    found = alternatives(forecaster, situation, judge_plan(forecaster, situation, plan))
+    found = alternatives(forecaster, situation, judge(forecaster, situation, plan))
     assert len(found) <= 3
     for alternative in found:
         assert MILDEST_FIRST.index(alternative.judged.decision.verdict) < severity(

@@ -4,15 +4,15 @@ import pytest
 
 from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import Cost
-from claude_task.model.decision.judged_plan import JudgedPlan
+from claude_task.model.decision.judgement import Judgement
 from claude_task.model.decision.projection import Demand
 from claude_task.model.decision.verdict import Situation, decide
-from claude_task.model.forecast.plan import Forecast, Plan
+from claude_task.model.forecast.workload import Forecast, Workload
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Reading
 from claude_task.model.limits.standing import Standing
 from claude_task.model.task.task import Approval, Request
-from claude_task.tasks.estimating import Estimate
+from claude_task.tasks.estimate import Estimate
 from claude_task.view import estimate as view
 from claude_task.view.results.estimate import estimate_result
 from claude_task.view.text import use_language
@@ -52,7 +52,7 @@ def test_the_worked_example():
     situation = Situation(NOW, five(71, rate=1.107) | seven(86, rate=0.127))
     decision = decide(situation, Demand(Cost(expected, expected), Cost(high, high)))
     forecast = Forecast(22, Cost(expected, expected), Cost(high, high))
-    judged = JudgedPlan(Plan(Conversation("opus"), 22, 40), forecast, decision)
+    judged = Judgement(Workload(Conversation("opus"), 22, 40), forecast, decision)
     reply = Estimate(Request("Write the report", 40, 22), judged, [], NOW, session="s")
     use_language("en")
     assert [view.click.unstyle(line) for line in view.as_text(reply)] == [

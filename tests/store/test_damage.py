@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from filelock import FileLock, Timeout
 
-from claude_task.tasks import library
+from claude_task.books import library
 from tests.world import DAY, limits, reply_row
 
 COMMANDS = [("work", "--turns", 5), ("status",), ("history",), ("report",), ("--done",)]

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from claude_task.client import projects
-from claude_task.tasks import listing
+from claude_task.books import listing
+from claude_task.client.transcripts import projects
 from tests.world import DAY, HOUR, TURN_USD, reply_row
 
 

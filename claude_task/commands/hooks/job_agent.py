@@ -2,8 +2,8 @@
 
 import time
 
-from claude_task.client.answers import Answer
-from claude_task.client.events import AgentEnd, AgentStart
+from claude_task.client.protocol.answers import Answer
+from claude_task.client.protocol.events import AgentEnd, AgentStart
 from claude_task.commands.hooks.request import hold_or_halt
 from claude_task.live.outlook import look_ahead
 from claude_task.store import jobs

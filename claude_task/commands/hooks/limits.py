@@ -4,8 +4,8 @@ import time
 
 import click
 
-from claude_task.client import relay
 from claude_task.client.environment import find_caller
+from claude_task.client.protocol import relay
 from claude_task.errors import UserError
 from claude_task.reports.status import status
 from claude_task.store.home import Home

@@ -2,8 +2,8 @@
 
 import time
 
-from claude_task.client import relay
 from claude_task.client.payload import Payload
+from claude_task.client.protocol import relay
 from claude_task.commands.hooks.prompt_questions import before_prompt
 from claude_task.store.home import Home
 from claude_task.store.summary import load_summary

@@ -1,6 +1,6 @@
 """What the user may be asked before a typed prompt is sent: about a halt, and then about a cold cache."""
 
-from claude_task.client import relay
+from claude_task.client.protocol import relay
 from claude_task.commands.hooks.settings import current_summary
 from claude_task.live.cold import take_costly_rebuild
 from claude_task.live.halting import take_halts

@@ -2,9 +2,9 @@
 
 import time
 
-from claude_task.client.answers import Answer
 from claude_task.client.environment import current_job, find_caller
-from claude_task.client.events import Event, Prompt, Turn
+from claude_task.client.protocol.answers import Answer
+from claude_task.client.protocol.events import Event, Prompt, Turn
 from claude_task.commands.hooks.settings import current_summary
 from claude_task.live.failing_open import HOOK, attempt, stop_watchdog
 from claude_task.live.halting import take_halts
@@ -113,7 +113,7 @@ def _applies(home: Home, limit: Limit, snapshot: Snapshot, now: float) -> bool:
 
 
 def _recheck(home: Home, turn: Turn, view: Outlook, answer: Answer, now: float) -> None:
-    from claude_task.tasks.rechecking import recheck
+    from claude_task.tasks.overrun import recheck
     from claude_task.view.estimate import overrun_line, short_overrun
 
     note_recheck(view)

@@ -1,9 +1,9 @@
 """Claude is about to run a shell command that names claude-task."""
 
-from claude_task.client.answers import Answer
-from claude_task.client.calls import calls_in
 from claude_task.client.environment import find_caller
-from claude_task.client.events import ShellCall
+from claude_task.client.protocol.answers import Answer
+from claude_task.client.protocol.calls import calls_in
+from claude_task.client.protocol.events import ShellCall
 from claude_task.commands.cli import changes_a_task, is_approval
 from claude_task.store.home import Home
 from claude_task.store.summary import load_summary
@@ -22,7 +22,7 @@ def before_shell_call(home: Home, call: ShellCall, answer: Answer, now: float) -
 
 def _ask_for_approval(home: Home, call: ShellCall, answer: Answer, now: float) -> None:
     """The permission dialog is the question, so it has to show the figures."""
-    from claude_task.tasks.approving import show_for_approval
+    from claude_task.stops.approval import show_for_approval
     from claude_task.view.question import approval_dialog
 
     use_language(load_summary(home).language)

@@ -2,12 +2,12 @@
 
 import time
 
-from claude_task.client import relay
+from claude_task.client.protocol import relay
 from claude_task.live.failing_open import start_watchdog, stop_watchdog
 from claude_task.live.waiting import sleep_while_held
+from claude_task.stops import workflows
+from claude_task.stops.gate import admit, confirm_spawn
 from claude_task.store.home import Home
-from claude_task.tasks import workflows
-from claude_task.tasks.gate import admit, confirm_spawn
 from claude_task.view import question as view
 from claude_task.view.notice import denial_notice
 from claude_task.view.text import say

@@ -2,10 +2,10 @@
 
 import time
 
-from claude_task.client import relay
 from claude_task.client.environment import Caller
+from claude_task.client.protocol import relay
+from claude_task.stops import questions
 from claude_task.store.home import Home
-from claude_task.tasks import asking
 from claude_task.view import question as view
 from claude_task.view.text import say
 
@@ -13,7 +13,7 @@ from claude_task.view.text import say
 def carry_on(home: Home, event: relay.AfterCall) -> relay.Reply:
     caller = Caller(event.folder, event.session, is_claude=True, has_waited=event.answer is not None)
     if event.answer is None:
-        return _reply(asking.ask(home, caller, time.time()))
+        return _reply(questions.ask(home, caller, time.time()))
 
     outcome, text = event.answer
     if outcome == "unasked":  # the estimate has told Claude to use `--approve` instead
@@ -23,14 +23,14 @@ def carry_on(home: Home, event: relay.AfterCall) -> relay.Reply:
     if outcome == "typed":
         return relay.Reply(to_model=say("answer.typed", words=text))
     if outcome == "withdrawn":
-        return _reply(asking.ask(home, caller, time.time(), again_about=event.subject))
-    return _reply(asking.take_answer(home, caller, event.subject, text, time.time()))
+        return _reply(questions.ask(home, caller, time.time(), again_about=event.subject))
+    return _reply(questions.take_answer(home, caller, event.subject, text, time.time()))
 
 
-def _reply(result: asking.Question | asking.Resolution | None) -> relay.Reply:
+def _reply(result: questions.Question | questions.Resolution | None) -> relay.Reply:
     if result is None:
         return relay.Reply()
-    if isinstance(result, asking.Question):
+    if isinstance(result, questions.Question):
         question = relay.Ask(view.task_question(result), view.task_choices(result), result.starts_at)
         return relay.Reply(question, subject=result.task.id)
     line = view.resolution(result)

@@ -1,13 +1,13 @@
 """The events that change a task or a reservation."""
 
-from claude_task.client import events
-from claude_task.client.answers import Answer
 from claude_task.client.environment import is_attended
+from claude_task.client.protocol import events
+from claude_task.client.protocol.answers import Answer
 from claude_task.live.landing import note_limit_hit, note_schedule
+from claude_task.stops.gate import admit
 from claude_task.store.home import Home
 from claude_task.store.summary import load_summary
 from claude_task.store.unshown import leave_line
-from claude_task.tasks.gate import admit
 from claude_task.tasks.tracking import track
 from claude_task.view.notice import denial_notice, open_task_notice, short_denial
 from claude_task.view.pace import daily_notice

@@ -1,6 +1,6 @@
 """After each of our commands: most leave nothing to ask, and stay on the light path."""
 
-from claude_task.client import relay
+from claude_task.client.protocol import relay
 from claude_task.model.summary import Summary
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_watch

@@ -3,9 +3,9 @@
 import sys
 import time
 
-from claude_task.client.answers import WAKE
-from claude_task.client.events import Stop, parse_event
 from claude_task.client.payload import Payload
+from claude_task.client.protocol.answers import WAKE
+from claude_task.client.protocol.events import Stop, parse_event
 from claude_task.commands.streams import use_utf8
 from claude_task.live.waiting import sleep_until_due
 from claude_task.store.home import Home
@@ -20,7 +20,7 @@ def wait(home: Home, payload: Payload) -> int:
     stop = parse_event(payload)
     if not isinstance(stop, Stop) or not sleep_until_due(home, stop.session):
         return 0
-    from claude_task.tasks.parking import NotYet, wake
+    from claude_task.stops.parking import NotYet, wake
     from claude_task.view.verdict_line import verdict_line
     from claude_task.view.waiting import woken_line
 

@@ -3,7 +3,7 @@
 import time
 from random import Random
 
-from claude_task.client.sample import OPUS, SONNET
+from claude_task.client.transcripts.sample import OPUS, SONNET
 from claude_task.commands.sample.user import SampleUser
 from claude_task.model.limits.calendar import period_around
 from claude_task.model.limits.limit import DAY, FULL, HOUR

@@ -9,8 +9,8 @@ from claude_task.commands.shared import print_lines
 from claude_task.model.limits.limit import HOUR
 from claude_task.model.task.task import Request
 from claude_task.reports.status import status
-from claude_task.tasks import asking
-from claude_task.tasks.parking import wake
+from claude_task.stops import questions
+from claude_task.stops.parking import wake
 from claude_task.view import estimate as estimate_view
 from claude_task.view import status as status_view
 from claude_task.view.line import status_line
@@ -49,13 +49,13 @@ def _a_question(user: SampleUser) -> None:
 
     close = user.estimate(Request("Migrate the tests", minutes=45, turns=20))
     _show("confirm", [_typed('"Migrate the tests" 45 --turns 20'), *estimate_view.as_text(close)])
-    question = asking.ask(user.home, user.caller, user.client.now)
-    assert isinstance(question, asking.Question)
+    question = questions.ask(user.home, user.caller, user.client.now)
+    assert isinstance(question, questions.Question)
     choices = []
     for number, label in enumerate(task_choices(question).values(), start=1):
         choices.append(f"{number}. {label}")
     _show("question", [task_question(question).splitlines()[-1], "   ".join(choices)])
-    asking.take_answer(user.home, user.caller, question.task.id, "wait", user.client.now)
+    questions.take_answer(user.home, user.caller, question.task.id, "wait", user.client.now)
 
 
 def _the_reset(user: SampleUser) -> None:

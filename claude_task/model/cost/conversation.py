@@ -1,8 +1,9 @@
 """What one more turn of a conversation costs. The forecast and the light path both price turns here."""
 
+from typing import NamedTuple
+
 from claude_task.model.cost.load import Corrections, Cost, cost_of
 from claude_task.model.cost.prices import Price, Tokens
-from claude_task.quick_typing import NamedTuple
 
 FRESH_CONTEXT = 25_000  # the system prompt, tools and instructions
 SUMMARY_TOKENS = 5_000

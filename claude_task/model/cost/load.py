@@ -1,9 +1,9 @@
 """Load: tokens weighted the way the subscription's meter counts them, which is not list price."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from claude_task.model.cost.prices import Price, Tokens
-from claude_task.quick_typing import NamedTuple
 
 # Users measured Haiku 4.5 = 1, Sonnet 5.5 = 1.5, Opus 5.5 = 2.2 and Fable 5.1 = 10. Dividing by those
 # models' input prices lets every other model scale by its list price within the family.

@@ -1,8 +1,7 @@
 """List prices, and the many spellings of a model's name."""
 
 import re
-
-from claude_task.quick_typing import NamedTuple
+from typing import NamedTuple
 
 FAMILIES = ("haiku", "sonnet", "opus", "fable")  # cheapest first
 DEFAULT_FAMILY = "sonnet"  # how Claude Code prices an id that it does not know

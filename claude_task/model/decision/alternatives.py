@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from claude_task.model.cost.conversation import COMPACTED_CONTEXT, FRESH_CONTEXT
 from claude_task.model.cost.prices import FAMILIES
-from claude_task.model.decision.judged_plan import JudgedPlan, judge_after_waiting, judge_plan
+from claude_task.model.decision.judgement import Judgement, judge, judge_after_waiting
 from claude_task.model.decision.verdict import Situation, severity
 from claude_task.model.forecast.forecaster import Forecaster
-from claude_task.model.forecast.plan import Agent, Plan
+from claude_task.model.forecast.workload import Agent, Workload
 from claude_task.model.limits.limit import LONGEST_WAIT
 
 MOST_SHOWN = 3
@@ -26,7 +26,7 @@ Kind = Literal[
 class Alternative(Struct, frozen=True):
     kind: Kind
     value: float | str | None
-    judged: JudgedPlan
+    judged: Judgement
 
 
 class ModelChoices(Struct, frozen=True):
@@ -41,7 +41,7 @@ ANY_MODEL = ModelChoices(EACH_FAMILY, EACH_FAMILY)
 
 
 def alternatives(
-    forecaster: Forecaster, situation: Situation, asked: JudgedPlan, choices: ModelChoices = ANY_MODEL
+    forecaster: Forecaster, situation: Situation, asked: Judgement, choices: ModelChoices = ANY_MODEL
 ) -> list[Alternative]:
     """The best few with a milder verdict. Among equals, those that change the work least come first."""
     if asked.decision.proceed:
@@ -49,7 +49,7 @@ def alternatives(
     search = _Search(forecaster, situation, asked, choices)
     candidates = list(search.single_changes())
     verdicts = [candidate.judged.decision.verdict for candidate in candidates]
-    if asked.plan.agents and "ok" not in verdicts:
+    if asked.workload.agents and "ok" not in verdicts:
         candidates += search.last_resort()
 
     best: dict[Kind, Alternative] = {}
@@ -69,14 +69,14 @@ def _pieces(asked: int) -> range:
 
 class _Search:
     def __init__(
-        self, forecaster: Forecaster, situation: Situation, asked: JudgedPlan, choices: ModelChoices
+        self, forecaster: Forecaster, situation: Situation, asked: Judgement, choices: ModelChoices
     ) -> None:
         self.choices = choices
         self.forecaster = forecaster
         self.situation = situation
         self.asked = asked
-        self.plan = asked.plan
-        self.conversation = asked.plan.conversation
+        self.workload = asked.workload
+        self.conversation = asked.workload.conversation
 
     def single_changes(self) -> Iterator[Alternative]:
         """Least change first."""
@@ -90,39 +90,41 @@ class _Search:
 
     def last_resort(self) -> Iterator[Alternative]:
         """When no one change gives `ok`: fewer turns, and no subagents either."""
-        alone = replace(self.plan, agents=[])
+        alone = replace(self.workload, agents=[])
         asked_turns = alone.turns or ceil(self.asked.forecast.turns)
         return self._largest("turns_alone", _pieces(asked_turns), lambda turns: replace(alone, turns=turns))
 
     def _cheaper_agents(self) -> Iterator[Alternative]:
-        if self.plan.agents:
+        if self.workload.agents:
             for family, model in reversed(self.choices.agents.items()):
-                agents = [self._capped(agent, model) for agent in self.plan.agents]
-                yield self._try("agent_model", family, replace(self.plan, agents=agents))
+                agents = [self._capped(agent, model) for agent in self.workload.agents]
+                yield self._try("agent_model", family, replace(self.workload, agents=agents))
 
     def _fewer_agents(self) -> Iterator[Alternative]:
-        agents = self.plan.agents
+        agents = self.workload.agents
         counts = range(len(agents))
-        return self._largest("agents", counts, lambda count: replace(self.plan, agents=agents[:count]))
+        return self._largest("agents", counts, lambda count: replace(self.workload, agents=agents[:count]))
 
     def _compacted(self) -> Iterator[Alternative]:
         if self.conversation.context > WORTH_SHRINKING:
             smaller = self.conversation._replace(context=COMPACTED_CONTEXT)
-            plan = replace(self.plan, conversation=smaller, compacted_from=self.conversation.context)
-            yield self._try("compact", None, plan)
+            workload = replace(self.workload, conversation=smaller, compacted_from=self.conversation.context)
+            yield self._try("compact", None, workload)
 
     def _shorter(self) -> Iterator[Alternative]:
-        plan = self.plan
-        if plan.turns is not None:
-            return self._largest("turns", _pieces(plan.turns), lambda turns: replace(plan, turns=turns))
-        amounts = _pieces(ceil(plan.minutes or 0))
-        return self._largest("minutes", amounts, lambda minutes: replace(plan, minutes=minutes))
+        workload = self.workload
+        if workload.turns is not None:
+            return self._largest(
+                "turns", _pieces(workload.turns), lambda turns: replace(workload, turns=turns)
+            )
+        amounts = _pieces(ceil(workload.minutes or 0))
+        return self._largest("minutes", amounts, lambda minutes: replace(workload, minutes=minutes))
 
     def _later(self) -> Iterator[Alternative]:
         for until in sorted(cause.standing.resets_at for cause in self.asked.decision.causes):
             if until - self.situation.now > LONGEST_WAIT:
                 break
-            judged = judge_after_waiting(self.forecaster, self.situation, self.plan, until)
+            judged = judge_after_waiting(self.forecaster, self.situation, self.workload, until)
             yield Alternative("wait", until, judged)
 
     def _cheaper_model(self) -> Iterator[Alternative]:
@@ -130,27 +132,29 @@ class _Search:
             if self._rank(model) >= self._rank(self.conversation.model):
                 continue
             switched = self.conversation._replace(model=model, cold=True)
-            yield self._try("model", family, replace(self.plan, conversation=switched))
+            yield self._try("model", family, replace(self.workload, conversation=switched))
 
     def _cleared(self) -> Iterator[Alternative]:
         if self.conversation.context > WORTH_SHRINKING:
             fresh = self.conversation._replace(context=FRESH_CONTEXT, cold=True)
-            yield self._try("clear", None, replace(self.plan, conversation=fresh))
+            yield self._try("clear", None, replace(self.workload, conversation=fresh))
 
-    def _largest(self, kind: Kind, amounts: range, plan_for: Callable[[int], Plan]) -> Iterator[Alternative]:
+    def _largest(
+        self, kind: Kind, amounts: range, workload_for: Callable[[int], Workload]
+    ) -> Iterator[Alternative]:
         """The largest amount that is `ok`, and the largest that is merely milder than what was asked."""
 
         def severity_of(amount: int) -> int:
-            return judge_plan(self.forecaster, self.situation, plan_for(amount)).severity
+            return judge(self.forecaster, self.situation, workload_for(amount)).severity
 
         for too_severe in (severity("ok") + 1, self.asked.severity):
             fitting = bisect_left(amounts, too_severe, key=severity_of)
             if fitting:
                 amount = amounts[fitting - 1]
-                yield self._try(kind, amount, plan_for(amount))
+                yield self._try(kind, amount, workload_for(amount))
 
-    def _try(self, kind: Kind, value: float | str | None, plan: Plan) -> Alternative:
-        return Alternative(kind, value, judge_plan(self.forecaster, self.situation, plan))
+    def _try(self, kind: Kind, value: float | str | None, workload: Workload) -> Alternative:
+        return Alternative(kind, value, judge(self.forecaster, self.situation, workload))
 
     def _rank(self, model: str) -> int:
         return FAMILIES.index(self.forecaster.tariff.prices[model].family)

@@ -10,7 +10,7 @@ from claude_task.model.cost.prices import Tokens
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.forecast.bad_case import spread_of_turns
 from claude_task.model.forecast.habits import Habits, adjusted_guess
-from claude_task.model.forecast.plan import Agent, Forecast, Plan
+from claude_task.model.forecast.workload import Agent, Forecast, Workload
 
 # Both chosen on the replay of recorded work.
 OVERRUN_CORRELATION = 0.6  # between the parts of one task
@@ -22,15 +22,15 @@ class Forecaster(Struct, frozen=True):
     habits: Habits
     tariff: Tariff
 
-    def forecast(self, plan: Plan) -> Forecast:
-        if plan.past_runs:
-            return self._from_past_runs(plan)
-        turns = self.expected_turns(plan)
-        agents = self._agents(plan, turns)
-        main = self.turns(plan.conversation, turns)
-        setup = self._setup(plan)  # known in advance, so it has no bad case
+    def forecast(self, workload: Workload) -> Forecast:
+        if workload.past_runs:
+            return self._from_past_runs(workload)
+        turns = self.expected_turns(workload)
+        agents = self._agents(workload, turns)
+        main = self.turns(workload.conversation, turns)
+        setup = self._setup(workload)  # known in advance, so it has no bad case
         expected = added([setup, main, *agents])
-        at_risk = _combined([main.times(spread_of_turns(turns, plan.conversation.context)), *agents])
+        at_risk = _combined([main.times(spread_of_turns(turns, workload.conversation.context)), *agents])
         high = expected.plus(self._overrun(at_risk))
         return Forecast(turns, expected, high, agents, spread=at_risk.usd / expected.usd)
 
@@ -38,17 +38,17 @@ class Forecaster(Struct, frozen=True):
         """For agents alone."""
         return added(agents).plus(self._overrun(_combined(agents)))
 
-    def expected_turns(self, plan: Plan) -> float:
-        if plan.turns is None:
-            return max(1, (plan.minutes or 0) * self.habits.turns_per_min)
-        guess = adjusted_guess(plan.turns, bool(plan.agents), plan.conversation.look_turns)
+    def expected_turns(self, workload: Workload) -> float:
+        if workload.turns is None:
+            return max(1, (workload.minutes or 0) * self.habits.turns_per_min)
+        guess = adjusted_guess(workload.turns, bool(workload.agents), workload.conversation.look_turns)
         return max(1, guess * self.habits.turns_per_guess)
 
-    def reach(self, plan: Plan, seconds: float) -> Cost:
-        """The most that a fast pace could spend on `plan` within `seconds`."""
+    def reach(self, workload: Workload, seconds: float) -> Cost:
+        """The most that a fast pace could spend on `workload` within `seconds`."""
         turns = self._fastest(seconds)
-        agents = self.agent_reach(self._agents(plan, turns), seconds)
-        return added([self._setup(plan), self.turns(plan.conversation, turns), agents])
+        agents = self.agent_reach(self._agents(workload, turns), seconds)
+        return added([self._setup(workload), self.turns(workload.conversation, turns), agents])
 
     def agent_reach(self, costs: list[Cost], seconds: float) -> Cost:
         """The same for agents, which run side by side."""
@@ -85,12 +85,12 @@ class Forecaster(Struct, frozen=True):
             cost = cost.plus(on_model.times(share))
         return cost
 
-    def _from_past_runs(self, plan: Plan) -> Forecast:
+    def _from_past_runs(self, workload: Workload) -> Forecast:
         """The bad case is the largest recent run, with a margin that shrinks as runs add up."""
-        recent = sorted(plan.past_runs[-RECENT_RUNS:])
+        recent = sorted(workload.past_runs[-RECENT_RUNS:])
         expected = recent[len(recent) // 2]
         high = recent[-1].times(self.habits.hi_factor ** (1 / (1 + len(recent))))
-        return Forecast(plan.turns or 1, expected, high)
+        return Forecast(workload.turns or 1, expected, high)
 
     def _overrun(self, at_risk: Cost) -> Cost:
         return at_risk.times(self.habits.hi_factor - 1)
@@ -104,17 +104,17 @@ class Forecaster(Struct, frozen=True):
         """In turns."""
         return 1 + FAST_PACE * self.habits.pace * seconds / 60
 
-    def _agents(self, plan: Plan, turns: float) -> list[Cost]:
+    def _agents(self, workload: Workload, turns: float) -> list[Cost]:
         costs = {}
-        for agent in set(plan.agents):  # a fan-out of hundreds has only a few kinds
-            costs[agent] = self.agent(plan.conversation, agent, turns)
-        return [costs[agent] for agent in plan.agents]
+        for agent in set(workload.agents):  # a fan-out of hundreds has only a few kinds
+            costs[agent] = self.agent(workload.conversation, agent, turns)
+        return [costs[agent] for agent in workload.agents]
 
-    def _setup(self, plan: Plan) -> Cost:
+    def _setup(self, workload: Workload) -> Cost:
         """What has to be paid before the first turn of work."""
-        pricer = self._pricer(plan.conversation)
-        if plan.compacted_from:
-            return pricer.compaction(plan.compacted_from)
+        pricer = self._pricer(workload.conversation)
+        if workload.compacted_from:
+            return pricer.compaction(workload.compacted_from)
         return pricer.rebuild()
 
     def _stretch(self, pricer: TurnPricer, start: float, count: float, new: float) -> Cost:

@@ -1,8 +1,9 @@
 """Accounts. No payload names one, so each is told by when its week resets."""
 
+from typing import NamedTuple
+
 from claude_task.model.limits.limit import DAY, HOUR, WEEK
 from claude_task.model.limits.readings import RESET_JITTER_SECONDS, Reading, Readings, same_window
-from claude_task.quick_typing import NamedTuple
 
 FIRST = ""  # the id of the first account that a config folder sees
 FORGOTTEN_AFTER = 30 * DAY

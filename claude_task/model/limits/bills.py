@@ -4,10 +4,11 @@ A session's spend is known twice over. Its transcripts are up to date after ever
 client's counter comes later, but includes what no transcript holds. Whichever is larger counts.
 """
 
+from typing import NamedTuple
+
 from claude_task.model.limits.calendar import STEP_SECONDS, Period, period_around
 from claude_task.model.limits.limit import BUDGETS, LONGEST_STREAM_SECONDS
 from claude_task.model.limits.readings import Reading, Readings
-from claude_task.quick_typing import NamedTuple
 
 Series = dict[int, float]  # dollars, by the start of each quarter hour, so that any time zone can sum them
 

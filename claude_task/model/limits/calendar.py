@@ -1,8 +1,7 @@
 """Days, weeks and months by the local calendar, where a day can have 23 or 25 hours."""
 
 from time import localtime, mktime
-
-from claude_task.quick_typing import NamedTuple
+from typing import NamedTuple
 
 NOON = 12
 HALF_A_DAY = 12 * 3600

@@ -1,10 +1,10 @@
 """Soft landing: is a limit only a few turns away?"""
 
 from math import ceil
+from typing import NamedTuple
 
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Reading
-from claude_task.quick_typing import NamedTuple
 
 # These were chosen on the replay of recorded work, for the fewest unwarned cut-offs and needless notices.
 TRAIL_LENGTH = 6

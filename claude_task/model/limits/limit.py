@@ -4,8 +4,9 @@ To add a window that Claude Code reports, add it to `WINDOWS`. For thresholds of
 it also needs a table in `store/config_schema.py`.
 """
 
+from typing import Literal, NamedTuple
+
 from claude_task.model.cost.load import Cost
-from claude_task.quick_typing import Literal, NamedTuple
 
 HOUR = 3600
 DAY = 24 * HOUR

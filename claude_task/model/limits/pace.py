@@ -1,10 +1,10 @@
 """Will the week last? This week's rate, pulled toward the account's usual one. See docs/week.md."""
 
 from math import sqrt
+from typing import NamedTuple
 
 from claude_task.model.limits.limit import DAY, FULL, WEEK
 from claude_task.model.limits.readings import Level
-from claude_task.quick_typing import NamedTuple
 
 WEEK_DAYS = WEEK.seconds / DAY
 USUAL_WEEK = 60  # points, before any week is known: a plan is bought to be used, with some room to spare

@@ -1,9 +1,10 @@
 """Whose money a response spends: an account's plan, a bill, or nobody's that we watch."""
 
+from typing import NamedTuple
+
 from claude_task.model.cost.prices import Price, is_cloud_id
 from claude_task.model.limits.limit import FULL
 from claude_task.model.limits.readings import Reading, Readings
-from claude_task.quick_typing import NamedTuple
 
 Purse = str  # an account's id, or one of these two
 BILLED = "billed"

@@ -1,7 +1,8 @@
 """Readings of the usage meter, and which of them to believe."""
 
+from typing import NamedTuple
+
 from claude_task.model.limits.limit import Limit, limit_named
-from claude_task.quick_typing import NamedTuple
 
 FRESH_SECONDS = 300
 RESET_MARGIN_SECONDS = 2  # waited past a reset, since our clock and the service's may differ a little

@@ -1,9 +1,10 @@
 """The limits as the user has set them, and which of them apply to a session."""
 
+from typing import NamedTuple
+
 from claude_task.model.limits.limit import BUDGETS, FULL, Limit
 from claude_task.model.limits.purse import BILLED, Purse
 from claude_task.model.limits.readings import Reading, Readings, same_window
-from claude_task.quick_typing import NamedTuple
 
 BUDGET_MARGIN = 0.1  # of its size
 

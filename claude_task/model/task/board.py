@@ -61,16 +61,16 @@ class Board(Struct, forbid_unknown_fields=True):
     """Each collection is changed in one file, which `tests/test_architecture.py` checks."""
 
     tasks: dict[str, Task] = {}  # by session; changed here
-    settled: list[Settled] = []  # tasks/settling.py
-    launches: list[Launch] = []  # tasks/reservations.py, with the next three
+    settled: list[Settled] = []  # tasks/settlement.py
+    launches: list[Launch] = []  # books/reservations.py, with the next three
     remainders: dict[str, Remainder] = {}  # by session
     denied: list[Launch] = []
     passes: list[Launch] = []  # denied launches that the user then approved
-    approvals: dict[Purse, dict[str, Approval]] = {}  # by purse and limit; tasks/approving.py
-    workflows: dict[str, WorkflowRun] = {}  # by the run's id; tasks/workflows.py
+    approvals: dict[Purse, dict[str, Approval]] = {}  # by purse and limit; stops/approval.py
+    workflows: dict[str, WorkflowRun] = {}  # by the run's id; stops/workflows.py
     lifts: Lifts = {}  # tasks/lifting.py
     told_of_budgets: bool = False
-    pace_told_at: dict[Purse, float] = {}  # tasks/pacing.py
+    pace_told_at: dict[Purse, float] = {}  # books/pace.py
     tidied_at: float = 0
 
     def provisional(self, session: str) -> list[Settled]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from claude_task.tasks.approving import Approved
+from claude_task.stops.approval import Approved
 from claude_task.view.results.base import About, Result
 from claude_task.view.results.estimate import EstimateResult, estimate_result
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from claude_task.model.decision.alternatives import Kind
-from claude_task.model.decision.judged_plan import JudgedPlan
+from claude_task.model.decision.judgement import Judgement
 from claude_task.model.decision.projection import Projection, Range
 from claude_task.model.decision.verdict import Override
 from claude_task.model.task.task import Verdict
-from claude_task.tasks.estimating import Estimate, NoReading
+from claude_task.tasks.estimate import Estimate, NoReading
 from claude_task.view.results.base import About, Result
 from claude_task.view.results.pace import WeekPace, week_pace
 
@@ -87,7 +87,7 @@ class EstimateResult(PlanVerdict, Result):
 
 
 def estimate_result(estimate: Estimate) -> EstimateResult:
-    plan, forecast, decision = estimate.judged.plan, estimate.judged.forecast, estimate.judged.decision
+    plan, forecast, decision = estimate.judged.workload, estimate.judged.forecast, estimate.judged.decision
     agents = []
     for agent, cost in zip(plan.agents, forecast.agents, strict=True):
         agents.append(PricedAgent(type=agent.type or None, model=agent.model or None, usd=cost.usd))
@@ -123,7 +123,7 @@ def _unknown_because(estimate: Estimate) -> NoReading | Literal["no_rate"] | Non
     return estimate.no_reading or "no_rate"
 
 
-def _plan_verdict(judged: JudgedPlan) -> PlanVerdict:
+def _plan_verdict(judged: Judgement) -> PlanVerdict:
     forecast, decision = judged.forecast, judged.decision
     return PlanVerdict(
         verdict=decision.verdict,

@@ -1,0 +1,1 @@
+"""Reading: transcripts, sessions, purses, the meter, and what work in progress has reserved."""

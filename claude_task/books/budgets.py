@@ -1,0 +1,41 @@
+"""Brings the bills up to date with every transcript, and says where each budget stands."""
+
+from contextlib import suppress
+
+from claude_task.books.library import Library
+from claude_task.books.purses import Purses
+from claude_task.model.cost.tariff import Tariff
+from claude_task.model.limits import bills as model
+from claude_task.model.limits.calendar import period_around
+from claude_task.model.limits.purse import BILLED
+from claude_task.model.limits.readings import Readings
+from claude_task.store import bills as stored
+from claude_task.store.home import Home
+
+
+def read_budgets(
+    home: Home, names: list[str], library: Library, purses: Purses, tariff: Tariff, now: float
+) -> Readings:
+    if not names:
+        return {}
+    known = stored.load_bills(home, now)
+    counted = stored.all_counters(home)
+    since = max(known.read_until, model.earliest_start(now))
+    charges = []
+    for response in purses.split(library.since(since)).get(BILLED, []):
+        charge_id = model.charge_id(response.id, response.context)
+        charges.append(model.Charge(charge_id, response.at, tariff.batch([response]).usd, response.session))
+    # The tabs add the responses whose transcripts have been deleted since.
+    bills = model.with_charges(known, charges + stored.all_tabs(home))
+    bills = model.brought_up_to(bills, counted, library.listing.complete_until)
+    if bills != known:
+        with suppress(OSError):  # they are worked out again next time
+            stored.save_bills(home, bills)
+            stored.clear_away(home, bills, now)
+    return model.budget_readings(names, bills, counted, now)
+
+
+def billed_today(library: Library, purses: Purses, tariff: Tariff, now: float) -> float:
+    """By the transcripts alone, since bills are kept only for a budget."""
+    today = library.since(library.within_reach(period_around("day", now).start))
+    return tariff.total(purses.split(today).get(BILLED, [])).usd

@@ -1,0 +1,1 @@
+"""What we hear from Claude Code, and how we answer."""

@@ -1,0 +1,1 @@
+"""What we read of Claude Code's transcripts."""

@@ -1,0 +1,221 @@
+"""The estimate: prices a request, judges it, and opens the session's task."""
+
+import os
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from claude_task.books.books import Books
+from claude_task.books.conversations import find_conversation
+from claude_task.books.ledger import Ledger
+from claude_task.books.pace import pace_of
+from claude_task.books.sessions import find_session
+from claude_task.books.subagents import read_agents
+from claude_task.client.environment import Caller
+from claude_task.client.settings.agents import Agents
+from claude_task.client.wiring.entries import has_waiter
+from claude_task.errors import UserError
+from claude_task.model.cost.conversation import Conversation
+from claude_task.model.cost.load import added
+from claude_task.model.cost.prices import family_of
+from claude_task.model.decision.alternatives import Alternative, ModelChoices, alternatives
+from claude_task.model.decision.consent import as_shown
+from claude_task.model.decision.judgement import Judgement, Relief, find_relief, judge
+from claude_task.model.forecast.workload import Agent, Workload
+from claude_task.model.limits.pace import Pace
+from claude_task.model.limits.purse import BILLED, is_plan
+from claude_task.model.task.task import CostCounter, Request, Task
+from claude_task.store.home import Home
+from claude_task.store.sessions import load_snapshot, load_watch
+from claude_task.tasks.opening import opened
+from claude_task.tasks.settlement import make_way
+from claude_task.tasks.waits import obstacle_to_waiting, park
+
+NoReading = Literal["no_plan_limits", "no_status_line"]
+
+
+class Estimate(Struct, frozen=True):
+    """The whole answer to a request."""
+
+    request: Request
+    judged: Judgement
+    alternatives: list[Alternative]
+    now: float
+    session: str = ""
+    no_reading: NoReading | None = None
+    guessed_prices: list[str] = []
+    unread_definitions: list[UserError] = []
+    beside_open_task: bool = False  # a what-if from a terminal
+    has_worsened: bool = False  # since it was shown, so a yes does not cover it
+    pace: Pace | None = None
+    relief: Relief | None = None
+    can_park: bool = False
+    shows_dialogs: bool = True
+    parked_until: float | None = None
+    unparked: str = ""  # the description of a parked task that this one has replaced
+    is_extra_usage: bool = False  # and judged by the budgets alone
+    budget_goes_in: str = ""  # the path of config.toml, the one time that a budget is suggested
+    unsaved_in: str = ""  # the folder that could not be written
+
+    @property
+    def uses_fable(self) -> bool:
+        """Fable has a weekly cap of its own, which Claude Code does not report."""
+        return any(family_of(model) == "fable" for model in self.judged.workload.models)
+
+
+def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: bool = False) -> Estimate:
+    books = Books(home, Ledger(home, now), now)
+    known_agents = read_agents(books, caller, request.agent_specs)  # refuses bad input before we save
+    books.read_ahead(caller.session)
+    with opened(books, must_save=False):
+        is_from_terminal = not caller.session
+        caller = caller._replace(session=find_session(books, caller))
+        running = books.board.tasks.get(caller.session)
+        if is_from_terminal and running and running.by_claude:
+            return make_estimate(books, caller, request, known_agents, beside_open_task=True)
+        if dry_run or not caller.session:
+            return make_estimate(books, caller, request, known_agents)
+        if caller.job:
+            return _within_a_job(make_estimate(books, caller, request, known_agents))
+        make_way(books, caller.session)
+        result = make_estimate(books, caller, request, known_agents)
+        result = _carried_out(books, caller, open_task(books, caller, result), result)
+        if running and running.parked:
+            result = replace(result, unparked=running.request.description)
+
+    if books.workspace.save_error:
+        return replace(result, unsaved_in=home.state, parked_until=None)
+    return result
+
+
+def _within_a_job(result: Estimate) -> Estimate:
+    """The job is the task. It has its reservation, and is held at the limit, so nothing here need stop."""
+    if result.judged.decision.proceed:
+        return result
+    return replace(result, judged=result.judged.let_through("job"), alternatives=[])
+
+
+def _carried_out(books: Books, caller: Caller, task: Task, result: Estimate) -> Estimate:
+    """Park the task if a reset is near, or else leave a `confirm` for the plugin to ask about."""
+    decision = result.judged.decision
+    if decision.proceed or not caller.is_claude:
+        return result
+    if decision.retry_at and not obstacle_to_waiting(books, caller, decision.retry_at):
+        park(books, task, decision.retry_at)
+        return replace(result, parked_until=decision.retry_at)
+    if decision.verdict == "confirm" and not decision.retry_at:
+        books.board.put(replace(task, to_ask=True))
+    return result
+
+
+def workload_for(books: Books, caller: Caller, request: Request, known_agents: Agents) -> Workload:
+    conversation = _on_model(books, find_conversation(books, caller), request.model, known_agents)
+    agents = _agents(request, known_agents, conversation.model)
+    return Workload(conversation, request.turns, request.minutes, agents)
+
+
+def make_estimate(
+    books: Books, caller: Caller, request: Request, known_agents: Agents, beside_open_task: bool = False
+) -> Estimate:
+    workload = workload_for(books, caller, request, known_agents)
+    conversation = workload.conversation
+    forecaster = books.forecaster(caller.session, conversation)
+    own_work = added(books.reservations.of_agents(caller.session, forecaster.tariff))
+    if beside_open_task:
+        own_work = books.reservations.of_session(caller.session, forecaster.tariff)
+    situation = books.situation(caller, own_work)
+    judged = judge(forecaster, situation, workload)
+    choices = ModelChoices(known_agents.main_models(), known_agents.named_models(conversation.model))
+    return Estimate(
+        request=request,
+        judged=judged,
+        alternatives=alternatives(forecaster, situation, judged, choices),
+        now=books.now,
+        session=caller.session,
+        no_reading=why_no_reading(books, caller.session),
+        guessed_prices=[model for model in workload.models if books.prices[model].guessed],
+        unread_definitions=_unread_definitions(workload.agents, known_agents),
+        pace=pace_of(books, caller.session),
+        relief=find_relief(forecaster, situation, judged),
+        can_park=caller.is_claude and caller.attended and has_waiter(books.home.claude),
+        shows_dialogs=load_watch(books.home, caller.session).shows_dialogs,
+        beside_open_task=beside_open_task,
+        is_extra_usage=not books.metering(caller.session).readings.keys() <= situation.standings.keys(),
+        budget_goes_in=_suggest_a_budget(books, caller.session),
+    )
+
+
+def _suggest_a_budget(books: Books, session: str) -> str:
+    if books.budgets or books.board.told_of_budgets or books.purses.of_session(session) != BILLED:
+        return ""
+    books.board.told_of_budgets = True
+    return books.home.config
+
+
+def open_task(books: Books, caller: Caller, result: Estimate) -> Task:
+    books.reservations.take_denials(caller.session)  # they were part of the task before
+    folder = caller.folder
+    counter = None
+    snapshot = load_snapshot(books.home, caller.session)
+    if snapshot:
+        folder = snapshot.folder or folder
+        counter = CostCounter(snapshot.usd, snapshot.at)
+    task = Task(
+        id=os.urandom(8).hex(),
+        session=caller.session,
+        folder=folder,
+        started_at=books.now,
+        request=result.request,
+        quote=result.judged.quote(),
+        readings=books.metering(caller.session).readings,
+        counter=counter,
+        by_claude=caller.is_claude,
+        shown=as_shown(result.judged.decision),
+    )
+    books.board.put(task)
+    return task
+
+
+def _on_model(
+    books: Books, conversation: Conversation, model: str | None, known_agents: Agents
+) -> Conversation:
+    """Another model has no cache of this conversation, so switching to it writes the whole context again."""
+    if not model:
+        return conversation
+    model = known_agents.settings.model_for(model)
+    if model == family_of(conversation.model):
+        return conversation
+    if books.prices[model] == books.prices[conversation.model]:
+        return conversation
+    return conversation._replace(model=model, cold=True)
+
+
+def _agents(request: Request, known_agents: Agents, parent_model: str) -> list[Agent]:
+    agents = []
+    for spec in request.agent_specs:
+        agent_type, named_model = known_agents.parse(spec)
+        agents.append(Agent(agent_type, known_agents.resolve(agent_type, named_model, parent_model).model))
+    unstated = Agent()
+    if known_agents.variable or known_agents.forced:
+        unstated = Agent(model=known_agents.resolve("", "", parent_model).model)
+    return agents + [unstated] * (request.agents - len(agents))
+
+
+def _unread_definitions(agents: list[Agent], known_agents: Agents) -> list[UserError]:
+    problems = []
+    for agent in agents:
+        if agent.type:
+            definition = known_agents.definitions.get(agent.type)
+            if definition and definition.problem:
+                problems.append(definition.problem)
+    return problems
+
+
+def why_no_reading(books: Books, session: str) -> NoReading | None:
+    if books.standings(session):
+        return None
+    snapshot = load_snapshot(books.home, session)
+    if not is_plan(books.purses.of_session(session)) or (snapshot and snapshot.usd and not snapshot.sent):
+        return "no_plan_limits"
+    return "no_status_line"

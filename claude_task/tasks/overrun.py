@@ -1,0 +1,55 @@
+"""Judges work again once it has outrun its estimate, or has run long with none."""
+
+from typing import NamedTuple
+
+from claude_task.books.conversations import find_conversation
+from claude_task.client.environment import Caller
+from claude_task.model.cost.load import added
+from claude_task.model.cost.responses import between, main_turns
+from claude_task.model.decision.projection import Demand, Projection
+from claude_task.model.decision.verdict import decide, on_fresh_readings
+from claude_task.model.forecast.workload import Workload
+from claude_task.store.home import Home
+from claude_task.tasks.opening import opened, read_books
+
+# In recorded work, a task that has run one to two times its guess has this much of that guess left.
+LIKELY_SHARE_LEFT = 0.65
+BAD_SHARE_LEFT = 3
+
+
+class Overrun(NamedTuple):
+    description: str | None  # None for work that was never estimated
+    turns: int
+    cause: Projection
+    now: float
+
+
+def recheck(home: Home, caller: Caller, since: float, now: float) -> Overrun | None:
+    """Returns what to tell, if the rest of the work would be refused. `since` is when it began."""
+    books = read_books(home, caller.session, now)
+    with opened(books):
+        task = books.board.tasks.get(caller.session)
+        work = between(books.ledger.session(caller.session, since), since, now)
+        turns = main_turns(work)
+        guess: float = turns
+        if task:
+            guess = task.quote.turns
+
+        conversation = find_conversation(books, caller)
+        forecaster = books.forecaster(caller.session, conversation)
+        expected = forecaster.turns(conversation, LIKELY_SHARE_LEFT * guess)
+        high = forecaster.turns(conversation, BAD_SHARE_LEFT * guess)
+        books.reservations.expect_more(caller.session, expected)
+
+        own_agents = added(books.reservations.of_agents(caller.session, forecaster.tariff))
+        situation = on_fresh_readings(books.situation(caller, own_agents))
+        reach = {}
+        for name, standing in situation.standings.items():
+            reach[name] = forecaster.reach(Workload(conversation), standing.resets_at - now)
+        decision = decide(situation, Demand(expected, high, reach))
+    # On a full meter, the notice of extra usage has said all that there is to say.
+    if decision.verdict != "refuse" or decision.causes[0].standing.is_full:
+        return None
+    if task:
+        return Overrun(task.request.description, turns, decision.causes[0], now)
+    return Overrun(None, turns, decision.causes[0], now)

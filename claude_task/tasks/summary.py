@@ -1,0 +1,72 @@
+"""Works out the summary that the light path reads."""
+
+from claude_task.books.books import Books
+from claude_task.model.forecast.calibration import Occasion
+from claude_task.model.summary import Banner, Hold, Rates, Summary
+from claude_task.model.task.lifecycle import task_state
+from claude_task.model.task.task import State, Task
+from claude_task.store.sessions import ended_at
+
+
+def summarise(books: Books) -> Summary:
+    summary = books.workspace.summary
+    if books.workspace.recorded or not summary.turn_output:
+        habits = books.habits(Occasion())
+        summary = summary._replace(turn_new=habits.new_tokens, turn_output=habits.output_tokens)
+    banners = {}
+    for session, task in books.board.tasks.items():
+        banners[session] = _banner(task, task_state(task, books.ledger.task(task)))
+    accounts = dict(summary.accounts)
+    bases = dict(summary.bases)
+    for purse, metering in books.meterings.items():
+        if metering.readings:
+            accounts[purse] = Rates(metering.meter.rates, metering.meter.corrections)
+            bases[purse] = metering.basis
+    on_a_break = []
+    for settled in books.board.settled:
+        if settled.is_provisional:
+            on_a_break.append(settled.task.session)
+    holds = {}
+    for workflow, run in books.board.workflows.items():
+        if run.held_until and ended_at(books.home, run.session) < run.judged_at:
+            holds[workflow] = Hold(
+                run.session, run.judged_at, run.held_until, is_asking=run.asked is not None
+            )
+    return summary._replace(
+        holds=holds,
+        rules=books.rules,
+        config_checksum=books.config_checksum,
+        accounts=accounts,
+        bases=bases,
+        on_a_break=on_a_break,
+        language=books.config.language,
+        prices=books.config.prices,
+        banners=banners,
+    )
+
+
+def _banner(task: Task, state: State) -> Banner:
+    levels = {}
+    for window, reading in task.readings.items():
+        levels[window] = reading.level
+    idle_since = None
+    if task.pause and task.pause.reason in ("stop", "interrupt"):
+        idle_since = task.pause.at
+    banner = Banner(
+        description=task.request.description,
+        minutes=task.request.minutes or 0,
+        points=task.quote.points,
+        readings=levels,
+        idle_since=idle_since,
+        id=task.id,
+        state=state,
+        to_ask=task.to_ask,
+        started_at=task.started_at,
+        usd=task.quote.usd,
+        usd_high=task.quote.usd_high,
+    )
+    if task.counter:
+        banner = banner._replace(usd_at_start=task.counter.usd)
+    if task.parked:
+        banner = banner._replace(parked_until=task.parked.until)
+    return banner
