@@ -12,6 +12,8 @@ from itertools import count
 from typing import NamedTuple
 from unittest import mock
 
+from claude_task.store.stamp import WIRING
+
 START = 1_800_000_000
 OPUS, SONNET, HAIKU, FABLE = (
     f"claude-{name}" for name in ("opus-5-6", "sonnet-5-6", "haiku-5-5", "fable-5-2")
@@ -112,8 +114,23 @@ class World:
 
     def relay(self, step, session="s1", **fields):
         """One call by the plugin."""
-        self.hook("Plugin", session, step=step, **fields)
+        self.hook("Plugin", session, step=step, **{"wiring": WIRING, "is_interactive": True} | fields)
         return self.answered
+
+    def plugin(self, *sessions, **fields):
+        """The plugin has loaded in these sessions."""
+        for session in sessions or ["s1"]:
+            self.relay("start", session, **fields)
+        return self
+
+    def usage(self, session="s1", on_plan=True):
+        """What the plugin is told of the session. The client drops a window once its reset has passed."""
+        windows = []
+        for name, window in self.reading().items():
+            if on_plan and window["resets_at"] > self.now:
+                resets_at = datetime.fromtimestamp(window["resets_at"], UTC).isoformat()
+                windows.append({"kind": name, "percentUsed": window["used_percentage"], "resetsAt": resets_at})
+        return {"rateLimits": windows, "cost": {"usd": self.cost.get(session, 0)}, "context": {"tokens": 52_000}}
 
     def answer(self, asked, choice, step="called", **fields):
         """The user picks the first option that starts so."""

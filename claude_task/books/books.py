@@ -26,9 +26,10 @@ from claude_task.model.limits.purse import BILLED, NOBODY, Purse
 from claude_task.model.limits.readings import Readings
 from claude_task.model.limits.rules import Rules
 from claude_task.model.limits.standing import Standings, budget_standing
+from claude_task.model.stop import reach_of
 from claude_task.model.task.board import Board
 from claude_task.store import records
-from claude_task.store.config import load_config
+from claude_task.store.config import config_in_force
 from claude_task.store.home import Home
 from claude_task.store.prices import load_prices
 from claude_task.store.records import Seeds
@@ -49,7 +50,7 @@ class Books:
         self.now = now
         self.ledger = ledger
         self.config_checksum = config_checksum(home)  # first, so that an edit in between is seen next time
-        self.config = load_config(home)
+        self.config, self.config_problem = config_in_force(home)
         self.prices = load_prices(self.config.prices)
         self.workspace = Workspace(home)
         self.purses = Purses(home, ledger.library, self.prices, now)
@@ -65,7 +66,7 @@ class Books:
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.config.settings(), self.board.lifts)
+        return Rules(self.config.settings(), self.board.grants)
 
     @cached_property
     def budgets(self) -> Readings:
@@ -111,7 +112,10 @@ class Books:
             if not is_own:
                 others = others.plus(self._reserved_from(purse, session))
         standings = self.standings(caller.session, caller.headless)
-        return Situation(self.now, standings, others, self.board.approvals.get(purse, {}), caller.attended)
+        approved_up_to = {}
+        for name, standing in standings.items():
+            approved_up_to[name] = reach_of(self.board.grants, "confirm", name, purse, standing.resets_at)
+        return Situation(self.now, standings, others, approved_up_to, caller.attended)
 
     def _reserved_from(self, purse: Purse, session: str) -> Cost:
         """A session's load counts on its own account alone, and its dollars wherever they are billed."""

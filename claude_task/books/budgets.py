@@ -7,10 +7,13 @@ from claude_task.books.purses import Purses
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.limits import bills as model
 from claude_task.model.limits.calendar import period_around
-from claude_task.model.limits.purse import BILLED
+from claude_task.model.limits.limit import DAY
+from claude_task.model.limits.purse import BILLED, Purse
 from claude_task.model.limits.readings import Readings
+from claude_task.model.summary import Summary
 from claude_task.store import bills as stored
 from claude_task.store.home import Home
+from claude_task.store.prices import load_prices
 
 
 def read_budgets(
@@ -25,7 +28,6 @@ def read_budgets(
     for response in purses.split(library.since(since)).get(BILLED, []):
         charge_id = model.charge_id(response.id, response.context)
         charges.append(model.Charge(charge_id, response.at, tariff.batch([response]).usd, response.session))
-    # The tabs add the responses whose transcripts have been deleted since.
     bills = model.with_charges(known, charges + stored.all_tabs(home))
     bills = model.brought_up_to(bills, counted, library.listing.complete_until)
     if bills != known:
@@ -39,3 +41,13 @@ def billed_today(library: Library, purses: Purses, tariff: Tariff, now: float) -
     """By the transcripts alone, since bills are kept only for a budget."""
     today = library.since(library.within_reach(period_around("day", now).start))
     return tariff.total(purses.split(today).get(BILLED, [])).usd
+
+
+def recount(home: Home, session: str, summary: Summary, now: float) -> tuple[Readings, Purse | None, bool]:
+    """For the checkpoint: the budgets, the session's purse once it has shown it, and whether it is fast."""
+    library = Library(home, now)
+    library.listing.follow(session, now - DAY)
+    prices = load_prices(summary.prices)
+    purses = Purses(home, library, prices, now)
+    budgets = read_budgets(home, summary.rules.budgets, library, purses, Tariff(prices), now)
+    return budgets, purses.as_shown(session), purses.is_fast(session)

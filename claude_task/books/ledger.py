@@ -5,6 +5,7 @@ from claude_task.client.protocol.events import WORKFLOW
 from claude_task.model.cost.responses import Response, between, count_once
 from claude_task.model.job import job_behind
 from claude_task.model.task.board import Launch
+from claude_task.model.task.lifecycle import is_within
 from claude_task.model.task.task import Task
 from claude_task.store import jobs
 from claude_task.store.home import Home
@@ -37,14 +38,16 @@ class Ledger:
         return count_once(responses)
 
     def task(self, task: Task, until: float | None = None) -> list[Response]:
-        """A task's responses. An agent that was already running belongs to the work before it."""
-        responses = self.session(task.session, task.started_at)
-        earlier_agents = set()
-        for response in between(responses, 0, task.started_at):
+        """A task's responses. An agent belongs to the work that it started in."""
+        first_at: dict[str, float] = {}
+        own = []
+        for response in between(self.session(task.session, task.started_at), 0, until or self._now):
+            began_at = response.at
             if response.agent and response.agent != INLINE_AGENT:
-                earlier_agents.add(response.agent)
-        period = between(responses, task.started_at, until or self._now)
-        return [response for response in period if response.agent not in earlier_agents]
+                began_at = first_at.setdefault(response.agent, response.at)
+            if is_within(task, began_at):
+                own.append(response)
+        return own
 
     def launch(self, launch: Launch) -> list[Response]:
         if not launch.agent:

@@ -56,7 +56,18 @@ class Purses:
         return self._as_reported(snapshot, reported, credential="login")
 
     def is_fast(self, session: str) -> bool:
-        return self._snapshot(session).fast
+        """Where no status line runs, only its last turn says."""
+        snapshot = self._snapshot(session)
+        if snapshot.model_name:
+            return snapshot.fast
+        responses = self._library.main_scan(session, self._now - DAY).responses
+        return any(response.fast for response in responses[-1:])
+
+    def as_shown(self, session: str) -> Purse | None:
+        """None until the session has given evidence of its own."""
+        if self._snapshot(session).purse or self._library.main_scan(session, self._now - DAY).credential:
+            return self.of_session(session)
+        return None
 
     def split(self, responses: list[Response]) -> dict[Purse, list[Response]]:
         """Each purse's responses, in time order."""

@@ -1,4 +1,4 @@
-"""What work in progress still expects to spend. Every launch, denial and pass changes here alone."""
+"""What work in progress still expects to spend. Every launch changes here alone."""
 
 from msgspec.structs import replace
 
@@ -7,20 +7,13 @@ from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.responses import Response
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.job import job_behind
-from claude_task.model.limits.limit import DAY
 from claude_task.model.task.board import Board, Launch, Remainder
-from claude_task.model.task.lifecycle import is_under_way, last_activity
+from claude_task.model.task.lifecycle import last_activity
 from claude_task.model.task.task import Task
 from claude_task.store.home import Home
 from claude_task.store.sessions import ended_at
 
 QUIET_SECONDS = 600  # the client itself gives up on an agent that is silent for this long
-DENIAL_SECONDS = DAY
-PASS_SECONDS = 1800
-PASS_LEEWAY = (
-    1.2  # the same launch is priced a little higher a few turns later; a dearer model is not covered
-)
-MOST_DENIALS = 200
 
 
 class Reservations:
@@ -63,7 +56,7 @@ class Reservations:
 
     def _of_task(self, task: Task, tariff: Tariff) -> Cost:
         work = self._ledger.task(task)
-        if task.parked or task.is_paused or not is_under_way(task, work):
+        if task.is_paused or not task.is_under_way:
             return Cost()
         # A job may run its tests or be held for long, and its runner shows that it is alive.
         if self._is_quiet(last_activity(task, work), work) and not job_behind(task.session):
@@ -156,37 +149,6 @@ class Reservations:
             has_ended = remainder.at <= ended_at(self._home, session)
             if has_ended or self._is_quiet(remainder.at, self._ledger.session(session, remainder.at)):
                 self.expect_no_more(session)
-        board.denied = self._younger_than(DENIAL_SECONDS, board.denied)
-        board.passes = self._younger_than(PASS_SECONDS, board.passes)
 
     def _set_agent(self, launch: Launch, agent: str) -> None:
         self.change(launch, replace(launch, agent=agent))
-
-    def _younger_than(self, seconds: float, launches: list[Launch]) -> list[Launch]:
-        return [launch for launch in launches if abs(self._now - launch.at) < seconds]
-
-    # Denials, and the user's yes to them
-
-    def deny(self, launch: Launch) -> None:
-        self._board.denied = [*self._board.denied, launch][-MOST_DENIALS:]
-
-    def take_denials(self, session: str) -> list[Launch]:
-        taken = self.denials(session)
-        for launch in taken:
-            self._board.denied.remove(launch)
-        return taken
-
-    def denials(self, session: str) -> list[Launch]:
-        return [launch for launch in self._board.denied if launch.session == session]
-
-    def grant_passes(self, denied: list[Launch]) -> None:
-        for launch in denied:
-            self._board.passes.append(replace(launch, at=self._now))
-
-    def use_pass(self, launch: Launch) -> bool:
-        for granted in self._board.passes:
-            is_alike = granted.session == launch.session and granted.type == launch.type
-            if is_alike and added(launch.costs).share_of(added(granted.costs)) <= PASS_LEEWAY:
-                self._board.passes.remove(granted)
-                return True
-        return False

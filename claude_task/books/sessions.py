@@ -27,6 +27,15 @@ def find_session(books: Books, caller: Caller) -> str:
     return next(iter(labels), "")
 
 
+def identified(books: Books, caller: Caller) -> Caller:
+    """With its session. One in the background says that nobody attends, but its user can be asked."""
+    session = find_session(books, caller)
+    plugin = sessions.plugin_heard(books.home, session)
+    return caller._replace(
+        session=session, attended=caller.attended or bool(plugin and plugin.is_interactive)
+    )
+
+
 def is_within(folder: str, project: str) -> bool:
     if not project:
         return False
@@ -35,7 +44,7 @@ def is_within(folder: str, project: str) -> bool:
 
 def _open_tasks_in(books: Books, folder: str) -> dict[str, str]:
     labels = {}
-    for task in books.board.tasks.values():
+    for task in [*(parked.task for parked in books.board.waiting()), *books.board.tasks.values()]:
         if is_within(folder, task.folder):
             labels[task.session] = task.request.description
     return labels

@@ -12,7 +12,7 @@ from claude_task.model.task.outcome import Outcome
 from claude_task.model.task.task import Task
 from claude_task.store import history, marks, records
 from claude_task.store.home import Home
-from claude_task.store.summary import load_summary, save_summary
+from claude_task.store.summary import load_summary, ring_bell, save_summary
 
 
 class Workspace:
@@ -24,6 +24,7 @@ class Workspace:
         self.summary = load_summary(home)
         self.recorded: dict[str, Outcome] = {}  # new or changed lines of history, by id
         self.save_error = lock_error
+        self.rings_bell = False  # so that whatever waits asks again
 
         self._withdrawn: list[Task] = []
         self._taken_prompts: list[marks.PromptMark] = []
@@ -65,6 +66,8 @@ class Workspace:
             save_summary(self.home, self.summary)
         if self._board_has_changed():
             records.save(self.home, self.board)
+        if self.rings_bell:
+            ring_bell(self.home)
         for mark in self._taken_prompts:
             marks.remove_prompt(self.home, mark)
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 Version = tuple[int, ...]
 
 JOB_VARIABLE = "CLAUDE_TASK_JOB"
-LONGEST_HOLD_MS = 700_000_000  # over a week, as the hooks' time-outs in hooks.json
 BILLED_VARIABLES = (
     "ANTHROPIC_API_KEY",
     "ANTHROPIC_AUTH_TOKEN",
@@ -51,29 +50,13 @@ def is_attended() -> bool:
     return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
 
 
-def is_client_running() -> bool:
-    """For a hook that outlives its event. A client that is killed announces no end."""
-    pid = os.environ.get("CLAUDE_PID", "")
-    if os.name != "posix" or not pid.isdecimal():
-        return True
-    try:
-        os.kill(int(pid), 0)  # sends nothing
-    except ProcessLookupError:
-        return False
-    return True
-
-
 def current_job() -> str:
     return os.environ.get(JOB_VARIABLE, "")
 
 
 def job_variables(job_id: str) -> dict[str, str]:
-    """A hold can last for hours, and the client would give up on a silent agent after ten minutes."""
-    return {
-        JOB_VARIABLE: job_id,
-        "CLAUDE_ASYNC_AGENT_STALL_TIMEOUT_MS": str(LONGEST_HOLD_MS),
-        "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS": "0",
-    }
+    """A pause can last for hours, and `claude -p` would stop its background agents after ten minutes."""
+    return {JOB_VARIABLE: job_id, "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS": "0"}
 
 
 def is_billed_environment() -> bool:

@@ -9,8 +9,8 @@ from claude_task.commands.shared import json_option, prepare, print_json, print_
 from claude_task.commands.usage import Command
 from claude_task.stops.approval import approve
 from claude_task.view import estimate as view
-from claude_task.view.halt import lifted_line
 from claude_task.view.numbers import count
+from claude_task.view.stops import lifted_line
 from claude_task.view.text import say
 
 CHANGES_A_TASK = True

@@ -7,11 +7,12 @@ import click
 from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
 from claude_task.commands.usage import Command
-from claude_task.tasks.closing import cancel
+from claude_task.stops.cancellation import cancel
 from claude_task.view.outcome import cancelled_lines
 from claude_task.view.results.cancel import CancelResult
 
 CHANGES_A_TASK = True
+NEEDS_A_YES = False
 
 
 @click.command("--cancel", cls=Command, help="help.cancel")

@@ -13,6 +13,7 @@ from claude_task.errors import UserError
 
 PASSED_ON = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
 FROM_THE_KEYBOARD = ("SIGINT", "SIGQUIT")
+GRACE_SECONDS = 10
 
 
 def find_program(name: str) -> str:
@@ -22,8 +23,8 @@ def find_program(name: str) -> str:
     return program
 
 
-def run_child(command: list[str], variables: dict[str, str], meanwhile: Callable[[], None]) -> int:
-    """Calls `meanwhile` every second. A negative result is the signal that ended the command."""
+def run_child(command: list[str], variables: dict[str, str], is_over: Callable[[], bool]) -> int:
+    """`is_over` is asked every second. A negative result is the signal that ended the command."""
     child = None
     early_signals = []
 
@@ -44,7 +45,8 @@ def run_child(command: list[str], variables: dict[str, str], meanwhile: Callable
         try:
             return child.wait(timeout=1)
         except subprocess.TimeoutExpired:
-            meanwhile()
+            if is_over():
+                _end_with_its_children(child.pid)
 
 
 def exit_as(code: int) -> int:
@@ -56,6 +58,23 @@ def exit_as(code: int) -> int:
             signal.signal(-code, signal.SIG_DFL)
         os.kill(os.getpid(), -code)
     return code
+
+
+def _end_with_its_children(pid: int) -> None:
+    """They share our process group, so that the terminal treats them as the user's own."""
+    import psutil
+
+    family = []
+    with suppress(psutil.Error):
+        family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+    for member in family:
+        with suppress(psutil.Error):
+            member.terminate()
+    _, survivors = psutil.wait_procs(family, timeout=GRACE_SECONDS)
+    for survivor in survivors:
+        with suppress(psutil.Error):
+            for member in [survivor, *survivor.children(recursive=True)]:
+                member.kill()
 
 
 def _has_the_keyboard() -> bool:

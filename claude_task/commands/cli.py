@@ -66,22 +66,34 @@ def _routed(args: list[str]) -> list[str]:
 
 def changes_a_task(args: list[str]) -> bool:
     """Whether this command line would open, settle or approve something. Each command says so of itself."""
-    try:
-        name, *arguments = [arg for arg in _routed(args) if arg != "--" or not _action_in(args)]
-        if name not in COMMANDS:
-            return False
-        module = _module_of(name)
-        _, _, given = module.command.make_parser(click.Context(module.command)).parse_args(arguments)
-    except (click.UsageError, UserError):
-        return False
-    for parameter in given:
-        if "--help" in parameter.opts or "--dry-run" in parameter.opts:
-            return False
-    return bool(module.CHANGES_A_TASK)
+    module = _acting_module(args)
+    return module is not None and module.CHANGES_A_TASK
+
+
+def needs_a_yes(args: list[str]) -> bool:
+    """Claude may run our commands unasked, so each needs the user's yes unless it says that it does not."""
+    module = _acting_module(args)
+    return module is not None and getattr(module, "NEEDS_A_YES", True)
 
 
 def is_approval(args: list[str]) -> bool:
-    return changes_a_task(args) and _action_in(args) == "--approve"
+    return needs_a_yes(args) and _action_in(args) == "--approve"
+
+
+def _acting_module(args: list[str]) -> ModuleType | None:
+    """None for a command line that would only fail, or say what it would do."""
+    try:
+        name, *arguments = [arg for arg in _routed(args) if arg != "--" or not _action_in(args)]
+        if name not in COMMANDS:
+            return None
+        module = _module_of(name)
+        _, _, given = module.command.make_parser(click.Context(module.command)).parse_args(arguments)
+    except (click.UsageError, UserError):
+        return None
+    for parameter in given:
+        if "--help" in parameter.opts or "--dry-run" in parameter.opts:
+            return None
+    return module
 
 
 def _module_of(command: str) -> ModuleType:

@@ -11,6 +11,7 @@ from claude_task.commands.sample.tour import show_tour
 from claude_task.commands.usage import Command
 
 CHANGES_A_TASK = False
+NEEDS_A_YES = False
 
 
 @click.command(cls=Command, help="help.demo")

@@ -13,6 +13,7 @@ from claude_task.store.home import find_home
 from claude_task.view import doctor as view
 
 CHANGES_A_TASK = False
+NEEDS_A_YES = False
 
 
 @click.command(cls=Command, help="help.doctor")

@@ -12,6 +12,7 @@ from claude_task.view import outcome as view
 from claude_task.view.text import say
 
 CHANGES_A_TASK = True
+NEEDS_A_YES = False
 
 
 @click.command("--done", cls=Command, help="help.done")

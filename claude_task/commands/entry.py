@@ -3,10 +3,12 @@
 It is turned down before the imports, which make most of the objects, and is skipped on the way out.
 """
 
+import faulthandler
 import gc
 import os
 
 OBJECTS_BETWEEN_COLLECTIONS = 200_000  # more than any command but a report makes
+LONGEST_HOOK_SECONDS = 60  # no hook waits, and the client would give one that hangs ten minutes or more
 
 
 def cli() -> int:
@@ -19,6 +21,7 @@ def cli() -> int:
 
 
 def hook() -> None:
+    faulthandler.dump_traceback_later(LONGEST_HOOK_SECONDS, exit=True)
     gc.disable()
     from claude_task.commands.hook import main
 

@@ -10,23 +10,17 @@ from claude_task.client.environment import claude_folder, current_job
 from claude_task.client.payload import Payload, read_stdin
 from claude_task.client.protocol import events
 from claude_task.client.protocol.answers import Answer
-from claude_task.live.failing_open import HOOK, attempt, start_watchdog, stop_watchdog
+from claude_task.live.failing_open import HOOK, attempt
 from claude_task.store.home import Home, find_home
 from claude_task.store.sessions import mark_ended
 
-WAIT_OPTION = "--wait"
 PLUGIN_EVENT = "Plugin"
 
 
 def main() -> int:
-    if sys.argv[1:] == [WAIT_OPTION]:
-        from claude_task.commands.hooks.waiter import wait
-
-        return attempt(HOOK, lambda: wait(find_home(claude_folder()), Payload.parse(read_stdin())), 0)
-
-    start_watchdog()
+    if "--wait" in sys.argv:  # 0.2.0 stored this as a second Stop hook, and each stop must count once
+        return 0
     answer = attempt(HOOK, _answer, "")
-    stop_watchdog()
     if answer:
         print(answer, flush=True)
     return 0
@@ -35,9 +29,9 @@ def main() -> int:
 def _answer() -> str:
     payload = Payload.parse(read_stdin())
     if payload["hook_event_name"].text() == PLUGIN_EVENT:
-        from claude_task.commands.hooks.plugin import reply_to
+        from claude_task.commands.plugin.steps import reply_to
 
-        return reply_to(find_home(claude_folder()), payload)
+        return reply_to(find_home(claude_folder()), payload, time.time())
 
     event = events.parse_event(payload)
     if event is None:
@@ -63,7 +57,7 @@ def _handle(home: Home, event: events.Event, answer: Answer, now: float) -> None
 
         on_task_event(home, event, answer, now)
 
-    if isinstance(event, events.AgentStart | events.AgentEnd) and current_job():
-        from claude_task.commands.hooks.job_agent import on_job_agent
+    if current_job() and isinstance(event, events.AgentEnd | events.TurnEnd | events.SessionEnd):
+        from claude_task.store.jobs import note_no_request
 
-        on_job_agent(home, current_job(), event, answer)
+        note_no_request(home, current_job(), event.session, event.agent)

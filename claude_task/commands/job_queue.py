@@ -3,7 +3,6 @@
 import time
 
 from claude_task.commands.job_report import take_step, tell
-from claude_task.live.waiting import POLL_SECONDS
 from claude_task.model.job import Job
 from claude_task.model.limits.readings import RESET_MARGIN_SECONDS, same_window
 from claude_task.store import jobs
@@ -13,6 +12,7 @@ from claude_task.store.summary import load_summary
 from claude_task.view.numbers import clock
 from claude_task.view.text import say
 
+POLL_SECONDS = 1
 SOONEST_RETRY_SECONDS = 2
 LATEST_RETRY_SECONDS = 300  # a reservation can lapse with no file changing
 

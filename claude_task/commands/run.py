@@ -24,10 +24,11 @@ from claude_task.commands.streams import use_utf8
 from claude_task.commands.usage import Command
 from claude_task.errors import UserError
 from claude_task.model.job import Job
-from claude_task.model.limits.readings import Reading
+from claude_task.model.stop import Stop
+from claude_task.stops.job_pauses import final_stop
 from claude_task.store import jobs
 from claude_task.store.home import Home, find_home, require_drive
-from claude_task.view.notice import halted_job_notice, held_job_notice
+from claude_task.view.stops import job_line
 from claude_task.view.text import explain, say
 
 DEFAULT_MAX_WAIT = 6 * 60
@@ -92,11 +93,10 @@ def _run_in_its_turn(home: Home, job: Job, command: list[str]) -> int:
         tell(say("job.gave_up"))
         return EXIT_CODES["refuse"]
 
-    code = run_child(command, job_variables(job.id), _HoldReporter(home, job).report)
-    halted_on = jobs.halt_of(home, job.id)
-    if halted_on:
-        tell(halted_job_notice(halted_on, time.time()))
-    if halted_on and code == 0:  # Claude Code counts a turn that a hook has ended as a success
+    code = run_child(command, job_variables(job.id), _StopWatcher(home, job).has_ended)
+    ended = final_stop(home, job)
+    if ended:
+        tell(job_line("job.halted", ended, time.time()))
         code = EXIT_CODES["refuse"]
     _settle(job, code)
     return code
@@ -115,17 +115,19 @@ def main() -> int:
     )
 
 
-class _HoldReporter:
+class _StopWatcher:
     def __init__(self, home: Home, job: Job) -> None:
         self._home = home
         self._job = job
-        self._reported: Reading | None = None
+        self._reported: Stop | None = None
 
-    def report(self) -> None:
-        hold = jobs.hold_of(self._home, self._job.id)
-        if hold and hold != self._reported:
-            self._reported = hold
-            tell(held_job_notice(hold, time.time()))
+    def has_ended(self) -> bool:
+        """It also tells the user of each new pause."""
+        stop = jobs.stop_of(self._home, self._job.id)
+        if stop and not stop.answer and stop != self._reported:
+            self._reported = stop
+            tell(job_line("job.held", stop, time.time()))
+        return stop is not None and stop.answer == "stop"
 
 
 def _settle(job: Job, code: int) -> None:

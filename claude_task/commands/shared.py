@@ -8,10 +8,10 @@ from dataclasses import asdict
 import click
 
 from claude_task.client.environment import claude_folder
-from claude_task.store.config import load_config
+from claude_task.store.config import config_in_force
 from claude_task.store.home import Home, find_home, require_drive
 from claude_task.view.results.base import Result
-from claude_task.view.text import use_language
+from claude_task.view.text import explain, say, use_language
 
 json_option = click.option("--json", "as_json", is_flag=True, help="help.json")
 session_option = click.option("--session", metavar="ID", help="help.session")
@@ -21,10 +21,10 @@ def prepare(as_json: bool = False) -> Home:
     """Find the home folder and choose the language. JSON stays English."""
     home = find_home(claude_folder())
     require_drive(home)
-    language = load_config(home).language
-    if as_json:
-        language = "en"
-    use_language(language)
+    config, problem = config_in_force(home)
+    use_language("en" if as_json else config.language)
+    if problem:
+        click.echo(say("notice.last_good", problem=explain(problem)), err=True)
     return home
 
 

@@ -19,13 +19,15 @@ from claude_task.commands.usage import Command
 from claude_task.errors import UserError
 from claude_task.model.cost.prices import is_model
 from claude_task.model.task.task import Request
+from claude_task.stops.start import estimate
+from claude_task.store.sessions import is_attended
 from claude_task.store.unshown import leave_line
-from claude_task.tasks.estimate import estimate
 from claude_task.view import estimate as view
 from claude_task.view.text import shorten
 from claude_task.view.verdict_line import verdict_line
 
 CHANGES_A_TASK = True
+NEEDS_A_YES = False
 
 MOST_DECLARED_AGENTS = 1_000
 
@@ -72,7 +74,12 @@ def command(
     caller = find_caller(session)
     await_reading(home, caller)
     result = estimate(home, caller, request, time.time(), dry_run)
-    if caller.is_claude and caller.attended and result.session and not dry_run:
+    if (
+        caller.is_claude
+        and (caller.attended or is_attended(home, caller.session))
+        and result.session
+        and not dry_run
+    ):
         leave_line(home, result.session, "verdict", verdict_line(result), result.now)
     if as_json:
         from claude_task.view.results.estimate import estimate_result

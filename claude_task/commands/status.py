@@ -10,6 +10,7 @@ from claude_task.commands.usage import Command
 from claude_task.reports.status import status
 
 CHANGES_A_TASK = False
+NEEDS_A_YES = False
 
 
 @click.command(cls=Command, help="help.status")

@@ -6,7 +6,7 @@ import time
 
 from claude_task.client.environment import claude_folder
 from claude_task.client.payload import Payload, read_stdin
-from claude_task.client.protocol.status import AFTER_OPTION, INSIDE_VARIABLE, RELAY_OPTION, line_width
+from claude_task.client.protocol.status import INSIDE_VARIABLE, RELAY_OPTION, line_width
 from claude_task.commands.streams import use_utf8
 from claude_task.live.failing_open import attempt
 from claude_task.live.line import SOURCE, take_in
@@ -26,11 +26,6 @@ def main() -> None:
         sys.stdout.buffer.write(line.encode(errors="replace") + b"\n" + data)
         sys.stdout.buffer.flush()
         return
-    if len(sys.argv) == 3 and sys.argv[1] == AFTER_OPTION:
-        from claude_task.client.wiring.shell import run_attached
-
-        attempt(SOURCE, lambda: run_attached(sys.argv[2], data, {INSIDE_VARIABLE: "1"}), None)
-        print(flush=True)  # theirs may not have ended its line, and the client drops an empty one
     if line:
         print(line, flush=True)
 

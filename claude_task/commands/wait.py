@@ -12,6 +12,7 @@ from claude_task.view.numbers import clock
 from claude_task.view.text import say
 
 CHANGES_A_TASK = True
+NEEDS_A_YES = False
 
 
 @click.command("--wait", cls=Command, help="help.wait")
@@ -19,10 +20,10 @@ CHANGES_A_TASK = True
 @json_option
 def command(session: str | None, as_json: bool) -> None:
     now = time.time()
-    task, until = park_open_task(prepare(as_json), find_caller(session), now)
+    parked = park_open_task(prepare(as_json), find_caller(session), now)
     if as_json:
         from claude_task.view.results.wait import WaitResult
 
-        print_json(WaitResult(description=task.request.description, parked_until=until))
+        print_json(WaitResult(description=parked.task.request.description, parked_until=parked.until))
     else:
-        print_lines([say("do.parked", time=clock(until, now))])
+        print_lines([say("do.parked", time=clock(parked.until, now))])

@@ -1,6 +1,5 @@
 """The status line and the hooks must never disturb Claude Code, whatever goes wrong."""
 
-import faulthandler
 import time
 from collections.abc import Callable
 from typing import TypeVar
@@ -11,8 +10,6 @@ from claude_task.store.home import find_home
 from claude_task.view.text import explain
 
 HOOK = "hook"  # as the error log names it
-LONGEST_HOOK_SECONDS = 60
-STANDARD_ERROR = 2
 Result = TypeVar("Result")
 
 
@@ -24,15 +21,6 @@ def attempt(source: str, action: Callable[[], Result], fallback: Result) -> Resu
     except Exception as error:
         _log(source, f"{type(error).__name__}: {error}")
     return fallback
-
-
-def start_watchdog() -> None:
-    """Some hooks have a long time-out in the settings, for a job's holds. One that hangs must not use it."""
-    faulthandler.dump_traceback_later(LONGEST_HOOK_SECONDS, exit=True, file=STANDARD_ERROR)
-
-
-def stop_watchdog() -> None:
-    faulthandler.cancel_dump_traceback_later()
 
 
 def _log(source: str, problem: str) -> None:

@@ -1,6 +1,6 @@
 """Says, once, that a limit is close, and when work has run long enough to be judged again."""
 
-from claude_task.client.protocol.events import LimitHit, Stop
+from claude_task.client.protocol.events import LimitHit, TurnEnd
 from claude_task.live.outlook import Outlook
 from claude_task.model.limits.landing import Landing, find_landing
 from claude_task.model.limits.limit import FULL
@@ -59,7 +59,7 @@ def note_recheck(outlook: Outlook) -> None:
     outlook.watch = outlook.watch._replace(work=work)
 
 
-def note_schedule(home: Home, stop: Stop, now: float) -> None:
+def note_schedule(home: Home, stop: TurnEnd, now: float) -> None:
     """A scheduled prompt arrives looking like a typed one, so it has to be known in advance."""
     watch = sessions.load_watch(home, stop.session)
     if watch.scheduled != stop.scheduled:

@@ -14,7 +14,8 @@ from claude_task.model.limits.pace import Basis, forecast_end
 from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import Readings
 from claude_task.model.session import Snapshot
-from claude_task.model.summary import Banner, Hold, Summary
+from claude_task.model.stop import ends_at
+from claude_task.model.summary import Banner, Summary
 from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
 from claude_task.store.marks import has_prompt
@@ -31,7 +32,8 @@ class Line(NamedTuple):
     budgets: Readings  # those that apply
     limits: dict[str, Limit]  # of both, as the user has set them
     banner: Banner | None
-    hold: Hold | None
+    parked_until: float | None  # the first of its parked tasks
+    held_until: float | None  # a workflow
     cold_usd: float  # what the next turn's cache rebuild will cost
     runs_out_at: float | None  # the week, at its pace
     language: str
@@ -43,10 +45,8 @@ class Line(NamedTuple):
 def take_in(home: Home, payload: Payload, now: float) -> Line | None:
     """None for the plugin's event, which draws nothing."""
     if status.is_measure(payload):
-        known = load_snapshot(home, payload["session_id"].text())
-        measured = status.from_measure(payload, known, now)
-        if measured.session:
-            _record(home, measured, known, attempt(SOURCE, lambda: load_summary(home), Summary()))
+        if session := payload["session_id"].text():
+            take_in_usage(home, session, payload, attempt(SOURCE, lambda: load_summary(home), Summary()), now)
         return None
 
     seen = status.from_statusline(payload, now)
@@ -68,9 +68,7 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
     if seen.is_cold(now):
         cold_usd = pricer_for(seen.conversation(cold=True), summary, corrections={}).rebuild().usd
     stamp = attempt(SOURCE, lambda: load_stamp(home), None)
-    hold = summary.hold_of(seen.session, now)
-    if hold and ended_at(home, seen.session) >= hold.since:  # before `--continue`
-        hold = None
+    parked = summary.waiting_in(seen.session)
     account = attempt(SOURCE, lambda: _account(home, seen.session, now), Account(BILLED))
     limits = {}
     for name, reading in ((readings or {}) | budgets).items():
@@ -80,8 +78,9 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
         readings=readings or {},
         budgets=budgets,
         limits=limits,
-        banner=banner,
-        hold=hold,
+        banner=banner or next(iter(parked), None),
+        parked_until=min((banner.parked_until or 0 for banner in parked), default=None),
+        held_until=_held_until(home, summary, seen.session, now),
         cold_usd=cold_usd,
         runs_out_at=attempt(SOURCE, lambda: _runs_out_at(account, summary, now), None),
         language=summary.language,
@@ -89,6 +88,21 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
         is_billed=readings is None and (is_model(seen.model.lower()) or is_cloud_id(seen.model)),
         is_outdated=stamp is not None and stamp.is_outdated(status.reported_version(payload)),
     )
+
+
+def take_in_usage(home: Home, session: str, usage: Payload, summary: Summary, now: float) -> Snapshot:
+    """The limits and the cost, as the plugin reports them."""
+    known = load_snapshot(home, session)
+    seen = status.from_measure(usage, known or Snapshot(session, now), now)
+    _record(home, seen, known, summary)
+    return seen
+
+
+def _held_until(home: Home, summary: Summary, session: str, now: float) -> float | None:
+    stop = summary.stop_in(session, "workflow")
+    if stop and stop.answer == "wait" and now < ends_at(stop) and ended_at(home, session) < stop.at:
+        return ends_at(stop)
+    return None
 
 
 def _record(home: Home, seen: Snapshot, known: Snapshot | None, summary: Summary) -> Readings | None:

@@ -1,7 +1,8 @@
-"""What the per-turn hook knows, just before a request."""
+"""What is known just before a request."""
 
-from claude_task.client.environment import current_job, is_attended
+from claude_task.client.environment import is_attended
 from claude_task.client.protocol.events import Event, Prompt, Turn
+from claude_task.live.failing_open import HOOK, attempt
 from claude_task.live.pricing import pricer_for
 from claude_task.model.cost.conversation import new_tokens_at
 from claude_task.model.cost.load import Cost
@@ -19,7 +20,8 @@ from claude_task.store.home import Home
 class Outlook:
     """`watch` is changed by whoever acts on it, and then saved."""
 
-    def __init__(self, watch: Watch, snapshot: Snapshot, banner: Banner | None) -> None:
+    def __init__(self, home: Home, watch: Watch, snapshot: Snapshot, banner: Banner | None) -> None:
+        self._home = home
         self.watch = watch
         self.snapshot = snapshot
         self.banner = banner
@@ -29,19 +31,28 @@ class Outlook:
         self.trails: dict[str, list[float]] = {}
         self.burns: dict[str, Burn] = {}
 
+    def is_subject_to(self, limit: Limit) -> bool:
+        """A session that has reported no limits is only taken to be on the plan."""
+        if self.snapshot.sent or limit.is_budget:
+            return True
+        from claude_task.tasks.tracking import is_on_a_plan
 
-def look_ahead(home: Home, event: Event, summary: Summary, now: float) -> Outlook:
+        return attempt(HOOK, lambda: is_on_a_plan(self._home, self.snapshot.session, self.watch.at), True)
+
+
+def look_ahead(home: Home, event: Event, summary: Summary, now: float, recounts: bool) -> Outlook:
+    """`recounts` brings the budgets up to date with the transcripts, which takes a library."""
     snapshot = sessions.load_snapshot(home, event.session) or Snapshot(event.session, now)
     banner = summary.banners.get(event.session)
     watch = _updated(sessions.load_watch(home, event.session, event.agent), event, now)
-    outlook = Outlook(watch._replace(work=_work(watch, event, snapshot, banner, now)), snapshot, banner)
+    outlook = Outlook(home, watch._replace(work=_work(watch, event, snapshot, banner, now)), snapshot, banner)
 
     account = account_of(home, snapshot, now)
+    outlook.readings = account.readings_in_force(now)
     if summary.rules.budgets:
-        from claude_task.live.billing import note_responses
+        from claude_task.live.billing import readings_that_apply
 
-        outlook.watch = note_responses(home, event, snapshot, outlook.watch, summary, now)
-    outlook.readings = readings_for(home, snapshot, account.readings_in_force(now), summary, now)
+        outlook.readings = readings_that_apply(home, snapshot, outlook.readings, summary, now, recounts)
     outlook.is_extra_usage = not snapshot.sent.keys() & outlook.readings and is_on_extra_usage(
         snapshot.latest(), now
     )
@@ -57,15 +68,6 @@ def look_ahead(home: Home, event: Event, summary: Summary, now: float) -> Outloo
     return outlook
 
 
-def readings_for(home: Home, snapshot: Snapshot, plan: Readings, summary: Summary, now: float) -> Readings:
-    """Of the limits that apply to the session. `plan` is its account's."""
-    if not summary.rules.budgets:
-        return plan
-    from claude_task.live.billing import readings_that_apply
-
-    return readings_that_apply(home, snapshot, plan, summary, now)
-
-
 def is_typed(prompt: Prompt, watch: Watch) -> bool:
     return not prompt.is_from_client and prompt.fingerprint not in watch.scheduled
 
@@ -74,9 +76,9 @@ def _updated(watch: Watch, event: Event, now: float) -> Watch:
     watch = watch._replace(at=now, model=event.model or watch.model, shows_dialogs=event.shows_dialogs)
     if isinstance(event, Prompt):
         watch = watch._replace(transcript=event.transcript)
-        watch = watch._replace(prompt_at=now, trail={}, attended=is_attended(), job=current_job())
+        watch = watch._replace(prompt_at=now, trail={}, attended=is_attended())
         if is_typed(event, watch):
-            watch = watch._replace(told_until=0)
+            watch = watch._replace(told_until=0, typed_at=now)
     return watch
 
 

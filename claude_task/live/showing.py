@@ -11,9 +11,8 @@ def take_lines(home: Home, event: Prompt | Turn) -> list[str]:
     verdict = take_line(home, event.session, "verdict")
     denial = take_line(home, event.session, "denial")
     if isinstance(event, Prompt):
-        # Those two are old by now: their turn was interrupted, or the user ran the estimate with `!`.
-        lines = [take_line(home, event.session, "wake-up")]
-    elif event.launches == 1:  # the client shows a lone launch's denial itself, but not a group's
+        return []  # both are old by now: their turn was interrupted, or the user ran the estimate with `!`
+    if event.launches == 1:  # the client shows a lone launch's denial itself, but not a group's
         lines = [verdict]
     else:
         lines = [verdict, denial]

@@ -101,6 +101,7 @@ class Watch(NamedTuple):
 
     at: float = 0
     prompt_at: float = 0
+    typed_at: float = 0  # the latest prompt that was the user's own
     model: str = ""
     trail: dict[str, list[float]] = {}  # by window: how full it was after each of the latest turns
     told_until: float = 0  # silent about a near limit until then, or until the next prompt
@@ -109,14 +110,17 @@ class Watch(NamedTuple):
     scheduled: list[int] = []  # the fingerprints of the prompts that are due to come by themselves
     work: Work = Work()
     asked_about_expiry: float = 0  # of the cache
-    halts: dict[str, Level] = {}  # by limit, as the user was last shown them
     transcript: str = ""  # the main conversation's
-    read_bytes: int = 0  # of its own transcript, for its tab
-    billed_since: float | None = None
-    # The plugin's events do not say these three.
+    # The plugin's events do not say these two.
     shows_dialogs: bool = True
-    attended: bool = True
-    job: str = ""
+    attended: bool = False
+
+
+class Plugin(NamedTuple):
+    """When this version's plugin was last heard from in a session."""
+
+    at: float
+    is_interactive: bool
 
 
 def context_limit_for(context: float) -> float:

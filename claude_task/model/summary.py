@@ -1,7 +1,7 @@
 """What the commands leave for the light path, which has no time to work it out."""
 
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from claude_task.model.cost.load import Corrections, Cost
 from claude_task.model.limits.limit import Limit
@@ -9,13 +9,12 @@ from claude_task.model.limits.pace import Basis
 from claude_task.model.limits.readings import Level
 from claude_task.model.limits.rules import Rules
 from claude_task.model.session import IDLE_SECONDS
-
-if TYPE_CHECKING:  # its module imports msgspec
-    from claude_task.model.task.task import State
+from claude_task.model.stop import Kind, Stop
+from claude_task.model.task.phase import State
 
 
 class Banner(NamedTuple):
-    """An open task, as the status line shows it."""
+    """A task, as the status line shows it."""
 
     description: str
     minutes: float
@@ -23,25 +22,15 @@ class Banner(NamedTuple):
     readings: dict[str, Level]  # when the task began
     idle_since: float | None
     id: str = ""
-    state: "State" = "running"
+    state: State = "running"
     parked_until: float | None = None
-    to_ask: bool = False
-    started_at: float = 0
+    started_at: float = 0  # or when it was parked
     usd_at_start: float = 0  # by the session's own counter
     usd: float = 0  # expected
     usd_high: float = inf
 
     def is_idle(self, now: float) -> bool:
         return self.idle_since is not None and now - self.idle_since > IDLE_SECONDS
-
-
-class Hold(NamedTuple):
-    """A workflow whose agents are queued."""
-
-    session: str
-    since: float
-    until: float
-    is_asking: bool
 
 
 class Rates(NamedTuple):
@@ -66,12 +55,20 @@ class Summary(NamedTuple):
     prices: dict[str, dict[str, float]] = {}
     banners: dict[str, Banner] = {}  # by session
     on_a_break: list[str] = []  # the sessions whose task a prompt would open again
-    holds: dict[str, Hold] = {}  # by the workflow's id
+    parked: dict[str, list[Banner]] = {}  # by session
+    stops: list[Stop] = []  # but for launches
     rules: Rules = Rules()
     config_checksum: int = 0  # of the config.toml that it was made from
+    has_typo: bool = False  # that file is wrong, and `rules` are the last good ones
 
-    def hold_of(self, session: str, now: float) -> Hold | None:
-        for hold in self.holds.values():
-            if hold.session == session and now < hold.until and not hold.is_asking:
-                return hold
+    def stop_in(self, session: str, kind: Kind) -> Stop | None:
+        for stop in reversed(self.stops):
+            if (stop.session, stop.kind) == (session, kind):
+                return stop
         return None
+
+    def waiting_in(self, session: str) -> list[Banner]:
+        return [banner for banner in self.parked.get(session, []) if banner.parked_until]
+
+    def parked_since(self, session: str, since: float) -> bool:
+        return any(banner.started_at >= since for banner in self.waiting_in(session))

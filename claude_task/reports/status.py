@@ -15,20 +15,21 @@ from claude_task.model.forecast.workload import Agent
 from claude_task.model.limits.calendar import period_around
 from claude_task.model.limits.pace import Pace
 from claude_task.model.limits.standing import Standing, Standings
-from claude_task.model.task.lifecycle import task_state
-from claude_task.model.task.task import State, Task
+from claude_task.model.task.phase import State, state_of
+from claude_task.model.task.task import Task
 from claude_task.store.home import Home
 from claude_task.tasks.opening import read_books, viewed
 
 
 class Progress(Struct, frozen=True):
-    """Of an open task."""
+    """Of an open or a parked task."""
 
     task: Task
     state: State
     spent: Cost
     to_come: Cost
     points_to_come: dict[str, float]  # by window, where its rate is known
+    parked_until: float | None
 
 
 class Status(Struct, frozen=True):
@@ -54,12 +55,14 @@ def status(home: Home, caller: Caller, now: float) -> Status:
     books = viewed(read_books(home, caller.session, now))
     conversation = find_conversation(books, caller)._replace(fast=False)
     forecaster = books.forecaster(caller.session, conversation)
+    tasks = [_progress(books, task) for task in books.board.tasks.values()]
+    tasks += [_progress(books, parked.task, parked.until) for parked in books.board.waiting()]
     return Status(
         now=now,
         standings=books.standings(caller.session, caller.headless) | books.budget_standings(),
         billed_today=billed_today(books.ledger.library, books.purses, Tariff(books.prices), now),
         pace=pace_of(books, caller.session),
-        tasks=[_progress(books, task) for task in books.board.tasks.values()],
+        tasks=tasks,
         habits=forecaster.habits,
         conversation=conversation,
         turn=forecaster.turns(conversation, 1),
@@ -75,14 +78,15 @@ def even_pace(standing: Standing, now: float) -> float:
     return standing.limit.stops_at * max(0, now - start) / (standing.resets_at - start)
 
 
-def _progress(books: Books, task: Task) -> Progress:
+def _progress(books: Books, task: Task, parked_until: float | None = None) -> Progress:
     work = books.ledger.task(task)
     tariff = books.tariff(task.session)
     spent = tariff.total(work)
-    # A task that waits reserves nothing, and one that has outrun its quote may reserve more.
-    to_come = task.quote.cost.minus(spent).at_least(books.reservations.of_session(task.session, tariff))
+    to_come = task.quote.cost.minus(spent).at_least(Cost())
+    if not parked_until:  # a task that has outrun its quote may reserve more
+        to_come = to_come.at_least(books.reservations.of_session(task.session, tariff))
     points = {}
     for name, standing in books.standings(task.session).items():
         if standing.rate and not standing.limit.is_budget:
             points[name] = standing.amount(to_come)
-    return Progress(task, task_state(task, work), spent, to_come, points)
+    return Progress(task, state_of(task.phase), spent, to_come, points, parked_until)

@@ -40,6 +40,9 @@ def changes_to_install(home: Home, language: str, now: float) -> Changes:
     bare_text, bare_memory = _bare_files(home)
     bare = parse_settings(bare_text, settings_path)
     version = shipped.client_version(home.claude)
+    if version and version < shipped.OLDEST_CLIENT:
+        found, oldest = (".".join(map(str, parts)) for parts in (version, shipped.OLDEST_CLIENT))
+        raise UserError("error.old_client", found=found, oldest=oldest)
     current = parse_settings(read_text(settings_path), settings_path)
     wired, added = additions.wire(bare, current, version, home.state, settings_path)
     settings_edit = _edit_settings(settings_path, bare_text, wired)

@@ -49,6 +49,8 @@ def diagnose(home: Home, caller: Caller, now: float) -> Diagnosis:
         stamp = load_stamp(home)
         if stamp:
             checks += check_arrivals(books, installed_at=stamp.at)
+        if books.config_problem:
+            checks.append(Check("fail", books.config_problem.key, books.config_problem.details))
         checks.append(_check_reading([account.heard_at for account in books.purses.accounts], now))
         with opened(books):  # shows that the state can be written
             prices = books.prices

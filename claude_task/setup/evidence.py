@@ -1,10 +1,11 @@
 """Whether our calls really arrive. The wiring can look right while the client skips it."""
 
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from claude_task.books.books import Books
-from claude_task.client.settings.files import user_settings_path
+from claude_task.client.settings.files import PLUGIN, user_settings_path
 from claude_task.model.cost.responses import Response
 from claude_task.model.limits.limit import DAY
 from claude_task.setup.wiring_checks import Check
@@ -28,6 +29,10 @@ def check_arrivals(books: Books, installed_at: float) -> Iterator[Check]:
     details: dict[str, object] = {"folder": run.folder, "age": books.now - run.last.at}
     hooks_arrived = sessions.load_watch(books.home, run.session).at > 0
     line_arrived = sessions.load_snapshot(books.home, run.session) is not None
+    if not sessions.load_plugin(books.home, run.session) and os.path.isdir(
+        os.path.join(books.home.claude, PLUGIN)
+    ):
+        yield Check("warn", "doctor.plugin_silent", details)
     if hooks_arrived and line_arrived:
         yield Check("ok", "doctor.arrived", details)
     elif hooks_arrived:

@@ -1,26 +1,25 @@
-"""The user's yes. It covers what they were last shown, and no more."""
+"""`--approve`: the user's yes to the stop that they were last shown, and to no more."""
 
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from claude_task.books.books import Books
-from claude_task.books.sessions import find_session
+from claude_task.books.sessions import identified
 from claude_task.client.environment import Caller
-from claude_task.client.settings.agents import Agents
 from claude_task.errors import UserError
-from claude_task.model.decision.consent import covers, lasting_until_reset, widest
 from claude_task.model.limits.limit import Limit
-from claude_task.model.limits.rules import Halt
+from claude_task.model.limits.rules import has_reached
 from claude_task.model.limits.standing import Standings
-from claude_task.model.task.board import Launch
-from claude_task.model.task.task import Shown, Task
+from claude_task.model.stop import Stop, covers, ends_at, grants_for
+from claude_task.model.task.task import Task
+from claude_task.stops.parking import latest_task, unpark
+from claude_task.stops.register import Register
 from claude_task.store.home import Home
 from claude_task.tasks.closing import require_tasks
 from claude_task.tasks.estimate import Estimate
-from claude_task.tasks.lifting import halts_shown, lift
 from claude_task.tasks.opening import opened, read_books
-from claude_task.tasks.revisiting import agents_of_open_task, revisit
+from claude_task.tasks.revisiting import estimate_again, take_up
 from claude_task.tasks.settlement import reopen
 
 
@@ -28,81 +27,97 @@ class Approved(NamedTuple):
     estimate: Estimate | None  # made afresh, if the yes is to a task
     launches: int
     extra_usage: bool
-    lifted: list[Limit] = []  # as they now stand
+    lifted: list[Limit]  # as they now stand
 
 
-class Halted(NamedTuple):
-    halts: list[Halt]
-    now: float
+class Pending(NamedTuple):
+    """Stops of one kind, other than a task's."""
 
-
-class DeniedLaunches(NamedTuple):
-    launches: list[Launch]
+    stops: list[Stop]
     standings: Standings
     now: float
 
 
 def approve(home: Home, caller: Caller, now: float) -> Approved:
-    """`--approve`."""
     require_tasks(home)
     books = read_books(home, caller.session, now)
-    known_agents = agents_of_open_task(books, caller)
     with opened(books):
-        caller = caller._replace(session=find_session(books, caller))
-        standings = books.standings(caller.session).values()
-        is_full = any(standing.is_full for standing in standings)
-
-        lifted = lift(books, caller.session)
-        if lifted:
-            return Approved(None, 0, extra_usage=is_full, lifted=lifted)
-
-        # A new estimate clears the denials, so any that are left are the last thing shown.
-        denied = books.reservations.take_denials(caller.session)
-        if denied:
-            books.reservations.grant_passes(denied)
-            return Approved(None, len(denied), extra_usage=is_full)
+        caller = identified(books, caller)
+        is_full = any(standing.is_full for standing in books.standings(caller.session).values())
+        register = Register(books)
+        stops = _pending(books, caller.session)
+        for stop in stops:
+            register.grant(stop)
+        if stops and stops[0].kind == "request":
+            account = books.purses.of_session(caller.session)
+            lifted = [books.rules.limit_of(cause.reading, account) for cause in stops[0].causes]
+            return Approved(None, 0, is_full, lifted)
+        if stops:
+            return Approved(None, len(stops), is_full, [])
 
         reopen(books, caller.session)
-        task = books.board.tasks.get(caller.session)
+        task = latest_task(books, caller.session)
         if task is None:
             raise UserError("error.nothing_to_approve")
-        return Approved(say_yes(books, caller, task, known_agents), 0, extra_usage=is_full)
+        return Approved(say_yes(books, caller, task, register.find("task", task.id)), 0, is_full, [])
 
 
-def show_for_approval(home: Home, caller: Caller, now: float) -> Estimate | DeniedLaunches | Halted | None:
+def show_for_approval(home: Home, caller: Caller, now: float) -> Estimate | Pending | None:
     """What `--approve` would be a yes to, for its permission dialog."""
     books = read_books(home, caller.session, now)
-    known_agents = agents_of_open_task(books, caller)
     with opened(books):
-        halts = halts_shown(books, caller.session)
-        if halts:
-            return Halted(halts, now)
-        denied = books.reservations.denials(caller.session)
-        if denied:
-            return DeniedLaunches(denied, books.standings(caller.session), now)
-        task = books.board.tasks.get(caller.session)
+        stops = _pending(books, caller.session)
+        if stops:
+            return Pending(stops, books.standings(caller.session), now)
+        task = latest_task(books, caller.session)
         if task is None:
             return None
-        _, estimate = revisit(books, caller, task, known_agents)
+        estimate = estimate_again(books, caller, task)
+        if task.phase != "parked":  # the user may yet say no
+            take_up(books, caller, task, estimate)
+        Register(books).record(estimate.as_stop(task))
         return estimate
 
 
 def say_yes(
-    books: Books, caller: Caller, task: Task, known_agents: Agents, until_reset: bool = False
+    books: Books, caller: Caller, task: Task, shown: Stop | None, until_reset: bool = False
 ) -> Estimate:
     """The estimate says `has_worsened` if the yes does not cover it, and the user has to be asked again."""
-    shown = task.shown or Shown(task.quote.verdict)
-    task, estimate = revisit(books, caller, task, known_agents)
+    register = Register(books)
+    estimate = estimate_again(books, caller, task)
     decision = estimate.judged.decision
-    if not decision.proceed and not covers(shown, decision):
+    stop = estimate.as_stop(task)
+    offered = grants_for(shown, "", books.now) if shown else []
+    is_covered = any(covers(grant, stop, books.now) for grant in [*offered, *books.board.grants])
+    if not decision.proceed and not is_covered:
+        if task.phase != "parked":
+            take_up(books, caller, task, estimate)
+        register.record(stop)
         return replace(estimate, has_worsened=True)
 
-    books.board.put(replace(task, approved=shown.verdict, shown=shown))
-    approvals = shown.approvals
-    if until_reset:
-        approvals = lasting_until_reset(approvals)
-    purse = books.purses.of_session(caller.session)
-    books.board.approvals[purse] = widest(books.board.approvals.get(purse, {}), approvals)
+    unpark(books, task)
+    books.board.put(take_up(books, caller, task, estimate).after("approve", books.now))
+    if shown:
+        register.grant(shown, until_reset)
     if decision.verdict in ("confirm", "refuse"):
         return replace(estimate, judged=estimate.judged.let_through("approved"), alternatives=[])
     return estimate
+
+
+def _pending(books: Books, session: str) -> list[Stop]:
+    """A halt comes first, since nothing goes on under it. A new estimate has cleared earlier denials."""
+    register = Register(books)
+    account = books.purses.of_session(session)
+    for stop in register.in_session(session, "request"):
+        causes = []
+        for cause in stop.causes:
+            if has_reached(books.rules.limit_of(cause.reading, account), cause.reading, books.now):
+                causes.append(books.rules.cause_at(cause.reading))
+        if causes:
+            return [stop._replace(causes=causes)]
+    denied = register.in_session(session, "launch")
+    task = books.board.tasks.get(session)
+    if denied or (task and not task.is_under_way):
+        return denied
+    held = register.in_session(session, "workflow")
+    return [stop for stop in held if stop.answer != "stop" and books.now < ends_at(stop)]

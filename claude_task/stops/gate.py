@@ -4,24 +4,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from claude_task.books.books import Books
-from claude_task.books.conversations import find_conversation
 from claude_task.books.subagents import read_agents
-from claude_task.client.environment import Caller, find_caller
-from claude_task.client.protocol.events import WORKFLOW, Event, LaunchRequest
+from claude_task.client.environment import current_job, find_caller
+from claude_task.client.protocol.events import LaunchRequest
 from claude_task.client.protocol.relay import Spawned, Spawning
+from claude_task.model.cost.load import added
 from claude_task.model.decision.projection import Projection
-from claude_task.model.forecast.habits import TYPICAL_TURNS
-from claude_task.model.forecast.workload import Agent
+from claude_task.model.stop import Stop
 from claude_task.model.task.board import Launch
 from claude_task.model.task.task import Task
 from claude_task.stops.launch_trial import LaunchTrial
+from claude_task.stops.register import Register
+from claude_task.store import jobs
 from claude_task.store.errorlog import log_error
 from claude_task.store.home import Home
-from claude_task.store.sessions import load_watch
 from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.tracking import note_launch, reprice
 
 
 class Denial(NamedTuple):
@@ -56,13 +55,21 @@ def admit(home: Home, request: LaunchRequest | Spawning, now: float) -> Denial |
         launch = Launch(request.call, request.session, now, request.agent_type, costs, declared)
 
         decision = trial.decide(costs)
-        if decision.verdict == "refuse" and not _is_excused(books, task, launch):
-            books.reservations.deny(launch)
+        usd, load = added(costs)
+        stop = decision.as_stop("launch", request.agent_type, request.session, now)
+        stop = stop._replace(agents=len(costs), usd=usd, load=load)
+        register = Register(books)
+        if (
+            stop.verdict == "refuse"
+            and not is_in_a_job(home)
+            and not _is_excused(register, task, launch, stop)
+        ):
+            register.record(stop)
             return Denial(decision.causes[0], len(trial.running), trial.fitting_model(request.agent_type))
 
         books.reservations.reserve(launch)
         if task:
-            books.board.put(replace(task, launched=task.launched + len(costs)))
+            note_launch(books, task, len(costs))
         return None
 
 
@@ -77,21 +84,13 @@ def confirm_spawn(home: Home, event: Spawned, now: float) -> None:
         reprice(books, event, event.call, event.resolved_model)
 
 
-def reprice(books: Books, event: Event, call: str, model: str) -> None:
-    """At the model that the client resolved, which may not be the one that we expected."""
-    launch = books.reservations.launch_of(event.session, call)
-    if launch is None or launch.is_measured or launch.type == WORKFLOW or not model:
-        return
-    conversation = find_conversation(books, Caller(event.folder, event.session, is_claude=True))
-    forecaster = books.forecaster(event.session, conversation)
-    cost = forecaster.agent(conversation, Agent(launch.type, model), TYPICAL_TURNS)
-    books.reservations.change(launch, replace(launch, costs=[cost]))
+def is_in_a_job(home: Home) -> bool:
+    """Then agents are let through, and pause at the limit instead."""
+    return jobs.is_alive(home, current_job())
 
 
-def _is_excused(books: Books, task: Task | None, launch: Launch) -> bool:
-    if load_watch(books.home, launch.session).job:  # its agents are held at the limit instead
-        return True
+def _is_excused(register: Register, task: Task | None, launch: Launch, stop: Stop) -> bool:
     # A yes to a refusal covers the agents that it listed, and no others.
-    if launch.declared and task and task.approved == "refuse":
+    if launch.declared and task and register.lets_through(Stop("task", task.id, task.session, stop.at, [])):
         return True
-    return books.reservations.use_pass(launch)
+    return register.lets_through(stop)

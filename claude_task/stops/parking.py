@@ -1,91 +1,89 @@
-"""Parks a task until a reset, and wakes it with a fresh verdict."""
+"""Parked tasks: records of their own, which outlive whatever their session does meanwhile."""
 
 from msgspec.structs import replace
 
 from claude_task.books.books import Books
-from claude_task.books.sessions import find_session
-from claude_task.client.environment import Caller, find_caller
-from claude_task.client.settings.agents import Agents
+from claude_task.books.sessions import identified
+from claude_task.client.environment import Caller
 from claude_task.errors import UserError
-from claude_task.model.task.task import Parked, Task
+from claude_task.model.stop import LONGEST_UNATTENDED_WAIT, ends_at
+from claude_task.model.task.board import Parked
+from claude_task.model.task.task import Task
+from claude_task.stops.register import Register
 from claude_task.store.home import Home
+from claude_task.store.sessions import plugin_heard
 from claude_task.tasks.closing import require_tasks
 from claude_task.tasks.estimate import Estimate
 from claude_task.tasks.opening import opened, read_books
-from claude_task.tasks.revisiting import agents_of_open_task, revisit
-from claude_task.tasks.waits import obstacle_to_waiting, park
+from claude_task.tasks.revisiting import estimate_again, take_up
 
 
-class NotYet(Exception):
-    """A task that was parked earlier has still to wake."""
-
-
-def park_open_task(home: Home, caller: Caller, now: float) -> tuple[Task, float]:
-    """`--wait`. Returns the task, and when it will wake."""
+def park_open_task(home: Home, caller: Caller, now: float) -> Parked:
+    """`--wait`."""
     require_tasks(home)
     books = read_books(home, caller.session, now)
-    known_agents = agents_of_open_task(books, caller)
     with opened(books):
-        caller = caller._replace(session=find_session(books, caller))
-        task = books.board.tasks.get(caller.session)
+        caller = identified(books, caller)
+        task = latest_task(books, caller.session)
         if task is None:
             raise UserError("error.no_task")
-        if task.pause and not caller.is_claude:  # only Claude's next stop would start a waiter
-            raise UserError("error.wait_idle")
-        task, estimate = revisit(books, caller, task, known_agents)
-        until = _time_to_wait_for(estimate)
+        if task.phase == "parked":
+            return parked_in(books, caller.session)[-1]
+        estimate = estimate_again(books, caller, task)
+        until = _time_to_wait_for(estimate, task)
         obstacle = obstacle_to_waiting(books, caller, until)
         if obstacle:
             raise UserError(obstacle)
-        park(books, task, until)
-        return task, until
+        Register(books).record(estimate.as_stop(task))
+        return park(books, take_up(books, caller, task, estimate), until)
 
 
-def wake(home: Home, session: str, now: float, in_turn: bool) -> Estimate | None:
-    """None if the task is no longer waiting for this."""
-    books = read_books(home, session, now)
-    known_agents = agents_of_open_task(books, waking_caller(books, session))
-    with opened(books):
-        task = books.board.tasks.get(session)
-        if task is None or task.parked is None or task.parked.until > now:
-            return None
-        if in_turn and _is_behind_another(books, task.session, task.parked):
-            raise NotYet
-        return wake_task(books, task, known_agents)
+def obstacle_to_waiting(books: Books, caller: Caller, until: float) -> str:
+    """The catalogue's key for why the session cannot wait until then. Empty if it can."""
+    if not plugin_heard(books.home, caller.session):
+        return "error.wait_unheard"
+    if not any(standing.is_fresh(books.now) for standing in books.standings(caller.session).values()):
+        return "error.wait_stale"
+    if not caller.attended and until - books.now > LONGEST_UNATTENDED_WAIT:
+        return "error.wait_headless"
+    return ""
 
 
-def wake_task(books: Books, task: Task, known_agents: Agents) -> Estimate:
-    task, estimate = revisit(books, waking_caller(books, task.session), task, known_agents)
-    if estimate.judged.decision.proceed:
-        books.board.put(replace(task, approved=estimate.judged.decision.verdict))
-    else:  # so that it reserves nothing, which would keep a smaller task behind it from starting
-        books.board.put(replace(task, approved=None, quote=replace(task.quote, proceed=False)))
-    return estimate
+def park(books: Books, task: Task, until: float) -> Parked:
+    """It gets a fresh verdict when it wakes, so an earlier yes ends here."""
+    Register(books).revoke(task.id)
+    books.board.take_off(task)
+    books.reservations.expect_no_more(task.session)
+    unpark(books, task)
+    books.board.parked.append(Parked(task.after("park", books.now).paused(books.now, "parked"), until))
+    books.workspace.rings_bell = True
+    return books.board.parked[-1]
 
 
-def waking_caller(books: Books, session: str) -> Caller:
-    caller = find_caller(session)._replace(is_claude=True, has_waited=True)
-    if session in books.board.tasks:
-        return caller._replace(folder=books.board.tasks[session].folder)
-    return caller
+def unpark(books: Books, task: Task) -> None:
+    books.board.parked = [parked for parked in books.board.parked if parked.task.id != task.id]
 
 
-def _time_to_wait_for(estimate: Estimate) -> float:
-    if estimate.relief:
-        return estimate.relief.at
+def amend(books: Books, parked: Parked, **changes: object) -> Parked:
+    changed = replace(parked, **changes)
+    books.board.parked[books.board.parked.index(parked)] = changed
+    return changed
+
+
+def parked_in(books: Books, session: str) -> list[Parked]:
+    return [parked for parked in books.board.waiting() if parked.task.session == session]
+
+
+def latest_task(books: Books, session: str) -> Task | None:
+    """The open one, or else the last that was parked."""
+    parked = parked_in(books, session)
+    if parked and session not in books.board.tasks:
+        return parked[-1].task
+    return books.board.tasks.get(session)
+
+
+def _time_to_wait_for(estimate: Estimate, task: Task) -> float:
     decision = estimate.judged.decision
-    resets = [projection.standing.resets_at for projection in decision.causes or decision.windows.values()]
-    if not resets:
-        raise UserError("error.wait_stale")
-    if decision.proceed:
-        return min(resets)
-    return max(resets)
-
-
-def _is_behind_another(books: Books, session: str, parked: Parked) -> bool:
-    purse = books.purses.of_session(session)
-    for other in books.board.tasks.values():
-        is_earlier = other.parked and other.parked.at < parked.at and other.parked.until <= books.now
-        if is_earlier and books.purses.of_session(other.session) == purse:
-            return True
-    return False
+    if decision.causes and not decision.proceed:
+        return ends_at(estimate.as_stop(task))
+    return min((projection.standing.resets_at for projection in decision.windows.values()), default=0)

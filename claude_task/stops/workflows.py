@@ -5,156 +5,91 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from claude_task.books.books import Books
-from claude_task.client.protocol.relay import Spawning, UsersAnswer
+from claude_task.client.protocol.relay import Spawning
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.responses import agent_runs
-from claude_task.model.decision.consent import as_shown, covers
 from claude_task.model.decision.verdict import Decision
-from claude_task.model.limits.limit import DAY, LONGEST_WAIT
-from claude_task.model.limits.readings import RESET_MARGIN_SECONDS
-from claude_task.model.task.board import Launch, WorkflowRun
-from claude_task.stops.gate import at_the_gate
+from claude_task.model.limits.limit import DAY
+from claude_task.model.stop import LONGEST_UNATTENDED_WAIT, LONGEST_WAIT, Step, Stop, ends_at, next_step
+from claude_task.model.task.board import Launch
+from claude_task.stops.gate import at_the_gate, is_in_a_job
 from claude_task.stops.launch_trial import LaunchTrial
+from claude_task.stops.register import Register
 from claude_task.store.home import Home
-from claude_task.store.sessions import ended_at, load_watch
+from claude_task.store.sessions import ended_at, is_attended, load_watch
 from claude_task.tasks.opening import opened, read_books
-from claude_task.tasks.waits import LONGEST_UNATTENDED_WAIT
-
-
-class WorkflowQuestion(NamedTuple):
-    decision: Decision
-    finished: int  # agents
-    running: int
-    until: float  # the reset that waiting would be for
-    now: float
 
 
 class Held(NamedTuple):
-    until: float
-    is_news: bool = False
+    step: Step
+    decision: Decision
+    finished: int  # agents
+    running: int
 
 
-class Stopped(NamedTuple):
-    words: str  # the user's own, if they typed any
-
-
-Passage = WorkflowQuestion | Held | Stopped | None  # None lets the agent start
-
-
-def pass_gate(home: Home, spawn: Spawning, now: float) -> Passage:
+def pass_gate(home: Home, spawn: Spawning, now: float) -> Held | None:
+    """None lets the agent start."""
     with at_the_gate(home, spawn, now) as (books, trial):
-        _forget_old_runs(books)
-        passage = _passage(books, trial, spawn)
-    if books.workspace.save_error and not isinstance(passage, Stopped):
+        held = _judge(books, trial, spawn, _standing_answer(books, spawn))
+    if books.workspace.save_error and held and held.step.action != "end":
         return None  # no answer could be recorded, so the question would never end
-    return passage
+    return held
 
 
-def abandon(home: Home, spawn: Spawning, now: float) -> None:
-    """Ends the hold. If other agents still queue, the next one is judged afresh."""
-    books = read_books(home, spawn.session, now)
+def let_go(home: Home, session: str, now: float, call: str = "") -> None:
+    """Its workflows are over, or the agent of this call was stopped at the gate."""
+    books = read_books(home, session, now)
     with opened(books):
-        books.reservations.release_call(spawn.session, spawn.call)
-        run = books.board.workflows.get(spawn.workflow)
-        if run:
-            books.board.workflows[spawn.workflow] = replace(run, held_until=0, asked=None)
+        books.reservations.release_call(session, call)
+        register = Register(books)
+        stops = register.in_session(session, "workflow")
+        register.forget(*(stop for stop in stops if not call or stop.answer != "stop"))
 
 
-def forget_workflows(books: Books, session: str) -> None:
-    for run_id, run in list(books.board.workflows.items()):
-        if run.session == session:
-            del books.board.workflows[run_id]
+def _standing_answer(books: Books, spawn: Spawning) -> Stop | None:
+    """The run's stop, if the user has said to wait or to stop."""
+    register = Register(books)
+    stop = register.find("workflow", spawn.run)
+    if stop and ended_at(books.home, stop.session) >= stop.at:
+        return register.answer(stop, "stop")
+    if stop and stop.answer == "stop":
+        return stop
+    if spawn.stop and spawn.choice == "go_on":
+        register.grant(spawn.stop)
+        return None
+    if spawn.stop and spawn.choice == "wait":
+        stop = register.answer(spawn.stop, "wait")
+    elif spawn.stop and spawn.was_answered:
+        return register.answer(spawn.stop, "stop")
+    if stop and stop.answer == "wait" and books.now < ends_at(stop):
+        return stop
+    return None
 
 
-def stop_held_workflows(books: Books, session: str) -> bool:
-    """Returns whether there was one."""
-    has_stopped_one = False
-    for run_id, run in books.board.workflows.items():
-        if run.session == session and run.held_until > books.now:
-            books.board.workflows[run_id] = _stopped(run)
-            has_stopped_one = True
-    return has_stopped_one
-
-
-def _forget_old_runs(books: Books) -> None:
-    """A client that quits or is killed does not say that its workflows are over."""
-    for run_id, run in list(books.board.workflows.items()):
-        if books.now - max(run.judged_at, run.held_until) > DAY:
-            del books.board.workflows[run_id]
-
-
-def _passage(books: Books, trial: LaunchTrial, spawn: Spawning) -> Passage:
-    run = books.board.workflows.get(spawn.workflow)
-    if run is None and (spawn.is_held or spawn.answer):  # it was stopped while this agent queued
-        return Stopped("")
-    if run is None or run.call != spawn.parent_call:  # a run that is resumed keeps its id
-        run = WorkflowRun(spawn.session, spawn.parent_call, judged_at=books.now)
-
-    if run.held_until and ended_at(books.home, run.session) >= run.judged_at:
-        run = _stopped(run)
-    if spawn.answer and not run.is_stopped:
-        run = _answered(run, spawn.answer)
-    if run.held_until <= books.now:
-        run = replace(run, held_until=0, asked=None)
-    books.board.workflows[spawn.workflow] = run
-
-    if run.is_stopped:
-        return Stopped(run.words)
-    if run.held_until:
-        return Held(run.held_until, is_news=spawn.answer == ("chosen", "wait"))
-    # A workflow may outlive `/clear`, which changes the session's id.
-    return _judge(books, trial, spawn, replace(run, session=spawn.session, judged_at=books.now))
-
-
-def _stopped(run: WorkflowRun, words: str = "") -> WorkflowRun:
-    return replace(run, held_until=0, asked=None, is_stopped=True, words=words)
-
-
-def _answered(run: WorkflowRun, answer: UsersAnswer) -> WorkflowRun:
-    if answer.outcome == "withdrawn":  # its hold has run out, and another question may be up by now
-        return run
-    if answer == ("chosen", "wait"):
-        return replace(run, asked=None)
-    decided = replace(run, held_until=0, asked=None)
-    if answer == ("chosen", "go_on"):
-        return replace(decided, approved=run.asked)
-    if answer.outcome == "unasked":
-        return replace(decided, can_ask=False)
-    if answer.outcome == "typed":
-        return _stopped(run, answer.text)
-    return _stopped(run)
-
-
-def _judge(books: Books, trial: LaunchTrial, spawn: Spawning, run: WorkflowRun) -> Passage:
+def _judge(books: Books, trial: LaunchTrial, spawn: Spawning, answered: Stop | None) -> Held | None:
+    register = Register(books)
     finished = _costs_of_finished_agents(books, spawn)
     costs = trial.costs(spawn.agent_type, spawn.named_model)
     if finished:  # they say more about this workflow than all of history does
         costs = [added(finished).times(1 / len(finished))]
     decision = trial.decide(costs)
+    stop = answered or decision.as_stop("workflow", spawn.run, spawn.session, books.now)
 
-    watch = load_watch(books.home, spawn.session)
-    can_ask = run.can_ask and watch.attended and watch.shows_dialogs
-    is_approved = run.approved is not None and covers(run.approved, decision)
-    goes_unasked = not can_ask and decision.verdict == "confirm"
-    if decision.proceed or is_approved or goes_unasked or watch.job:
+    attended = is_attended(books.home, spawn.session)
+    can_ask = attended and load_watch(books.home, spawn.session).shows_dialogs and not spawn.was_unasked
+    goes_unasked = is_in_a_job(books.home) or (not can_ask and decision.verdict == "confirm")
+    if not answered and (decision.proceed or goes_unasked or register.lets_through(stop)):
         launch = Launch(spawn.call, spawn.session, books.now, spawn.agent_type, costs)
         books.reservations.reserve(replace(launch, workflow=spawn.workflow, is_measured=bool(finished)))
-        books.board.workflows[spawn.workflow] = run
+        register.forget(stop)
         return None
 
-    until = max(cause.standing.resets_at for cause in decision.causes) + RESET_MARGIN_SECONDS
-    held = replace(run, held_until=until)
-    if can_ask:
-        books.board.workflows[spawn.workflow] = replace(held, asked=as_shown(decision))
-        return WorkflowQuestion(decision, len(finished), len(trial.running), until, books.now)
-    longest = LONGEST_UNATTENDED_WAIT
-    if watch.attended:
-        longest = LONGEST_WAIT
-    if until - books.now > longest:
-        books.board.workflows[spawn.workflow] = _stopped(run)
-        return Stopped("")
-    books.board.workflows[spawn.workflow] = held
-    return Held(until, is_news=True)
+    step = next_step(stop, books.now, can_ask, LONGEST_WAIT if attended else LONGEST_UNATTENDED_WAIT)
+    if step.action == "ask":
+        register.record(stop)
+    else:
+        register.answer(stop, "wait" if step.action == "pause" else "stop")
+    return Held(step, decision, len(finished), len(trial.running))
 
 
 def _costs_of_finished_agents(books: Books, spawn: Spawning) -> list[Cost]:

@@ -1,6 +1,6 @@
-"""The files of billed spend: the bills, and what each agent and each session's counter has added since.
+"""The files of billed spend: the bills, and what each session's counter has added.
 
-Each of the latter has one writer, and the bills can be worked out twice alike, so none needs the lock.
+A counter has one writer, and the bills can be worked out twice alike, so neither needs the lock.
 """
 
 import os
@@ -36,15 +36,8 @@ def save_bills(home: Home, bills: Bills) -> None:
     files.save(home.file(FILE), bills._asdict(), durable=True)
 
 
-def load_tab(home: Home, session: str, agent: str) -> list[Charge]:
-    return files.load(_path(home, session, agent, TAB), _tab) or []
-
-
-def save_tab(home: Home, session: str, agent: str, charges: list[Charge]) -> None:
-    files.save(_path(home, session, agent, TAB), {"charges": charges})
-
-
 def all_tabs(home: Home) -> list[Charge]:
+    """Format 2 kept each agent's latest charges apart from the bills."""
     charges = []
     for path in _paths(home, TAB):
         charges += files.load(path, _tab) or []
@@ -52,11 +45,11 @@ def all_tabs(home: Home) -> list[Charge]:
 
 
 def load_counter(home: Home, session: str) -> Counter:
-    return files.load(_path(home, session, "", COUNTER), _counter) or Counter(session)
+    return files.load(_path(home, session), _counter) or Counter(session)
 
 
 def save_counter(home: Home, counter: Counter) -> None:
-    files.save(_path(home, counter.session, "", COUNTER), counter._asdict())
+    files.save(_path(home, counter.session), counter._asdict())
 
 
 def all_counters(home: Home) -> dict[str, Series]:
@@ -103,8 +96,8 @@ def _series(fields: Fields) -> Series:
     return {int(quarter): usd for quarter, usd in fields.items()}
 
 
-def _path(home: Home, session: str, agent: str, kind: str) -> str:
-    return home.file(FOLDER, f"{safe_name(session)}.{safe_name(agent)}{kind}")
+def _path(home: Home, session: str) -> str:
+    return home.file(FOLDER, f"{safe_name(session)}.{COUNTER}")
 
 
 def _paths(home: Home, kind: str) -> list[str]:

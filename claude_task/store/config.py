@@ -10,28 +10,41 @@ from claude_task.model.config import Config
 from claude_task.store import files
 from claude_task.store.home import Home
 
+LAST_GOOD = "good-config.json"
+
 
 class _Checked(msgspec.Struct):
     source: str
     config: Config
 
 
-def load_config(home: Home) -> Config:
-    """Validating costs 100 ms in imports, so the result is kept until the file changes."""
+def config_in_force(home: Home) -> tuple[Config, UserError | None]:
+    """With what is wrong in the file, if the last good settings have to stand in for it."""
+    last_good = files.load(home.file(LAST_GOOD), lambda fields: msgspec.convert(fields, _Checked))
+    try:
+        return _checked(home, last_good), None
+    except UserError as error:
+        if last_good is None:
+            raise
+        return last_good.config, error
+
+
+def _checked(home: Home, last_good: _Checked | None) -> Config:
+    """Validating costs 100 ms in imports, so it is done only when the file has changed."""
     try:
         source = (files.read(home.config) or b"").decode("utf-8-sig")
     except UnicodeDecodeError:
         raise UserError("error.not_utf8", path=home.config) from None
     if "\0" in source:  # UTF-16 with no BOM
         raise UserError("error.not_utf8", path=home.config)
-    if not source:
-        return Config()
-    cache = os.path.join(home.cache, "config.json")
-    checked = files.load(cache, lambda fields: msgspec.convert(fields, _Checked))
-    if checked is None or checked.source != source:
+    if last_good and last_good.source == source:
+        return last_good.config
+    config = Config()
+    if source:
         from claude_task.store.config_schema import validate
 
-        checked = _Checked(source, validate(source, home.config))
+        config = validate(source, home.config)
+    if os.path.isdir(home.state):  # a mistake on a new machine creates no folders
         with suppress(OSError):
-            files.save(cache, msgspec.to_builtins(checked))
-    return checked.config
+            files.save(home.file(LAST_GOOD), msgspec.to_builtins(_Checked(source, config)))
+    return config

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from claude_task.errors import UserError
 
-FORMAT = 2  # see migrations.py
+FORMAT = 3  # see migrations.py
 CHECKSUM = b',"crc":'
 TEMPORARY = ".claude-task-tmp"
 ABANDONED_SECONDS = 60

@@ -3,11 +3,12 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import BinaryIO
 
 from claude_task.model.job import Job
-from claude_task.model.limits.readings import Reading, same_window
+from claude_task.model.limits.limit import LONGEST_STREAM_SECONDS
+from claude_task.model.stop import Stop, stop_from
 from claude_task.store import files
 from claude_task.store.home import Home
 from claude_task.store.sessions import safe_name
@@ -16,10 +17,9 @@ FOLDER = "jobs"
 TERMS = "job.json"
 ALIVE = "alive"
 STARTED = "started"
-HOLD = "hold.json"
-HALT = "halt.json"
+STOP = "stop.json"
 MEMBERS = "sessions"
-AGENTS = "agents"
+IN_FLIGHT = "requests"
 
 
 @contextmanager
@@ -36,7 +36,9 @@ def queued(home: Home, job: Job) -> Iterator[None]:
 
 
 def is_alive(home: Home, job_id: str) -> bool:
-    if not os.path.exists(_path(home, job_id, TERMS)):  # until then, its runner may not have the lock
+    if not job_id or not os.path.exists(
+        _path(home, job_id, TERMS)
+    ):  # until then, its runner may not have the lock
         return False
     try:
         with open(_path(home, job_id, ALIVE), "rb") as alive:
@@ -78,17 +80,22 @@ def running_jobs(home: Home) -> list[Job]:
     return [job for job in live_jobs(home) if has_started(home, job.id)]
 
 
-def add_agent(home: Home, job_id: str, agent: str) -> None:
-    files.replace(_path(home, job_id, AGENTS, safe_name(agent)), b"")
+def note_request(home: Home, job_id: str, session: str, agent: str, now: float) -> None:
+    files.save(_path(home, job_id, IN_FLIGHT, safe_name(f"{agent}-{session}")), {"at": now})
 
 
-def remove_agent(home: Home, job_id: str, agent: str) -> None:
-    with suppress(FileNotFoundError):
-        os.remove(_path(home, job_id, AGENTS, safe_name(agent)))
+def note_no_request(home: Home, job_id: str, session: str, agent: str) -> None:
+    files.remove(_path(home, job_id, IN_FLIGHT, safe_name(f"{agent}-{session}")))
 
 
-def count_agents(home: Home, job_id: str) -> int:
-    return len(files.names_in(_path(home, job_id, AGENTS)))
+def count_requests(home: Home, job_id: str, now: float) -> int:
+    """Those that may be in flight. An agent that is killed does not say that it has ended."""
+    count = 0
+    for name in files.names_in(_path(home, job_id, IN_FLIGHT)):
+        if not name.endswith(files.TEMPORARY):
+            at = files.load(_path(home, job_id, IN_FLIGHT, name), lambda fields: float(fields["at"]))
+            count += abs(now - (at or 0)) < LONGEST_STREAM_SECONDS
+    return count
 
 
 def join(home: Home, job_id: str, session: str) -> None:
@@ -101,23 +108,13 @@ def members(home: Home, job_id: str) -> list[str]:
     return files.names_in(_path(home, job_id, MEMBERS))
 
 
-def note_hold(home: Home, job_id: str, reading: Reading) -> None:
-    """For the runner, which alone can tell the user."""
-    held_on = hold_of(home, job_id)
-    if held_on is None or not same_window(held_on.resets_at, reading.resets_at):
-        files.save(_path(home, job_id, HOLD), reading._asdict())
+def save_stop(home: Home, stop: Stop) -> None:
+    """For the runner, which alone can tell the user and end the command."""
+    files.save(_path(home, stop.subject, STOP), {"stop": stop})
 
 
-def hold_of(home: Home, job_id: str) -> Reading | None:
-    return files.load(_path(home, job_id, HOLD), lambda fields: Reading(**fields))
-
-
-def note_halt(home: Home, job_id: str, reading: Reading) -> None:
-    files.save(_path(home, job_id, HALT), reading._asdict())
-
-
-def halt_of(home: Home, job_id: str) -> Reading | None:
-    return files.load(_path(home, job_id, HALT), lambda fields: Reading(**fields))
+def stop_of(home: Home, job_id: str) -> Stop | None:
+    return files.load(_path(home, job_id, STOP), lambda fields: stop_from(fields["stop"]))
 
 
 def was_killed(home: Home, job_id: str) -> bool:

@@ -1,11 +1,9 @@
 """Each session's own files. Only that session writes them, so they need no lock."""
 
-import os
-
 from claude_task.model.limits.limit import limit_named
 from claude_task.model.limits.purse import Stay
 from claude_task.model.limits.readings import Level
-from claude_task.model.session import Snapshot, Watch, Work
+from claude_task.model.session import Plugin, Snapshot, Watch, Work
 from claude_task.store import files
 from claude_task.store.files import Fields
 from claude_task.store.home import Home
@@ -24,7 +22,7 @@ def save_snapshot(home: Home, snapshot: Snapshot) -> None:
 
 
 def load_watch(home: Home, session: str, agent: str = "") -> Watch:
-    return files.load(session_file(home, session, f"watch{agent}"), _watch) or Watch()
+    return files.load(session_file(home, session, f"watch{agent}"), _watch, "watch") or Watch()
 
 
 def save_watch(home: Home, session: str, agent: str, watch: Watch) -> None:
@@ -39,15 +37,30 @@ def ended_at(home: Home, session: str) -> float:
     return files.load(session_file(home, session, "ended"), lambda fields: float(fields["at"])) or 0
 
 
-def claim_waiter(home: Home, session: str, now: float) -> str:
-    """Every stop starts another waiter. The newest one's token tells the others to leave."""
-    token = os.urandom(8).hex()
-    files.save(session_file(home, session, "waiter"), {"at": now, "token": token})
-    return token
+def mark_plugin(home: Home, session: str, plugin: Plugin) -> None:
+    files.save(session_file(home, session, "plugin"), plugin._asdict())
 
 
-def waiter_token(home: Home, session: str) -> str | None:
-    return files.load(session_file(home, session, "waiter"), lambda fields: str(fields["token"]))
+def forget_plugin(home: Home, session: str) -> None:
+    files.remove(session_file(home, session, "plugin"))
+
+
+def load_plugin(home: Home, session: str) -> Plugin | None:
+    return files.load(session_file(home, session, "plugin"), lambda fields: Plugin(**fields))
+
+
+def plugin_heard(home: Home, session: str) -> Plugin | None:
+    """Nothing promises a wait without it. A session that has ended may be resumed with no plugin."""
+    plugin = load_plugin(home, session)
+    if plugin and plugin.at < ended_at(home, session):
+        return None
+    return plugin
+
+
+def is_attended(home: Home, session: str) -> bool:
+    """Its hooks say so in an IDE. Only the plugin does for a session in the background."""
+    plugin = plugin_heard(home, session)
+    return load_watch(home, session).attended or bool(plugin and plugin.is_interactive)
 
 
 def levels_from(fields: Fields) -> dict[str, Level]:
@@ -65,7 +78,6 @@ def _snapshot(fields: Fields) -> Snapshot:
 
 def _watch(fields: Fields) -> Watch:
     fields["work"] = Work(*fields.get("work", ()))
-    fields["halts"] = levels_from(fields.get("halts", {}))
     return Watch(**fields)
 
 

@@ -7,7 +7,8 @@ from claude_task.store import files
 from claude_task.store.home import Home, pin_path
 
 # Raise this whenever `install` would write something new: a hook, a rule, the plugin or the instructions.
-WIRING = 2
+# The plugin's relay.js has the same number.
+WIRING = 3
 
 
 class Stamp(NamedTuple):

@@ -1,10 +1,13 @@
 """The summary's file. It is written under the lock, and read without."""
 
+import os
 import zlib
+from typing import Any
 
 from claude_task.model.limits.pace import Basis
-from claude_task.model.limits.rules import Lift, Rules, Setting
-from claude_task.model.summary import Banner, Hold, Rates, Summary
+from claude_task.model.limits.rules import Rules, Setting
+from claude_task.model.stop import Grant, stop_from
+from claude_task.model.summary import Banner, Rates, Summary
 from claude_task.store import files
 from claude_task.store.files import Fields
 from claude_task.store.home import Home
@@ -18,38 +21,38 @@ def load_summary(home: Home) -> Summary:
 
 
 def save_summary(home: Home, summary: Summary) -> None:
-    banners = {}
-    for session, banner in summary.banners.items():
-        banners[session] = banner._asdict()
-    files.save(home.file(FILE), summary._asdict() | {"banners": banners})
+    files.save(home.file(FILE), summary._asdict())
 
 
 def config_checksum(home: Home) -> int:
     return zlib.crc32(files.read(home.config) or b"")
 
 
-def _rules(settings: Fields, lifts: Fields) -> Rules:
-    rules = Rules({}, {})
-    for name, setting in settings.items():
-        rules.settings[name] = Setting(*setting)
-    for purse, by_limit in lifts.items():
-        rules.lifts[purse] = {name: Lift(*lift) for name, lift in by_limit.items()}
-    return rules
+def bell_path(home: Home) -> str:
+    """The plugin can watch this file with no process, and asks again when it changes."""
+    return home.file("bell")
+
+
+def ring_bell(home: Home) -> None:
+    files.replace(bell_path(home), os.urandom(8).hex().encode())
+
+
+def _banner(values: list[Any]) -> Banner:
+    banner = Banner(*values)
+    return banner._replace(readings=levels_from(banner.readings))
 
 
 def _summary(fields: Fields) -> Summary:
-    banners = {}
-    for session, banner in fields.pop("banners").items():
-        banner["readings"] = levels_from(banner["readings"])
-        banners[session] = Banner(**banner)
-    accounts = {}
-    for account_id, rates in fields.pop("accounts").items():
-        accounts[account_id] = Rates(*rates)
-    bases = {}
-    for account_id, basis in fields.pop("bases", {}).items():
-        bases[account_id] = Basis(*basis)
-    holds = {}
-    for workflow, hold in fields.pop("holds", {}).items():
-        holds[workflow] = Hold(*hold)
-    rules = _rules(*fields.pop("rules", Rules()))
-    return Summary(**fields, rules=rules, accounts=accounts, bases=bases, banners=banners, holds=holds)
+    stored = Summary(**fields)
+    settings, grants = fields["rules"]
+    rules = Rules(
+        {name: Setting(*setting) for name, setting in settings.items()}, [Grant(*g) for g in grants]
+    )
+    return stored._replace(
+        rules=rules,
+        accounts={purse: Rates(*rates) for purse, rates in fields["accounts"].items()},
+        bases={purse: Basis(*basis) for purse, basis in fields["bases"].items()},
+        banners={session: _banner(banner) for session, banner in fields["banners"].items()},
+        parked={session: list(map(_banner, banners)) for session, banners in fields["parked"].items()},
+        stops=list(map(stop_from, fields["stops"])),
+    )

@@ -6,7 +6,7 @@ from claude_task.store import files
 from claude_task.store.home import Home
 from claude_task.store.sessions import session_file
 
-Kind = Literal["verdict", "denial", "wake-up"]
+Kind = Literal["verdict", "denial"]
 
 
 def leave_line(home: Home, session: str, kind: Kind, line: str, now: float) -> None:

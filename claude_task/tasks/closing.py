@@ -1,4 +1,4 @@
-"""`--done` and `--cancel`."""
+"""`--done`, and dropping a task."""
 
 import time
 from typing import NamedTuple
@@ -11,7 +11,6 @@ from claude_task.errors import UserError
 from claude_task.model.limits.limit import DAY, LONGEST_STREAM_SECONDS
 from claude_task.model.task.outcome import Outcome
 from claude_task.model.task.task import Task
-from claude_task.stops.workflows import stop_held_workflows
 from claude_task.store import records
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_watch
@@ -24,12 +23,6 @@ CALLING_ROW_WAIT_SECONDS = 1  # it usually reaches the disk 0.1 s after the comm
 class Closed(NamedTuple):
     outcome: Outcome
     already_settled: bool
-
-
-class Cancelled(NamedTuple):
-    description: str  # empty if there was only a workflow
-    was_parked: bool
-    stopped_workflow: bool
 
 
 def finish(home: Home, caller: Caller, now: float) -> Closed:
@@ -48,23 +41,9 @@ def finish(home: Home, caller: Caller, now: float) -> Closed:
         raise UserError("error.no_task")
 
 
-def cancel(home: Home, caller: Caller, now: float) -> Cancelled:
-    require_tasks(home)
-    books = read_books(home, caller.session, now)
-    with opened(books):
-        session = find_session(books, caller)
-        stopped_workflow = stop_held_workflows(books, session)
-        task = books.board.tasks.get(session)
-        if task:
-            drop(books, task)
-            return Cancelled(task.request.description, task.parked is not None, stopped_workflow)
-        if stopped_workflow:
-            return Cancelled("", was_parked=False, stopped_workflow=True)
-        raise UserError("error.no_task")
-
-
 def drop(books: Books, task: Task) -> None:
-    books.board.take_off(task)
+    if task.phase != "parked":
+        books.board.take_off(task)
     books.workspace.withdraw(task)
 
 

@@ -1,36 +1,28 @@
-"""The estimate: prices a request, judges it, and opens the session's task."""
+"""The estimate: prices a request, judges it, and makes a task of it."""
 
 import os
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from claude_task.books.books import Books
 from claude_task.books.conversations import find_conversation
-from claude_task.books.ledger import Ledger
 from claude_task.books.pace import pace_of
-from claude_task.books.sessions import find_session
-from claude_task.books.subagents import read_agents
 from claude_task.client.environment import Caller
 from claude_task.client.settings.agents import Agents
-from claude_task.client.wiring.entries import has_waiter
 from claude_task.errors import UserError
 from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import added
 from claude_task.model.cost.prices import family_of
 from claude_task.model.decision.alternatives import Alternative, ModelChoices, alternatives
-from claude_task.model.decision.consent import as_shown
 from claude_task.model.decision.judgement import Judgement, Relief, find_relief, judge
 from claude_task.model.forecast.workload import Agent, Workload
 from claude_task.model.limits.pace import Pace
 from claude_task.model.limits.purse import BILLED, is_plan
+from claude_task.model.stop import Stop
+from claude_task.model.task.phase import Transition
 from claude_task.model.task.task import CostCounter, Request, Task
-from claude_task.store.home import Home
-from claude_task.store.sessions import load_snapshot, load_watch
-from claude_task.tasks.opening import opened
-from claude_task.tasks.settlement import make_way
-from claude_task.tasks.waits import obstacle_to_waiting, park
+from claude_task.store.sessions import load_snapshot, load_watch, plugin_heard
 
 NoReading = Literal["no_plan_limits", "no_status_line"]
 
@@ -53,60 +45,30 @@ class Estimate(Struct, frozen=True):
     can_park: bool = False
     shows_dialogs: bool = True
     parked_until: float | None = None
-    unparked: str = ""  # the description of a parked task that this one has replaced
     is_extra_usage: bool = False  # and judged by the budgets alone
     budget_goes_in: str = ""  # the path of config.toml, the one time that a budget is suggested
     unsaved_in: str = ""  # the folder that could not be written
 
     @property
+    def transition(self) -> Transition:
+        """That its verdict makes a task take."""
+        if self.judged.decision.proceed:
+            return "fit"
+        if self.judged.decision.verdict == "refuse":
+            return "refuse"
+        return "ask"
+
+    def as_stop(self, task: Task) -> Stop:
+        """As it is shown. No question is due about it."""
+        stop = self.judged.decision.as_stop("task", task.id, task.session, self.now)._replace(answer="later")
+        if self.relief:
+            return stop._replace(relief_at=self.relief.at)
+        return stop
+
+    @property
     def uses_fable(self) -> bool:
         """Fable has a weekly cap of its own, which Claude Code does not report."""
         return any(family_of(model) == "fable" for model in self.judged.workload.models)
-
-
-def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: bool = False) -> Estimate:
-    books = Books(home, Ledger(home, now), now)
-    known_agents = read_agents(books, caller, request.agent_specs)  # refuses bad input before we save
-    books.read_ahead(caller.session)
-    with opened(books, must_save=False):
-        is_from_terminal = not caller.session
-        caller = caller._replace(session=find_session(books, caller))
-        running = books.board.tasks.get(caller.session)
-        if is_from_terminal and running and running.by_claude:
-            return make_estimate(books, caller, request, known_agents, beside_open_task=True)
-        if dry_run or not caller.session:
-            return make_estimate(books, caller, request, known_agents)
-        if caller.job:
-            return _within_a_job(make_estimate(books, caller, request, known_agents))
-        make_way(books, caller.session)
-        result = make_estimate(books, caller, request, known_agents)
-        result = _carried_out(books, caller, open_task(books, caller, result), result)
-        if running and running.parked:
-            result = replace(result, unparked=running.request.description)
-
-    if books.workspace.save_error:
-        return replace(result, unsaved_in=home.state, parked_until=None)
-    return result
-
-
-def _within_a_job(result: Estimate) -> Estimate:
-    """The job is the task. It has its reservation, and is held at the limit, so nothing here need stop."""
-    if result.judged.decision.proceed:
-        return result
-    return replace(result, judged=result.judged.let_through("job"), alternatives=[])
-
-
-def _carried_out(books: Books, caller: Caller, task: Task, result: Estimate) -> Estimate:
-    """Park the task if a reset is near, or else leave a `confirm` for the plugin to ask about."""
-    decision = result.judged.decision
-    if decision.proceed or not caller.is_claude:
-        return result
-    if decision.retry_at and not obstacle_to_waiting(books, caller, decision.retry_at):
-        park(books, task, decision.retry_at)
-        return replace(result, parked_until=decision.retry_at)
-    if decision.verdict == "confirm" and not decision.retry_at:
-        books.board.put(replace(task, to_ask=True))
-    return result
 
 
 def workload_for(books: Books, caller: Caller, request: Request, known_agents: Agents) -> Workload:
@@ -138,7 +100,9 @@ def make_estimate(
         unread_definitions=_unread_definitions(workload.agents, known_agents),
         pace=pace_of(books, caller.session),
         relief=find_relief(forecaster, situation, judged),
-        can_park=caller.is_claude and caller.attended and has_waiter(books.home.claude),
+        can_park=caller.is_claude
+        and caller.attended
+        and plugin_heard(books.home, caller.session) is not None,
         shows_dialogs=load_watch(books.home, caller.session).shows_dialogs,
         beside_open_task=beside_open_task,
         is_extra_usage=not books.metering(caller.session).readings.keys() <= situation.standings.keys(),
@@ -153,8 +117,7 @@ def _suggest_a_budget(books: Books, session: str) -> str:
     return books.home.config
 
 
-def open_task(books: Books, caller: Caller, result: Estimate) -> Task:
-    books.reservations.take_denials(caller.session)  # they were part of the task before
+def open_task(books: Books, caller: Caller, result: Estimate, task_id: str = "") -> Task:
     folder = caller.folder
     counter = None
     snapshot = load_snapshot(books.home, caller.session)
@@ -162,7 +125,7 @@ def open_task(books: Books, caller: Caller, result: Estimate) -> Task:
         folder = snapshot.folder or folder
         counter = CostCounter(snapshot.usd, snapshot.at)
     task = Task(
-        id=os.urandom(8).hex(),
+        id=task_id or os.urandom(8).hex(),
         session=caller.session,
         folder=folder,
         started_at=books.now,
@@ -171,8 +134,9 @@ def open_task(books: Books, caller: Caller, result: Estimate) -> Task:
         readings=books.metering(caller.session).readings,
         counter=counter,
         by_claude=caller.is_claude,
-        shown=as_shown(result.judged.decision),
-    )
+        phase="asking",
+        phase_at=books.now,
+    ).after(result.transition, books.now)
     books.board.put(task)
     return task
 

@@ -31,6 +31,7 @@ def opened(books: Books, must_save: bool = True) -> Iterator[None]:
         is_time_to_tidy = abs(books.now - books.board.tidied_at) > DAY
         if is_time_to_tidy:
             books.board.tidied_at = books.now
+        workspace.summary = summarise(books)
         if not workspace.save_error:
             _save(books)
     if workspace.save_error and must_save:
@@ -56,7 +57,6 @@ def _catch_up(books: Books) -> None:
 
 
 def _save(books: Books) -> None:
-    books.workspace.summary = summarise(books)
     try:
         housekeeping.sweep(books.home, books.now)
         books.workspace.save()

@@ -36,7 +36,7 @@ def measure(books: Books, task: Task, ending: Ending, ended_at: float) -> Outcom
 
 
 def _lesson(books: Books, task: Task, work: list[Response], ending: Ending, ended_at: float) -> Lesson:
-    if not work or not lifecycle.is_under_way(task, work):
+    if not work or not (task.may_start or lifecycle.has_begun(task, work)):
         return Lesson()
     complete = lifecycle.is_complete(task, work, ending, ended_at)
     lesson = lesson_from(work, books.prices, complete, books.prices[task.quote.model].model)

@@ -3,27 +3,27 @@
 from msgspec.structs import replace
 
 from claude_task.books.books import Books
-from claude_task.client.protocol.events import Interrupt, LimitHit, Stop
-from claude_task.model.task.lifecycle import is_under_way, last_activity, was_left
-from claude_task.model.task.task import Pause, PauseReason, Task
+from claude_task.client.protocol.events import Interrupt, LimitHit, TurnEnd
+from claude_task.model.task.lifecycle import last_activity, was_left
+from claude_task.model.task.task import PauseReason, Task
 from claude_task.store.sessions import ended_at
 from claude_task.tasks.outcome import measure
 
 
-def pause(books: Books, event: Stop | Interrupt | LimitHit) -> None:
+def pause(books: Books, event: TurnEnd | Interrupt | LimitHit) -> None:
     task = books.board.tasks.get(event.session)
     if task is None:
         return
-    if isinstance(event, Interrupt):  # no stop follows, so no waiter would start
-        task = replace(task, parked=None)
-    pauses = list(task.pauses)
-    if task.pause:
-        pauses.pop()
-    pauses.append(Pause(books.now, _reason(books, task, event)))
-    task = replace(task, pauses=pauses)
+    task = task.paused(books.now, _reason(task, event))
     books.board.put(task)
     if isinstance(event, LimitHit):
         _record_if_a_miss(books, task)
+
+
+def note_rejection(books: Books, session: str) -> None:
+    """The request will be sent again, so the task goes on."""
+    if session in books.board.tasks:
+        books.board.put(replace(books.board.tasks[session], was_rejected=True))
 
 
 def take_in_prompts(books: Books) -> None:
@@ -40,22 +40,20 @@ def resume(books: Books, task: Task, by_human: bool, at: float) -> Task:
     closed_at = ended_at(books.home, task.session)
     if not task.pause and last_activity(task, books.ledger.task(task, at)) < closed_at <= at:
         # The client was closed in the middle of a turn.
-        task = replace(task, pauses=[*task.pauses, Pause(closed_at, "interrupt")])
+        task = task.paused(closed_at, "interrupt")
     task = task.resumed(at, by_human)
     books.board.put(task)
     return task
 
 
-def _reason(books: Books, task: Task, event: Stop | Interrupt | LimitHit) -> PauseReason:
+def _reason(task: Task, event: TurnEnd | Interrupt | LimitHit) -> PauseReason:
     if isinstance(event, LimitHit):
         return "limit"
     if isinstance(event, Interrupt):
         return "interrupt"
-    if task.parked:
-        return "parked"
     if event.running:
         return "agents"
-    if not is_under_way(task, books.ledger.task(task)):
+    if not task.is_under_way:
         return "question"
     return "stop"
 

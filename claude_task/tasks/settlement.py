@@ -7,6 +7,7 @@ open again, and `--done` then rewrites its one line.
 from msgspec.structs import replace
 
 from claude_task.books.books import Books
+from claude_task.model.cost.responses import between
 from claude_task.model.job import job_behind
 from claude_task.model.limits.limit import WRONG_CLOCK_SECONDS
 from claude_task.model.task import lifecycle
@@ -27,7 +28,7 @@ def catch_up(books: Books) -> None:
         if task.started_at > books.now + WRONG_CLOCK_SECONDS:
             books.board.put(replace(task, started_at=books.now, pauses=[], counter=None))
         elif not job_behind(task.session):
-            _settle_if_over(books, task)
+            _settle_if_over(books, _as_it_has_gone(books, task))
         elif not jobs.is_alive(books.home, job_behind(task.session)):
             settle(books, task, "failed", books.now)
 
@@ -36,7 +37,6 @@ def settle(books: Books, task: Task, ending: Ending, ended_at: float) -> None:
     """A task that never began leaves no line, unless someone asked for its result."""
     books.board.take_off(task)
     books.reservations.expect_no_more(task.session)
-    task = replace(task, parked=None, to_ask=False)  # should it open again, no waiter would be left
     outcome = measure(books, task, ending, ended_at)
     if ending == "done" or lifecycle.has_begun(task, books.ledger.task(task, ended_at)):
         books.workspace.record(outcome)
@@ -64,6 +64,14 @@ def reopen(books: Books, session: str) -> None:
         if not lifecycle.was_left(task, books.ledger.task(task), books.now):
             books.board.settled.remove(settled)
             books.board.put(task)
+
+
+def _as_it_has_gone(books: Books, task: Task) -> Task:
+    work_since = between(books.ledger.task(task), task.phase_at, books.now)
+    if not task.is_under_way and lifecycle.has_begun(task, work_since):
+        task = task.after("press_on", books.now)
+        books.board.put(task)
+    return task
 
 
 def _settle_if_over(books: Books, task: Task) -> None:

@@ -2,10 +2,9 @@
 
 from claude_task.books.books import Books
 from claude_task.model.forecast.calibration import Occasion
-from claude_task.model.summary import Banner, Hold, Rates, Summary
-from claude_task.model.task.lifecycle import task_state
-from claude_task.model.task.task import State, Task
-from claude_task.store.sessions import ended_at
+from claude_task.model.summary import Banner, Rates, Summary
+from claude_task.model.task.phase import state_of
+from claude_task.model.task.task import Task
 
 
 def summarise(books: Books) -> Summary:
@@ -15,7 +14,7 @@ def summarise(books: Books) -> Summary:
         summary = summary._replace(turn_new=habits.new_tokens, turn_output=habits.output_tokens)
     banners = {}
     for session, task in books.board.tasks.items():
-        banners[session] = _banner(task, task_state(task, books.ledger.task(task)))
+        banners[session] = _banner(task)
     accounts = dict(summary.accounts)
     bases = dict(summary.bases)
     for purse, metering in books.meterings.items():
@@ -26,14 +25,16 @@ def summarise(books: Books) -> Summary:
     for settled in books.board.settled:
         if settled.is_provisional:
             on_a_break.append(settled.task.session)
-    holds = {}
-    for workflow, run in books.board.workflows.items():
-        if run.held_until and ended_at(books.home, run.session) < run.judged_at:
-            holds[workflow] = Hold(
-                run.session, run.judged_at, run.held_until, is_asking=run.asked is not None
-            )
+    parked: dict[str, list[Banner]] = {}
+    for record in books.board.parked:  # one that was just woken is here too, for the plugin to come back to
+        banner = _banner(record.task)._replace(started_at=record.task.phase_at, idle_since=None)
+        if not record.woken_at:
+            banner = banner._replace(parked_until=record.until)
+        parked.setdefault(record.task.session, []).append(banner)
     return summary._replace(
-        holds=holds,
+        parked=parked,
+        stops=[stop for stop in books.board.stops if stop.kind != "launch"],
+        has_typo=books.config_problem is not None,
         rules=books.rules,
         config_checksum=books.config_checksum,
         accounts=accounts,
@@ -45,7 +46,7 @@ def summarise(books: Books) -> Summary:
     )
 
 
-def _banner(task: Task, state: State) -> Banner:
+def _banner(task: Task) -> Banner:
     levels = {}
     for window, reading in task.readings.items():
         levels[window] = reading.level
@@ -59,14 +60,11 @@ def _banner(task: Task, state: State) -> Banner:
         readings=levels,
         idle_since=idle_since,
         id=task.id,
-        state=state,
-        to_ask=task.to_ask,
+        state=state_of(task.phase),
         started_at=task.started_at,
         usd=task.quote.usd,
         usd_high=task.quote.usd_high,
     )
     if task.counter:
         banner = banner._replace(usd_at_start=task.counter.usd)
-    if task.parked:
-        banner = banner._replace(parked_until=task.parked.until)
     return banner

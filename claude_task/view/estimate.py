@@ -7,7 +7,7 @@ import click
 from claude_task.model.decision.alternatives import Alternative
 from claude_task.model.decision.projection import Projection
 from claude_task.model.decision.verdict import MOST_AGENTS
-from claude_task.model.limits.limit import LONGEST_WAIT
+from claude_task.model.stop import LONGEST_WAIT
 from claude_task.tasks.estimate import Estimate
 from claude_task.tasks.overrun import Overrun
 from claude_task.view.figures import SMALLEST_SHOWN, rises, size, use_now, with_remarks
@@ -211,8 +211,6 @@ def _notes(estimate: Estimate) -> list[str]:
     notes = []
     if estimate.unsaved_in:
         notes.append(say("note.unsaved", path=estimate.unsaved_in))
-    if estimate.unparked:
-        notes.append(say("note.unparked", description=shorten(estimate.unparked, LONGEST_TITLE)))
     if estimate.beside_open_task:
         notes.append(say("note.beside"))
     if not estimate.session:

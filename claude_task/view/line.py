@@ -75,10 +75,10 @@ def _join(*parts: str) -> str:
 def _wait(line: Line) -> str:
     """A wait is in every form of the line, so that none goes unseen."""
     now = line.snapshot.at
-    if line.banner and line.banner.parked_until:
-        return say("line.parked", time=clock(line.banner.parked_until, now))
-    if line.hold:
-        return say("line.held", time=clock(line.hold.until, now))
+    if line.parked_until:
+        return say("line.parked", time=clock(line.parked_until, now))
+    if line.held_until:
+        return say("line.held", time=clock(line.held_until, now))
     return ""
 
 

@@ -45,14 +45,6 @@ def extra_usage_notice(limits: dict[str, Limit], readings: Readings) -> str:
     return say("notice.extra_usage", levels=say("comma").join(levels))
 
 
-def held_job_notice(reading: Reading, now: float) -> str:
-    return _about_reading("job.held", reading, now)
-
-
-def halted_job_notice(reading: Reading, now: float) -> str:
-    return _about_reading("job.halted", reading, now)
-
-
 def _about_reading(key: str, reading: Reading, now: float, **details: str) -> str:
     percent = exact(reading.limit, reading.used)
     return say(

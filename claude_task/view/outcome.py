@@ -1,7 +1,8 @@
 """A settled task, as `--done` shows it."""
 
 from claude_task.model.task.outcome import Actual, Outcome
-from claude_task.tasks.closing import Cancelled, Closed
+from claude_task.stops.cancellation import Cancelled
+from claude_task.tasks.closing import Closed
 from claude_task.view.figures import rises, size
 from claude_task.view.layout import labelled
 from claude_task.view.numbers import clock, dollars

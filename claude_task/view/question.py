@@ -1,14 +1,15 @@
 """The questions that the user is asked, and what Claude is told of the answers."""
 
-from claude_task.model.cost.load import added
+from claude_task.model.cost.load import Cost, added
 from claude_task.model.decision.verdict import MOST_AGENTS, Decision
-from claude_task.stops.approval import DeniedLaunches, Halted
+from claude_task.model.stop import Stop, ends_at
+from claude_task.stops.approval import Pending
 from claude_task.stops.questions import Question, Resolution
-from claude_task.stops.workflows import WorkflowQuestion
+from claude_task.stops.workflows import Held
 from claude_task.tasks.estimate import Estimate
 from claude_task.view.estimate import LONGEST_TITLE, change_in
-from claude_task.view.halt import halt_dialog
 from claude_task.view.numbers import amount, clock, count, dollars, figure, label_of
+from claude_task.view.stops import halt_dialog
 from claude_task.view.text import joined, plain, say, shorten
 from claude_task.view.verdict_line import level_after
 
@@ -42,34 +43,35 @@ def resolution(resolved: Resolution) -> str:
     return say(f"answer.{resolved.how}", time=clock(resolved.until, resolved.now))
 
 
-def approval_dialog(subject: Estimate | DeniedLaunches | Halted) -> str:
-    if isinstance(subject, Halted):
-        return halt_dialog(subject.halts, subject.now)
+def approval_dialog(subject: Estimate | Pending) -> str:
     if isinstance(subject, Estimate):
         return "\n".join(_figures(subject))
-    costs = []
-    for launch in subject.launches:
-        costs += launch.costs
+    if subject.stops[0].kind == "request":
+        return halt_dialog(subject.stops[0], subject.now)
+    cost = added(Cost(stop.usd, stop.load) for stop in subject.stops)
     levels = []
     for standing in subject.standings.values():
-        after = amount(standing.limit, standing.used + standing.amount(added(costs)))
-        levels.append(f"{label_of(standing.limit)} {amount(standing.limit, standing.used)} → {after}")
-    heading = say("ask.launches", amount=count("agents", len(costs)), usd=dollars(added(costs).usd))
+        level = f"{label_of(standing.limit)} {amount(standing.limit, standing.used)}"
+        if cost.load or cost.usd:
+            level += f" → {amount(standing.limit, standing.used + standing.amount(cost))}"
+        levels.append(level)
+    agents = count("agents", sum(stop.agents for stop in subject.stops))
+    heading = say(f"ask.{subject.stops[0].kind}", amount=agents, usd=dollars(cost.usd))
     return f"{heading}\n{' · '.join(levels)}"
 
 
-def workflow_question(question: WorkflowQuestion) -> str:
-    heading = say("workflow.heading", finished=question.finished, running=question.running)
-    last = say("workflow.ask", time=clock(question.until, question.now))
-    return "\n".join([heading, _levels(question.decision, question.now), *_warnings(question.decision), last])
+def workflow_question(held: Held, now: float) -> str:
+    heading = say("workflow.heading", finished=held.finished, running=held.running)
+    waits = ""
+    if held.step.until:
+        waits = say("halt.goes_on_at", time=clock(ends_at(held.step.stop), now))
+    last = joined(" ", waits, say("halt.ask"))
+    return "\n".join([heading, _levels(held.decision, now), *_warnings(held.decision), last])
 
 
-def workflow_choices(question: WorkflowQuestion) -> dict[str, str]:
-    return {
-        "go_on": say("choice.go_on"),
-        "wait": say("choice.wait", time=clock(question.until, question.now)),
-        "stop": say("choice.stop"),
-    }
+def workflow_choices(stop: Stop, now: float) -> dict[str, str]:
+    wait = say("choice.wait", time=clock(ends_at(stop), now))
+    return {"go_on": say("choice.go_on"), "wait": wait, "stop": say("choice.stop")}
 
 
 def _figures(estimate: Estimate) -> list[str]:

@@ -38,8 +38,8 @@ def _task_row(progress: Progress, now: float) -> list[str]:
 
 def _state(progress: Progress, now: float) -> str:
     task = progress.task
-    if task.parked:
-        return say("open.parked", time=clock(task.parked.until, now))
+    if progress.parked_until:
+        return say("open.parked", time=clock(progress.parked_until, now))
     if progress.state == "running" and task.is_paused:
         return say("open.paused")
     return say(f"open.{progress.state}")

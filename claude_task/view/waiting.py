@@ -1,34 +1,50 @@
-"""The lines that begin and end a wait. Each says until when, and how to end it."""
+"""The lines about a parked task. Each says until when, and how to call it off."""
 
-from claude_task.model.task.task import Request, Task
-from claude_task.tasks.estimate import Estimate
-from claude_task.view.estimate import LONGEST_TITLE, verdict_and_reason
+from typing import TYPE_CHECKING
+
 from claude_task.view.numbers import clock
 from claude_task.view.text import say, shorten
 
+if TYPE_CHECKING:  # these import the libraries, which the per-turn hook must not
+    from claude_task.model.task.board import Parked
+    from claude_task.tasks.estimate import Estimate
 
-def parked_line(task: Task, now: float) -> str:
-    assert task.parked
-    return say("wait.parked", description=_title(task.request), time=clock(task.parked.until, now))
-
-
-def unparked_line(task: Task) -> str:
-    return say("wait.unparked", description=_title(task.request))
+LONGEST_TITLE = 60
 
 
-def woken_line(estimate: Estimate) -> str:
-    decision = estimate.judged.decision
-    details = {"description": _title(estimate.request), "verdict": verdict_and_reason(estimate)}
-    if decision.proceed:
-        return say("wait.woken", **details)
-    if decision.verdict == "confirm":
-        return say("wait.woken_to_ask", **details)
-    return say("wait.woken_refused", **details)
+def parked_line(description: str, until: float, now: float, more: int = 0) -> str:
+    return say("wait.parked", what=_titles(description, more), time=clock(until, now))
 
 
-def held_workflow_line(until: float, now: float) -> str:
-    return say("wait.workflow", time=clock(until, now))
+def what_waits(waiting: list["Parked"], session: str, now: float) -> str:
+    """The session's own tasks, or else those of other sessions in its folder."""
+    own = [parked for parked in waiting if parked.task.session == session]
+    first, *others = own or waiting
+    what = _titles(first.task.request.description, len(others))
+    if not own:
+        return say("wait.elsewhere", what=what, session=first.task.session)
+    if first.put_off_at:
+        return say("wait.put_off", what=what)
+    return parked_line(first.task.request.description, first.until, now, len(others))
 
 
-def _title(request: Request) -> str:
-    return shorten(request.description, LONGEST_TITLE)
+def overdue_question(parked: "Parked", now: float) -> str:
+    what = _titles(parked.task.request.description, 0)
+    return say("wait.overdue", what=what, time=clock(parked.task.phase_at, now))
+
+
+def overdue_choices() -> dict[str, str]:
+    return {"start": say("choice.start"), "decline": say("choice.decline")}
+
+
+def woken_line(estimate: "Estimate") -> str:
+    """With the whole description, since the conversation may have been compacted meanwhile."""
+    from claude_task.view.estimate import verdict_and_reason
+
+    details = {"description": estimate.request.description, "verdict": verdict_and_reason(estimate)}
+    return say(f"wait.woken_{estimate.transition}", **details)
+
+
+def _titles(description: str, more: int) -> str:
+    key = "wait.titles" if more else "wait.title"
+    return say(key, description=shorten(description, LONGEST_TITLE), more=more)

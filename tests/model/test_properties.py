@@ -8,7 +8,8 @@ from claude_task.model.cost.responses import Response
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.decision.alternatives import alternatives
 from claude_task.model.decision.judgement import judge
-from claude_task.model.decision.verdict import MILDEST_FIRST, Situation
+from claude_task.model.decision.verdict import Situation
+from claude_task.model.stop import severity
 from claude_task.model.forecast.forecaster import Forecaster
 from claude_task.model.forecast.habits import Habits
 from claude_task.model.forecast.workload import Agent, Workload
@@ -55,7 +56,7 @@ def situations(draw):
 
 
 def severity(forecaster, situation, plan):
-    return MILDEST_FIRST.index(judge(forecaster, situation, plan).decision.verdict)
+    return severity(judge(forecaster, situation, plan).decision.verdict)
 
 
 @given(forecasters, situations(), plans, st.integers(1, 200))
@@ -87,7 +88,7 @@ def test_every_alternative_is_milder_than_what_was_asked(forecaster, situation, 
     found = alternatives(forecaster, situation, judge(forecaster, situation, plan))
     assert len(found) <= 3
     for alternative in found:
-        assert MILDEST_FIRST.index(alternative.judged.decision.verdict) < severity(
+        assert severity(alternative.judged.decision.verdict) < severity(
             forecaster, situation, plan
         )
 

@@ -5,8 +5,6 @@ from typing import Any
 
 from claude_task.client.protocol.events import Event, ShellCall
 
-WAKE = 2  # the exit code by which a waiter wakes its session
-
 
 class Answer:
     def __init__(self) -> None:

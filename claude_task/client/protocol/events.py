@@ -7,7 +7,7 @@ from claude_task.client.payload import Payload
 LAUNCH_TOOLS = ("Agent", "Task", "Workflow")
 WORKFLOW = "workflow"
 DEFAULT_AGENT = "general-purpose"
-MACHINE_PROMPTS = ("<task-notification>", "Your claude.ai usage limit has reset")
+MACHINE_PROMPTS = ("<task-notification>", "Your claude.ai usage limit has reset", "claude-task: ")
 
 
 class Event:
@@ -93,12 +93,13 @@ class AgentEnd(Event):
             self.agent = payload["tool_input"]["task_id"].text()
 
 
-class Stop(Event):
+class TurnEnd(Event):
     """Claude has ended its turn."""
 
     def __init__(self, payload: Payload) -> None:
         super().__init__(payload)
         self.scheduled = [_fingerprint(cron["prompt"]) for cron in payload["session_crons"].each()]
+        self.was_sent_back = payload["stop_hook_active"].value is True  # by a Stop hook, to work on
         self.running = []  # the ids of background agents and workflows
         self.has_workflow = False
         for task in payload["background_tasks"].each():
@@ -132,7 +133,7 @@ BY_NAME: dict[str, type[Event]] = {
     "PostToolBatch": Turn,
     "SubagentStart": AgentStart,
     "SubagentStop": AgentEnd,
-    "Stop": Stop,
+    "Stop": TurnEnd,
     "Interrupt": Interrupt,
     "SessionEnd": SessionEnd,
 }
@@ -181,11 +182,9 @@ def _after_tool(payload: Payload) -> type[Event] | None:
         if payload["tool_response"]["status"].text() == "async_launched":
             return Launched
         return LaunchOver
-    if payload["hook_event_name"].text() == "PostToolUseFailure":
-        return None
-    if tool == "TaskStop":
+    if tool == "TaskStop" and payload["hook_event_name"].text() == "PostToolUse":
         return AgentEnd
-    return Turn  # stands in for PostToolBatch on clients that lack it
+    return None
 
 
 def _failure(payload: Payload) -> type[Event]:

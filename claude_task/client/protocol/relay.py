@@ -1,7 +1,7 @@
-"""What hooks/plugin/hooks/register.js sends us, and what it does with our reply.
+"""What the plugin in hooks/plugin sends us, and what it does with our reply.
 
-The plugin decides nothing. While a reply has a question or a hold, it comes back with the same event, the
-reply's ticket and the user's answer.
+The plugin decides nothing. While a reply has a question or a pause, it comes back with the same event, the
+reply's ticket and the user's answer. Events that wait for the same kind of stop take turns.
 """
 
 import json
@@ -9,28 +9,36 @@ from typing import Any, Literal, NamedTuple
 
 from claude_task.client.payload import Payload
 from claude_task.client.protocol.events import Event
+from claude_task.model.stop import Stop, stop_from
 
 TYPED_ORIGINS = ("composer", "bridge")  # at the terminal, or through Remote Control
 QUICKEST_DISMISSAL_MS = 300  # a dialog that fails sooner than this was never seen
+RECHECK_SECONDS = 60  # during a pause
 
-HowAnswered = Literal["chosen", "typed", "dismissed", "withdrawn", "unasked"]
-
-
-class UsersAnswer(NamedTuple):
-    outcome: HowAnswered
-    text: str = ""  # the choice's name, or the user's own words
+HowAnswered = Literal["", "chosen", "typed", "dismissed", "withdrawn", "unasked"]
 
 
 class Relayed(Event):
     def __init__(self, payload: Payload) -> None:
         super().__init__(payload)
-        self.subject = payload["ticket"]["subject"].text()  # what the last reply was about
-        self.is_held = payload["ticket"]["hold"].value is True
-        self.answer = _users_answer(payload)
+        self.wiring = payload["wiring"].amount()
+        self.is_interactive = payload["is_interactive"].value is True
+        ticket = payload["ticket"]
+        self.stop = _stop_in(ticket["stop"])  # that the last reply was about, as it was shown
+        self.is_paused = ticket["is_paused"].value is True
+        self.answer, text = _users_answer(payload)
+        self.choice = text if self.answer == "chosen" else ""
+        self.words = text if self.answer == "typed" else ""  # the user's own, in place of a choice
+        self.was_answered = self.answer in ("chosen", "typed", "dismissed")
+        self.was_unasked = self.answer == "unasked"
 
 
-class AfterCall(Relayed):
-    """A shell command that names claude-task has run, and Claude has yet to read its output."""
+class Starting(Relayed):
+    """The plugin is about to register `/limits`, and needs its description."""
+
+
+class LimitsCommand(Relayed):
+    """The user has typed `/limits`."""
 
 
 class Submitting(Relayed):
@@ -38,6 +46,35 @@ class Submitting(Relayed):
         super().__init__(payload)
         prompt = payload["event"]
         self.is_typed = prompt["origin"]["kind"].text() in TYPED_ORIGINS and prompt["command"].value is None
+
+
+class AfterCall(Relayed):
+    """A shell command that names claude-task has run, and Claude has yet to read its output."""
+
+
+class Idle(Relayed):
+    """No turn is running."""
+
+    def __init__(self, payload: Payload) -> None:
+        super().__init__(payload)
+        self.is_new = payload["is_new"].value is True  # the first call under this session's id
+
+
+class Request(Relayed):
+    """An agent is about to send a request."""
+
+    def __init__(self, payload: Payload) -> None:
+        super().__init__(payload)
+        self.usage = payload["usage"]  # the session's limits and cost
+
+
+class Rejected(Request):
+    """It has sent one, and no response began."""
+
+    def __init__(self, payload: Payload) -> None:
+        super().__init__(payload)
+        self.earlier = _stop_in(payload["resent"])  # if it had been sent again
+        self.another_was_served = payload["another_was_served"].value is True  # since then
 
 
 class Spawning(Relayed):
@@ -51,6 +88,7 @@ class Spawning(Relayed):
         self.agent_type = spawn["subagentType"].text()
         self.parent_call = spawn["tool_use_id"].text()
         self.workflow = spawn["workflow"]["runId"].text()
+        self.run = f"{self.workflow}/{self.parent_call}"  # a run that is resumed keeps its id
         self.call = f"resume/{spawn['resume']['agentId'].text()}"
         if self.workflow:
             self.call = f"{self.workflow}/{spawn['workflow']['agentIndex'].amount():.0f}"
@@ -67,19 +105,14 @@ class Abandoned(Spawning):
     """The user stopped the agent, or its workflow, while it was at the gate."""
 
 
-class Starting(Relayed):
-    """The plugin is about to register `/limits`, and needs its description."""
-
-
-class LimitsCommand(Relayed):
-    """The user has typed `/limits`."""
-
-
 STEPS: dict[str, type[Relayed]] = {
     "start": Starting,
     "limits": LimitsCommand,
-    "called": AfterCall,
     "prompt": Submitting,
+    "called": AfterCall,
+    "idle": Idle,
+    "request": Request,
+    "rejected": Rejected,
     "spawn": Spawning,
     "spawned": Spawned,
     "abandoned": Abandoned,
@@ -92,27 +125,41 @@ class Ask(NamedTuple):
     withdraw_at: float | None = None
 
 
+class Pause(NamedTuple):
+    text: str  # on screen meanwhile
+    until: float
+
+
 class Reply(NamedTuple):
     ask: Ask | None = None
-    hold: bool = False
-    subject: str = ""
-    to_model: str = ""
-    to_user: str = ""
-    refusal: str = ""  # of the spawn, or of the prompt
+    pause: Pause | None = None
+    stop: Stop | None = None  # that the question or the pause is about
+    context: str = ""  # for the model
+    log: str = ""  # for the user
+    refusal: str = ""  # of the spawn, the prompt or the request
     text: str = ""  # of `/limits`: its description, or its output
+    submit: str = ""  # a prompt
+    resend: Stop | None = None  # it comes back if the request is rejected again
+    checks: bool | None = None  # whether to ask before each request
+    ask_again_at: float | None = None  # between turns
+    bell: str = ""  # a file whose change is a reason to ask again
 
-    def as_json(self) -> str:
-        ticket: dict[str, Any] = {"subject": self.subject, "hold": self.hold}
-        fields: dict[str, Any] = {"context": self.to_model, "log": self.to_user, "refusal": self.refusal}
-        if self.text:
-            fields["text"] = self.text
+    def as_json(self, event: Relayed, now: float) -> str:
+        fields: dict[str, Any] = self._asdict()
+        stop = fields.pop("stop")
         if self.ask:
-            ticket["choices"] = self.ask.choices
             options = list(self.ask.choices.values())
             fields["ask"] = {"question": self.ask.text, "options": options, "until": self.ask.withdraw_at}
-        if self.ask or self.hold:
-            fields["ticket"] = ticket
-        return json.dumps(fields)
+            fields["ticket"] = {"stop": stop, "choices": self.ask.choices}
+        if self.pause:
+            until = self.pause.until
+            if until - now >= 2 * RECHECK_SECONDS:
+                until = now + RECHECK_SECONDS
+            fields["pause"] = {"text": self.pause.text, "until": until}
+            fields["ticket"] = {"stop": stop, "is_paused": True}
+        if "ticket" in fields:
+            fields["queue"] = type(event).__name__ + (self.stop.subject if self.stop else "")
+        return json.dumps({name: value for name, value in fields.items() if value not in (None, "")})
 
 
 def verbatim(text: str) -> str:
@@ -127,17 +174,24 @@ def parse_relayed(payload: Payload) -> Relayed | None:
     return event_type(payload)
 
 
-def _users_answer(payload: Payload) -> UsersAnswer | None:
+def _stop_in(field: Payload) -> Stop | None:
+    if field.value is None:
+        return None
+    return stop_from(field.value)
+
+
+def _users_answer(payload: Payload) -> tuple[HowAnswered, str]:
+    """With the choice's name, or the user's own words."""
     answer = payload["answer"]
     if answer.value is None:
-        return None
+        return "", ""
     if answer["withdrawn"].value:
-        return UsersAnswer("withdrawn")
+        return "withdrawn", ""
     if answer["text"].value is None:
         if answer["ms"].amount() < QUICKEST_DISMISSAL_MS:
-            return UsersAnswer("unasked")
-        return UsersAnswer("dismissed")
+            return "unasked", ""
+        return "dismissed", ""
     for name, label in payload["ticket"]["choices"].value.items():
         if label == answer["text"].text():
-            return UsersAnswer("chosen", name)
-    return UsersAnswer("typed", answer["text"].text())
+            return "chosen", name
+    return "typed", answer["text"].text()

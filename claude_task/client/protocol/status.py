@@ -9,7 +9,6 @@ from claude_task.model.limits.readings import Level
 from claude_task.model.session import Snapshot
 
 RELAY_OPTION = "--relay"  # print our line and then the payload, for the shell to hand to the earlier line
-AFTER_OPTION = "--after"  # the first release stored this, and then the earlier line's command
 INSIDE_VARIABLE = "CLAUDE_TASK_INSIDE"  # set for the earlier line, which may be a wrapper that calls us
 CLOCK_SLACK_SECONDS = DAY
 MARGIN = 4  # cells of the status line that the client keeps for itself
@@ -49,7 +48,7 @@ def from_statusline(payload: Payload, now: float) -> Snapshot:
     )
 
 
-def from_measure(payload: Payload, known: Snapshot | None, now: float) -> Snapshot:
+def from_measure(payload: Payload, known: Snapshot, now: float) -> Snapshot:
     """The event says less than the status line, so it only updates what is known."""
     from datetime import datetime  # the status line never needs it
 
@@ -62,8 +61,7 @@ def from_measure(payload: Payload, known: Snapshot | None, now: float) -> Snapsh
             if level:
                 sent[window.name] = level
 
-    snapshot = known or Snapshot(payload["session_id"].text(), now)
-    return snapshot._replace(
+    return known._replace(
         at=now,
         usd=payload["cost"]["usd"].amount(),
         context=payload["context"]["tokens"].amount(),

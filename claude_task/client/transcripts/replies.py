@@ -1,6 +1,7 @@
 """Turns a transcript's rows into the responses that were paid for."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -21,6 +22,9 @@ from claude_task.client.transcripts.rows import (
 from claude_task.model.cost.responses import Response
 from claude_task.model.limits.cut_offs import Rejection
 from claude_task.model.limits.limit import DAY, WEEK
+
+if TYPE_CHECKING:
+    from claude_task.client.transcripts.scan import Scan
 
 AGENT_TOOLS = ("Agent", "Task")
 LONGEST_LOCKOUT = WEEK.seconds + DAY  # a reset further off than this is damage
@@ -47,34 +51,22 @@ def rows_by_reply(lines: Iterable[bytes]) -> Iterator[list[Row]]:
 
 
 class ResponseCollector:
-    """Collects each response once, starting from what an earlier read of the same file left."""
+    """Collects each response once, and adds what else it learns to the scan that it carries on."""
 
-    def __init__(
-        self,
-        transcript: Transcript,
-        responses: list[Response],
-        folder: str,
-        just_compacted: bool,
-        compacting_model: str,
-        credential: str,
-        compacted_at: dict[str, int],
-        rejections: list[Rejection],
-    ) -> None:
+    def __init__(self, transcript: Transcript, scan: "Scan") -> None:
         self._transcript = transcript
         self._agent_type = agent_type(transcript)
-        self.responses = {_key(response): response for response in responses}
-        self.folder = folder
-        self.just_compacted = just_compacted
-        self.compacting_model = compacting_model
-        self.credential = credential
-        self.compacted_at = dict(compacted_at)
-        self.rejections = list(rejections)
+        self._scan = scan
+        self.responses = {_key(response): response for response in scan.responses}
 
     def take(self, rows: list[Row]) -> None:
         row = rows[0]
         if row.quota_limits and bytes(row.error) == b'"rate_limit"':
             self._take_rejection(row, row.quota_limits)
+        elif row.type == "continued-in":
+            self._scan.continued_in = row.continued_in_session_id or ""
         elif row.type == "assistant":
+            self._scan.continued_in = ""  # it has been resumed here after all
             self._take_reply(rows)
         elif row.type == "progress" and row.data and isinstance(row.data.message, Row):
             # Some clients nest a subagent's rows in its parent's.
@@ -83,11 +75,11 @@ class ResponseCollector:
                 [replace(nested, session_id=row.session_id, is_sidechain=True, agent_id=row.data.agent_id)]
             )
         elif row.type == "api-request-route":  # it holds for the responses after it
-            self.credential = row.credential or ""
+            self._scan.credential = row.credential or ""
         elif row.subtype == "compact_boundary" and not row.is_sidechain:
             self._take_boundary(row.compact_metadata)
         elif row.attachment and row.attachment.sent:
-            self.compacting_model = row.attachment.sent.model or ""
+            self._scan.compacting_model = row.attachment.sent.model or ""
         elif row.attachment and row.attachment.came:
             self._take_compaction(row, row.attachment.came)
 
@@ -127,8 +119,8 @@ class ResponseCollector:
             return
         session = self._transcript.session or row.session_id or ""
         rejection = Rejection(at, session, window=quota.rate_limit_type, resets_at=quota.resets_at)
-        if rejection not in self.rejections:  # an unfinished last line is read twice
-            self.rejections.append(rejection)
+        if rejection not in self._scan.rejections:  # an unfinished last line is read twice
+            self._scan.rejections.append(rejection)
 
     def _take_advice(self, row: Row, message_id: str, model: str, iterations: list[Usage]) -> None:
         """Advice is billed on top of the reply, at its own model."""
@@ -140,19 +132,19 @@ class ResponseCollector:
                 self._add(replace(advice, kind="advisor"))
 
     def _take_boundary(self, compaction: Compaction | None) -> None:
-        self.just_compacted = True
+        self._scan.just_compacted = True
         if compaction is None or compaction.trigger != "auto" or not compaction.pre_tokens:
             return
         for response in reversed(self.responses.values()):
             if response.is_main_turn:
-                self.compacted_at[response.model] = compaction.pre_tokens
+                self._scan.compacted_at[response.model] = compaction.pre_tokens
                 return
 
     def _take_compaction(self, row: Row, call: ModelCall) -> None:
         if call.usage is None:
             return
         row = replace(row, request_id=call.request_id, is_sidechain=False)
-        response = self._response(row, row.uuid or "", self.compacting_model, call.usage)
+        response = self._response(row, row.uuid or "", self._scan.compacting_model, call.usage)
         if response:
             self._add(replace(response, kind="compaction"))
 
@@ -177,8 +169,8 @@ class ResponseCollector:
         agent = self._transcript.agent
         if not agent and row.is_sidechain:
             agent = row.agent_id or "inline"
-        if not self.folder:
-            self.folder = row.cwd or ""
+        if not self._scan.folder:
+            self._scan.folder = row.cwd or ""
         return Response(
             id=message_id,
             request=row.request_id or "",
@@ -198,16 +190,16 @@ class ResponseCollector:
             us_only=usage.inference_geo == "us",
             searches=searches,
             headless=row.entrypoint in HEADLESS_ENTRYPOINTS,
-            credential=self.credential,
+            credential=self._scan.credential,
         )
 
     def _add(self, response: Response) -> None:
         key = _key(response)
         if key in self.responses:
             response = _merged(self.responses[key], response)
-        elif self.just_compacted and response.is_main_turn:
+        elif self._scan.just_compacted and response.is_main_turn:
             response = replace(response, after_compaction=True)
-            self.just_compacted = False
+            self._scan.just_compacted = False
         self.responses[key] = response
 
 

@@ -98,6 +98,7 @@ class Row(Struct, rename="camel", gc=False):
     compact_metadata: Compaction | None = None
     error: Raw = Raw(b"null")  # a word or an object, by the type of the row
     quota_limits: Quota | None = None
+    continued_in_session_id: str | None = None
 
 
 _decoder = msgspec.json.Decoder(Row)

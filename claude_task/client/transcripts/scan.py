@@ -44,6 +44,7 @@ class Scan(Struct):
     compacted_at: dict[str, int] = {}  # by model: the context when the client last compacted by itself
     largest_context: dict[str, int] = {}  # by model, in the main conversation
     rejections: list[Rejection] = []
+    continued_in: str = ""  # the session that carries the conversation on, after `/bg` or the left arrow
 
     def since(self, start: float) -> list[Response]:
         """The responses after `start`, and usually some before."""
@@ -63,26 +64,11 @@ def scan(transcript: Transcript, earlier: Scan | None = None) -> Scan:
         if earlier is None or _seam(file, earlier.offset) != earlier.seam:
             earlier = Scan()
         current = replace(earlier, size=transcript.size, modified=transcript.modified)
-        collector = ResponseCollector(
-            transcript,
-            responses=earlier.responses,
-            folder=earlier.folder,
-            just_compacted=earlier.just_compacted,
-            compacting_model=earlier.compacting_model,
-            credential=earlier.credential,
-            compacted_at=earlier.compacted_at,
-            rejections=earlier.rejections,
-        )
+        collector = ResponseCollector(transcript, current)
         for rows in rows_by_reply(_lines(file, current)):
             collector.take(rows)
         current.seam = _seam(file, current.offset)
     current.responses = list(collector.responses.values())
-    current.folder = collector.folder
-    current.just_compacted = collector.just_compacted
-    current.compacting_model = collector.compacting_model
-    current.credential = collector.credential
-    current.compacted_at = collector.compacted_at
-    current.rejections = collector.rejections
     current.largest_context = _largest_contexts(earlier.largest_context, current.responses)
     return _packed(current)
 

@@ -24,6 +24,7 @@ class Addition(NamedTuple):
 
 AGENT_CAP = Addition(("env", "CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"), str(MOST_AGENTS))
 SANDBOX_WRITES = ("sandbox", "filesystem", "allowWrite")
+HOLDING_TIMEOUT = 700_000  # 0.2.0 stored it, so it is not a key of the user's to carry over
 SHELL_TOOLS = ("Bash", "PowerShell")
 # Not `install *`: the client drops quotes, so that would also match the task "install deps".
 ASKED_ARGUMENTS = ("--approve*", "* --approve*", "install", "install -*", "uninstall", "uninstall -*")
@@ -113,6 +114,8 @@ def _add_hooks(settings: Settings, current: Settings, version: Version, path: st
                 if purpose not in within_theirs:
                     kept = dict(earlier.get(purpose, {}))
                     kept.pop("shell", None)  # it belongs to the command that is being replaced
+                    if kept.get("timeout") == HOLDING_TIMEOUT:
+                        del kept["timeout"]
                     missing.append(kept | entry)
             if missing:
                 _container(settings, ("hooks", event), list, path).append(group | {"hooks": missing})

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from claude_task.client.payload import Payload
-from claude_task.client.settings.files import Settings, read_settings, user_settings_path
+from claude_task.client.settings.files import Settings
 from claude_task.client.wiring.dialects import fill
 from claude_task.client.wiring.stored import mentions_us, our_part
 
@@ -26,13 +26,6 @@ class Hook(NamedTuple):
 def is_ours(entry: Payload) -> bool:
     """Whether a status line or a hook runs claude-task, alone or among other things."""
     return mentions_us(entry["command"].text())
-
-
-def has_waiter(claude: str) -> bool:
-    """Whether a parked task would be woken. Hooks that were wired elsewhere, by hand, are taken on trust."""
-    settings = read_settings([user_settings_path(claude)]).get(user_settings_path(claude), {})
-    hooks = our_hook_entries(settings)
-    return not hooks or any(hook.entry.get("asyncRewake") for hook in hooks)
 
 
 def own_part(command: str) -> str:

@@ -56,8 +56,3 @@ def run_trial(
         env=os.environ | variables | {"CLAUDE_CONFIG_DIR": claude},
         timeout=seconds,
     )
-
-
-def run_attached(command: str, payload: bytes, variables: dict[str, str]) -> None:
-    """It shares our output and our process group, so the client waits for it or ends it as it sees fit."""
-    subprocess.run(shell_command(command), input=payload, env=os.environ | variables)

@@ -26,16 +26,8 @@ SCRIPTS = {
 }  # by their names in templates
 INSTRUCTIONS = {"en": "CLAUDE.md.example", "ja": "CLAUDE.ja.md.example"}
 
-# An event that the client does not know raises a blocking dialog. These are the earliest versions known
-# to have each; the events not listed are long-standing. A single entry in hooks.json can have a floor of
-# its own, as `"since": "2.1.340"`.
-EVENT_SINCE: dict[str, Version] = {
-    "SubagentStart": (2, 1, 78),
-    "PostToolUseFailure": (2, 1, 78),
-    "StopFailure": (2, 1, 78),
-    "PostToolBatch": (2, 1, 152),
-    "Interrupt": (2, 1, 340),
-}
+OLDEST_CLIENT = (2, 1, 152)  # the first with PostToolBatch
+EVENT_SINCE: dict[str, Version] = {"Interrupt": (2, 1, 340)}  # an unknown event raises a blocking dialog
 MODULES_SINCE = (2, 1, 290)
 SESSIONS_ASKED = 5
 TAIL_BYTES = 100_000  # of a transcript; its last rows name the client
@@ -49,8 +41,6 @@ def client_version(claude: str) -> Version:
 def next_floor(version: Version) -> Version:
     """The first later version for which there is more to wire. Empty if this one takes everything."""
     floors = [MODULES_SINCE, *EVENT_SINCE.values()]
-    for since in re.findall(r'"since": "(.*?)"', (ROOT / "hooks" / "hooks.json").read_text(encoding="utf-8")):
-        floors.append(parse_version(since))
     return min((floor for floor in floors if floor > version), default=())
 
 
@@ -110,14 +100,8 @@ def hook_entries(version: Version) -> dict[str, list[dict[str, Any]]]:
     template = json.loads((ROOT / "hooks" / "hooks.json").read_bytes())
     hooks: dict[str, list[dict[str, Any]]] = {}
     for event, groups in template["hooks"].items():
-        if version < EVENT_SINCE.get(event, ()):
-            continue
-        for group in groups:
-            stored = _stored_hooks(group["hooks"], version)
-            if stored:
-                hooks.setdefault(event, []).append(group | {"hooks": stored})
-    if "PostToolBatch" not in hooks:  # then every tool call has to stand in for it
-        del hooks["PostToolUse"][0]["matcher"]
+        if version >= EVENT_SINCE.get(event, ()):
+            hooks[event] = [group | {"hooks": list(map(_stored_hook, group["hooks"]))} for group in groups]
     return hooks
 
 
@@ -138,11 +122,7 @@ def instructions(language: str) -> str:
     return (ROOT / INSTRUCTIONS[language]).read_text(encoding="utf-8")
 
 
-def _stored_hooks(templates: list[dict[str, Any]], version: Version) -> list[dict[str, Any]]:
+def _stored_hook(template: dict[str, Any]) -> dict[str, Any]:
     dialect = local_dialect()
-    stored = []
-    for entry in templates:
-        if version >= parse_version(entry.pop("since", "")):
-            slots = location(HOOK_SCRIPT) | {"arguments": entry["command"].removeprefix(HOOK_PROGRAM)}
-            stored.append(entry | {"command": fill(dialect.hook, dialect, slots)} | dialect.hook_keys)
-    return stored
+    command = fill(dialect.hook, dialect, location(HOOK_SCRIPT) | {"arguments": ""})
+    return template | {"command": command} | dialect.hook_keys

@@ -4,9 +4,10 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from claude_task.client.protocol.status import AFTER_OPTION, RELAY_OPTION
+from claude_task.client.protocol.status import RELAY_OPTION
 from claude_task.client.wiring.dialects import POSIX, POWERSHELL, Dialect, fill
 
+AFTER_OPTION = "--after"  # the first release stored this, and then the earlier line's command
 SCRIPT = r"claude_task_(?:hook|statusline)\.py(?![\w.-])"
 PROGRAM = r"claude-task-(?:hook|statusline)(?:\.exe)?(?![\w./-])"  # what people wire by hand
 

@@ -4,7 +4,7 @@ from claude_task.client.environment import find_caller
 from claude_task.client.protocol.answers import Answer
 from claude_task.client.protocol.calls import calls_in
 from claude_task.client.protocol.events import ShellCall
-from claude_task.commands.cli import changes_a_task, is_approval
+from claude_task.commands.cli import changes_a_task, is_approval, needs_a_yes
 from claude_task.store.home import Home
 from claude_task.store.summary import load_summary
 from claude_task.view.text import say, use_language
@@ -18,6 +18,9 @@ def before_shell_call(home: Home, call: ShellCall, answer: Answer, now: float) -
             answer.denial = say("deny.subagent")
     elif any(is_approval(arguments) for arguments in calls):
         _ask_for_approval(home, call, answer, now)
+    elif any(needs_a_yes(arguments) for arguments in calls):
+        use_language(load_summary(home).language)
+        answer.question = say("ask.command")
 
 
 def _ask_for_approval(home: Home, call: ShellCall, answer: Answer, now: float) -> None:

@@ -4,13 +4,17 @@ import time
 
 import click
 
+from claude_task.client.payload import Payload
+from claude_task.client.protocol.relay import Idle
 from claude_task.commands.sample.user import SampleUser
 from claude_task.commands.shared import print_lines
 from claude_task.model.limits.limit import HOUR
+from claude_task.model.session import Plugin
 from claude_task.model.task.task import Request
 from claude_task.reports.status import status
 from claude_task.stops import questions
-from claude_task.stops.parking import wake
+from claude_task.stops.waking import wake_next
+from claude_task.store.sessions import mark_plugin
 from claude_task.view import estimate as estimate_view
 from claude_task.view import status as status_view
 from claude_task.view.line import status_line
@@ -24,6 +28,7 @@ COLUMNS = 100
 def show_tour(folder: str) -> None:
     user = SampleUser(folder, time.time() // HOUR * HOUR, week_used=41, week_days_left=4)
     user.client.start_session("demo", "storefront")
+    mark_plugin(user.home, "demo", Plugin(user.client.now, is_interactive=True))
     _a_task_that_fits(user)
     _a_question(user)
     _the_reset(user)
@@ -55,13 +60,14 @@ def _a_question(user: SampleUser) -> None:
     for number, label in enumerate(task_choices(question).values(), start=1):
         choices.append(f"{number}. {label}")
     _show("question", [task_question(question).splitlines()[-1], "   ".join(choices)])
-    questions.take_answer(user.home, user.caller, question.task.id, "wait", user.client.now)
+    questions.ask(user.home, user.caller, user.client.now, question.stop, "wait")
 
 
 def _the_reset(user: SampleUser) -> None:
     parked = status_line(user.draw_line(), COLUMNS)
     user.client.now = user.client.resets_at + 2
-    woken = wake(user.home, user.client.session, user.client.now, in_turn=True)
+    idle = Idle(Payload({"session_id": user.client.session, "cwd": user.caller.folder}))
+    woken = wake_next(user.home, idle, user.client.now).woken
     assert woken
     _show("wait", [parked, verdict_line(woken)])
     user.take_turn()

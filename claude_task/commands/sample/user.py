@@ -5,10 +5,11 @@ from claude_task.client.payload import Payload
 from claude_task.client.transcripts.sample import SampleClient
 from claude_task.live.line import Line, take_in
 from claude_task.model.task.task import Request
+from claude_task.stops.start import estimate
 from claude_task.store.home import home_in
 from claude_task.store.prices import load_prices
 from claude_task.tasks.closing import Closed, finish
-from claude_task.tasks.estimate import Estimate, estimate
+from claude_task.tasks.estimate import Estimate
 
 
 class SampleUser:

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from claude_task.model.cost.conversation import COMPACTED_CONTEXT, FRESH_CONTEXT
 from claude_task.model.cost.prices import FAMILIES
 from claude_task.model.decision.judgement import Judgement, judge, judge_after_waiting
-from claude_task.model.decision.verdict import Situation, severity
+from claude_task.model.decision.verdict import Situation
 from claude_task.model.forecast.forecaster import Forecaster
 from claude_task.model.forecast.workload import Agent, Workload
-from claude_task.model.limits.limit import LONGEST_WAIT
+from claude_task.model.stop import LONGEST_WAIT, severity
 
 MOST_SHOWN = 3
 WORTH_SHRINKING = 2 * COMPACTED_CONTEXT

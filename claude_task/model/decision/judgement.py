@@ -6,10 +6,11 @@ from msgspec.structs import replace
 from claude_task.model.cost.conversation import cache_seconds
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.decision.projection import Demand
-from claude_task.model.decision.verdict import Decision, Override, Situation, after_resets, decide, severity
+from claude_task.model.decision.verdict import Decision, Override, Situation, after_resets, decide
 from claude_task.model.forecast.forecaster import Forecaster
 from claude_task.model.forecast.workload import Forecast, Workload
-from claude_task.model.task.task import Quote, Verdict
+from claude_task.model.stop import Verdict, severity
+from claude_task.model.task.task import Quote
 
 
 class Judgement(Struct, frozen=True):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.standing import Standing
-from claude_task.model.task.task import Verdict
+from claude_task.model.stop import Verdict
 
 DEVIATIONS_TO_P90 = 1.28  # of a normal distribution
 

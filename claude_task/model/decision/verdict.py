@@ -1,17 +1,15 @@
 """The four verdicts over all limits, and when a `confirm` need not ask."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from claude_task.model.cost.load import Cost
 from claude_task.model.decision.projection import Demand, Projection, grade, project
-from claude_task.model.limits.readings import same_window
 from claude_task.model.limits.standing import Standings
-from claude_task.model.task.task import Approval, Verdict
+from claude_task.model.stop import Cause, Kind, Stop, Verdict, severity
 
-MILDEST_FIRST: tuple[Verdict, ...] = get_args(Verdict)
 # These are policy, not measurements.
 MOST_AGENTS = 4  # without asking; each report is re-read on every later turn
 RETRY_SECONDS = 600
@@ -26,7 +24,7 @@ class Situation(Struct, frozen=True):
     now: float
     standings: Standings
     others: Cost = Cost()  # what other running work still expects to spend
-    approvals: dict[str, Approval] = {}
+    approved_up_to: dict[str, float] = {}  # by limit, from an earlier yes to a `confirm`
     attended: bool = True
 
 
@@ -43,9 +41,17 @@ class Decision(Struct, frozen=True):
         """The limits that gave the verdict."""
         return [projection for projection in self.windows.values() if projection.verdict == self.verdict]
 
-
-def severity(verdict: Verdict) -> int:
-    return MILDEST_FIRST.index(verdict)
+    def as_stop(self, kind: Kind, subject: str, session: str, now: float) -> Stop:
+        causes = []
+        for name, projection in self.windows.items():
+            standing = projection.standing
+            if projection.verdict in ("confirm", "refuse"):
+                up_to = projection.peak + projection.limit.margin  # so that the next small task need not ask
+                causes.append(
+                    Cause(name, standing.used, standing.resets_at, up_to, verdict=projection.verdict)
+                )
+        extra_usage = any(projection.standing.is_full for projection in self.windows.values())
+        return Stop(kind, subject, session, now, causes, self.verdict, extra_usage)
 
 
 def decide(situation: Situation, demand: Demand) -> Decision:
@@ -67,11 +73,13 @@ def on_fresh_readings(situation: Situation) -> Situation:
 def after_resets(situation: Situation, until: float) -> Situation:
     """The situation at `until`, if nothing is spent before then."""
     standings = {}
+    approved_up_to = dict(situation.approved_up_to)
     for name, standing in situation.standings.items():
         if standing.resets_at <= until:
+            approved_up_to.pop(name, None)
             standing = replace(standing, used=0, uncounted=Cost(), resets_at=until + standing.limit.seconds)
         standings[name] = standing
-    return replace(situation, now=until, standings=standings)
+    return replace(situation, now=until, standings=standings, approved_up_to=approved_up_to)
 
 
 def _decide_now(situation: Situation, demand: Demand) -> Decision:
@@ -112,8 +120,7 @@ def _excuse(situation: Situation, projection: Projection) -> Override | None:
     # What the user has set aside is not going to waste.
     if resets_soon and standing.used < RESET_SOON_BELOW and fits_after_reset and not standing.limit.is_ours:
         return "reset_soon"
-    approval = situation.approvals.get(standing.limit.name)
-    if approval and same_window(approval.resets_at, standing.resets_at) and projection.peak < approval.up_to:
+    if projection.peak < situation.approved_up_to.get(standing.limit.name, 0):
         return "approved"
     return None
 

@@ -11,7 +11,6 @@ from claude_task.model.cost.load import Cost
 HOUR = 3600
 DAY = 24 * HOUR
 WRONG_CLOCK_SECONDS = HOUR  # a stored time this far ahead was written while the clock was wrong
-LONGEST_WAIT = 6 * HOUR  # a reset further off is news for the user, not a way to do the work
 LONGEST_STREAM_SECONDS = 900  # a response's rows reach the disk only when its stream ends
 FULL = 100  # points; the vendor stops work here
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from claude_task.model.limits.limit import BUDGETS, FULL, Limit
 from claude_task.model.limits.purse import BILLED, Purse
-from claude_task.model.limits.readings import Reading, Readings, same_window
+from claude_task.model.limits.readings import Reading, Readings
+from claude_task.model.stop import Cause, Grant, reach_of
 
 BUDGET_MARGIN = 0.1  # of its size
 
@@ -18,30 +19,17 @@ class Setting(NamedTuple):
     size: float = FULL
 
 
-class Lift(NamedTuple):
-    """The user's yes to a halt. It lapses with the period, or when they move the line themselves."""
-
-    line: float
-    up_to: float
-    resets_at: float
-
-
-class Halt(NamedTuple):
-    limit: Limit
-    reading: Reading
-    up_to: float  # where a yes would move the line
-
-
-Lifts = dict[Purse, dict[str, Lift]]  # by purse and limit
-
-
 class Rules(NamedTuple):
     settings: dict[str, Setting] = {}  # by limit; a budget that is missing is not set
-    lifts: Lifts = {}
+    grants: list[Grant] = []
 
     @property
     def budgets(self) -> list[str]:
         return [name for name in BUDGETS if name in self.settings]
+
+    @property
+    def has_a_line(self) -> bool:
+        return bool(self.budgets) or any(setting.reserve for setting in self.settings.values())
 
     def as_set(self, limit: Limit) -> Limit:
         setting = self.settings.get(limit.name, Setting())
@@ -57,17 +45,16 @@ class Rules(NamedTuple):
     def limit_of(self, reading: Reading, account: Purse) -> Limit:
         """As it stands in the reading's period."""
         limit = self.as_set(reading.limit)
-        lift = self.lifts.get(purse_behind(limit, account), {}).get(limit.name)
-        if lift and lift.line == limit.stops_at and same_window(lift.resets_at, reading.resets_at):
-            return limit.with_reserve(lift.line - lift.up_to)
-        return limit
+        up_to = reach_of(self.grants, "line", limit.name, account, reading.resets_at, limit.stops_at)
+        return limit.with_reserve(min(0, limit.stops_at - up_to))
 
-    def lift_for(self, reading: Reading) -> Lift:
+    def cause_at(self, reading: Reading) -> Cause:
+        """For work that has reached the user's line."""
         limit = self.as_set(reading.limit)
         up_to = reading.used + limit.margin
         if not limit.is_budget:
             up_to = min(up_to, FULL)
-        return Lift(limit.stops_at, up_to, reading.resets_at)
+        return Cause(limit.name, reading.used, reading.resets_at, up_to, line=limit.stops_at)
 
     def that_apply(self, plan: Readings, budgets: Readings, is_fast: bool, now: float) -> Readings:
         """`plan` is empty for a session that is on none."""
@@ -79,12 +66,6 @@ class Rules(NamedTuple):
             if has_reached(self.limit_of(reading, BILLED), reading, now):
                 return plan | budgets
         return budgets
-
-
-def purse_behind(limit: Limit, account: Purse) -> Purse:
-    if limit.is_budget:
-        return BILLED
-    return account
 
 
 def has_reached(limit: Limit, reading: Reading, now: float) -> bool:

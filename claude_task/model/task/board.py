@@ -4,10 +4,10 @@ from msgspec import Struct
 
 from claude_task.model.cost.load import Cost
 from claude_task.model.limits.purse import Purse
-from claude_task.model.limits.rules import Lifts
+from claude_task.model.stop import Grant, Stop
 from claude_task.model.task.outcome import Outcome
 from claude_task.model.task.record import Record
-from claude_task.model.task.task import Approval, Shown, Task
+from claude_task.model.task.task import Task
 
 
 class Launch(Record, frozen=True):
@@ -31,16 +31,13 @@ class Remainder(Record, frozen=True):
     cost: Cost
 
 
-class WorkflowRun(Record, frozen=True):
-    session: str
-    call: str = ""  # of the Workflow tool, which started or resumed it
-    judged_at: float = 0  # its latest agent; a hold begins then
-    held_until: float = 0  # its agents queue until then, or until the user says otherwise
-    asked: Shown | None = None  # the question that is on screen
-    approved: Shown | None = None
-    can_ask: bool = True
-    is_stopped: bool = False
-    words: str = ""  # what the user typed in place of a choice
+class Parked(Record, frozen=True):
+    """A task that waits for a reset, beside whatever its session does meanwhile."""
+
+    task: Task
+    until: float
+    woken_at: float = 0  # it is kept until its prompt is seen to have arrived
+    put_off_at: float = 0  # the user was asked whether it is still wanted, and did not say
 
 
 class Settled(Record, frozen=True):
@@ -58,17 +55,15 @@ class Settled(Record, frozen=True):
 
 
 class Board(Struct, forbid_unknown_fields=True):
-    """Each collection is changed in one file, which `tests/test_architecture.py` checks."""
+    """Each collection is changed in one place, which `tests/test_architecture.py` checks."""
 
-    tasks: dict[str, Task] = {}  # by session; changed here
+    tasks: dict[str, Task] = {}  # the open ones, by session; tasks/
     settled: list[Settled] = []  # tasks/settlement.py
-    launches: list[Launch] = []  # books/reservations.py, with the next three
+    launches: list[Launch] = []  # books/reservations.py, with the next
     remainders: dict[str, Remainder] = {}  # by session
-    denied: list[Launch] = []
-    passes: list[Launch] = []  # denied launches that the user then approved
-    approvals: dict[Purse, dict[str, Approval]] = {}  # by purse and limit; stops/approval.py
-    workflows: dict[str, WorkflowRun] = {}  # by the run's id; stops/workflows.py
-    lifts: Lifts = {}  # tasks/lifting.py
+    parked: list[Parked] = []  # in the order that they were parked; stops/parking.py
+    stops: list[Stop] = []  # stops/register.py, with the next
+    grants: list[Grant] = []
     told_of_budgets: bool = False
     pace_told_at: dict[Purse, float] = {}  # books/pace.py
     tidied_at: float = 0
@@ -76,6 +71,9 @@ class Board(Struct, forbid_unknown_fields=True):
     def provisional(self, session: str) -> list[Settled]:
         """The session's task, if it settled by itself."""
         return [entry for entry in self.settled if entry.task.session == session and entry.is_provisional]
+
+    def waiting(self) -> list[Parked]:
+        return [parked for parked in self.parked if not parked.woken_at]
 
     def put(self, task: Task) -> None:
         self.tasks[task.session] = task

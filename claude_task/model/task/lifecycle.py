@@ -6,11 +6,12 @@ from typing import NamedTuple
 from claude_task.model.cost.responses import Response, between, main_turns
 from claude_task.model.limits.limit import DAY, HOUR
 from claude_task.model.session import IDLE_SECONDS
+from claude_task.model.stop import NEVER
 from claude_task.model.task.outcome import Ending
-from claude_task.model.task.task import Pause, PauseReason, State, Task
+from claude_task.model.task.task import Pause, PauseReason, Task
 
 # Nothing waits longer than a weekly reset; a tool call that is silent for a day died with its client.
-LONGEST_PAUSE = {"question": 3 * DAY, "limit": 8 * DAY, "parked": 8 * DAY, "agents": DAY}
+LONGEST_PAUSE = {"question": 3 * DAY, "limit": 8 * DAY, "parked": NEVER, "agents": DAY}
 LONGEST_TOOL_CALL = DAY
 LONGEST_BREAK = 8 * HOUR + IDLE_SECONDS  # a working day, with time to get going again
 LONGEST_ACTIVE_SILENCE = 300
@@ -97,26 +98,19 @@ def has_begun(task: Task, work: list[Response]) -> bool:
     """Whether anything was done beyond relaying the verdict."""
     if any(response.agent for response in work):
         return True
-    if task.may_start:
+    if task.phase in ("running", "parked"):  # one that had not begun was parked with no work
         return main_turns(work) > 1
     # Talking it over with the user can take any number of turns, but only the question calls a tool.
     tool_turns = main_turns(response for response in work if response.calls_tool)
     return main_turns(work) > TURNS_TO_ASK and tool_turns > 1
 
 
-def is_under_way(task: Task, work: list[Response]) -> bool:
-    """Whether it was let through, or went ahead regardless."""
-    return task.may_start or has_begun(task, work)
-
-
-def task_state(task: Task, work: list[Response]) -> State:
-    if task.parked:
-        return "parked"
-    if is_under_way(task, work):
-        return "running"
-    if task.shown and task.shown.verdict == "refuse":
-        return "refused"
-    return "asking"
+def is_within(task: Task, at: float) -> bool:
+    """Whether work that began then is the task's. What is done while it is parked is not."""
+    for pause in task.pauses:
+        if pause.reason == "parked" and pause.at < at <= (pause.resumed_at or NEVER):
+            return False
+    return at > task.started_at
 
 
 def surely_its_own(task: Task, work: list[Response], ending: Ending) -> list[Response]:
@@ -157,7 +151,7 @@ def was_cut_off(task: Task, ended_at: float) -> bool:
     for pause in task.pauses:
         if pause.reason == "limit" and pause.at <= ended_at + IDLE_SECONDS:
             return True
-    return False
+    return task.was_rejected
 
 
 def active_minutes(task: Task, work: list[Response]) -> float:

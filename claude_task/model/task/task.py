@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from claude_task.model.cost.load import Cost
 from claude_task.model.limits.limit import WINDOWS
 from claude_task.model.limits.readings import Readings
+from claude_task.model.stop import Verdict
+from claude_task.model.task.phase import TRANSITIONS, Phase, Transition, state_of
 from claude_task.model.task.record import Amount, AtLeastOne, Positive, Record, Tally, Time
 
-Verdict = Literal["ok", "unknown", "confirm", "refuse"]  # mildest first
-State = Literal["running", "asking", "parked", "refused"]
 PauseReason = Literal["stop", "question", "agents", "limit", "interrupt", "parked"]
 
 
@@ -56,31 +56,11 @@ class Quote(Record, frozen=True):
         return Cost(self.usd, self.load)
 
 
-class Approval(Record, frozen=True):
-    """A yes to a `confirm`, which holds for later tasks too."""
-
-    resets_at: Time
-    up_to: Amount
-
-
-class Shown(Record, frozen=True):
-    """What the user was last shown of a task, and so what a yes would be to."""
-
-    verdict: Verdict
-    approvals: dict[str, Approval] = {}  # by limit
-    extra_usage: bool = False
-
-
 class Pause(Record, frozen=True):
     at: float
     reason: PauseReason
     resumed_at: float | None = None
     by_human: bool = False
-
-
-class Parked(Record, frozen=True):
-    at: Time
-    until: Time
 
 
 class CostCounter(NamedTuple):
@@ -99,17 +79,28 @@ class Task(Record, frozen=True):
     quote: Quote
     readings: Readings  # at the start
     counter: CostCounter | None  # at the start
+    phase: Phase
+    phase_at: Time
     by_claude: bool = True  # and not from a terminal
-    shown: Shown | None = None
-    to_ask: bool = False  # the plugin has yet to ask about it
-    parked: Parked | None = None
-    approved: Verdict | None = None
     launched: int = 0  # subagents that have passed the gate
     pauses: list[Pause] = []
+    was_rejected: bool = False  # at a limit, though the request was sent again
 
     @property
     def may_start(self) -> bool:
-        return self.quote.proceed or self.approved is not None
+        return self.phase == "running"
+
+    @property
+    def is_under_way(self) -> bool:
+        return state_of(self.phase) == "running"
+
+    def after(self, transition: Transition, now: float) -> "Task":
+        return replace(self, phase=TRANSITIONS[self.phase][transition], phase_at=now)
+
+    def paused(self, now: float, reason: PauseReason) -> "Task":
+        """It takes the place of a pause that has not ended."""
+        ended = [pause for pause in self.pauses if pause.resumed_at is not None]
+        return replace(self, pauses=[*ended, Pause(now, reason)])
 
     def resumed(self, now: float, by_human: bool = False) -> "Task":
         if self.pause is None:

@@ -10,9 +10,14 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "ask.would_fit": ("It would fit with: {change}.", "{change} なら収まります。"),
     "ask.starts_at": ("With no answer, it starts at {time}.", "答えがなければ {time} に始めます。"),
     "ask.start": ("Start now?", "今すぐ始めますか?"),
-    "ask.launches": (
-        "Let {amount} through the gate: about {usd}",
-        "止めていた{amount}を通します: 約{usd}",
+    "ask.launch": ("Let {amount} through the gate: about {usd}", "止めていた{amount}を通します: 約{usd}"),
+    "ask.workflow": (
+        "Let the waiting workflow go on, though it may not fit",
+        "待機中のワークフローを、収まらなくても続けます",
+    ),
+    "ask.command": (
+        "This command changes claude-task itself, so it needs your yes.",
+        "このコマンドは claude-task 自体を変更するため、承認が必要です。",
     ),
     "ask.no_dialog": (
         "claude-task: no dialog can show in this mode, so this is not approved. Stop, and tell the user that "
@@ -61,10 +66,6 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "The workflow's next agent may not fit ({finished} finished, {running} running)",
         "ワークフローの次のエージェントは収まらないかもしれません(完了 {finished}、実行中 {running})",
     ),
-    "workflow.ask": (
-        "With no answer, it goes on at {time}. Go on now?",
-        "答えがなければ {time} に続けます。今すぐ続けますか?",
-    ),
     "choice.go_on": ("Go on", "続ける"),
     "choice.stop": ("Stop, and keep what is finished", "止める(完了した分は残す)"),
     "workflow.stopped": (
@@ -95,24 +96,34 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     ),
     # Waits
     "wait.parked": (
-        'claude-task: "{description}" starts by itself at {time}. To end the wait, type anything.',
-        "claude-task: 「{description}」は {time} に自動で始まります。待つのをやめるには、何か入力してください。",
+        "{what} will start at {time}. To call it off: ! claude-task --cancel",
+        "{what}は {time} に始まります。取り消すには: ! claude-task --cancel",
     ),
-    "wait.unparked": (
-        'claude-task: "{description}" is no longer waiting for the reset. `claude-task --wait` parks it again.',
-        "claude-task: 「{description}」はリセット待ちをやめました。`claude-task --wait` でまた待てます。",
+    "wait.title": ('"{description}"', "「{description}」"),
+    "wait.titles": ('"{description}" and {more} more', "「{description}」ほか{more}件"),
+    "wait.elsewhere": (
+        "{what} in another session here can start only there: claude --resume {session}",
+        "このフォルダーの別のセッションで{what}が待機中です。再開するには: claude --resume {session}",
     ),
-    "wait.woken": (
+    "wait.overdue": (
+        "{what} was parked at {time}, and its wait is over. Start it now?",
+        "{what}は {time} から待機していて、待ち時間は終わりました。今すぐ始めますか?",
+    ),
+    "wait.put_off": (
+        "{what} may start: ask Claude for it, or type `! claude-task --cancel`.",
+        "{what}は始められます。Claude に頼むか、`! claude-task --cancel` と入力してください。",
+    ),
+    "wait.woken_fit": (
         'claude-task: the wait for "{description}" is over. {verdict} Go ahead with it now.',
         "claude-task: 「{description}」の待ち時間が終わりました。{verdict} 進めてください。",
     ),
-    "wait.woken_to_ask": (
+    "wait.woken_ask": (
         'claude-task: the wait for "{description}" is over. {verdict} Do not start yet: estimate it again, '
         "so that the user is asked.",
         "claude-task: 「{description}」の待ち時間が終わりました。{verdict} まだ始めず、"
         "ユーザーに確認するために見積もり直してください。",
     ),
-    "wait.woken_refused": (
+    "wait.woken_refuse": (
         'claude-task: the wait for "{description}" is over. {verdict} Do not start: estimate a smaller piece, '
         "or run `claude-task --wait` for the next reset.",
         "claude-task: 「{description}」の待ち時間が終わりました。{verdict} 始めずに、小さく分けて見積もり直すか、"
@@ -159,8 +170,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{window} が {percent} のため、{time} までジョブを止めています。Ctrl-C で終了します。",
     ),
     "job.halted": (
-        "Halted this job: {window} is at {percent} until {time}, which is past --max-wait.",
-        "ジョブを止めました: {window} は {time} まで {percent} で、--max-wait を超えます。",
+        "Ended this job: {window} is at {percent} until {time}, and the job may not or cannot wait so long.",
+        "ジョブを終了しました: {window} は {time} まで {percent} で、そこまでは待てません。",
     ),
     "job.ended": ("Spent {spent} in {turns}.", "{turns}で {spent} を使いました。"),
     "job.part": (

@@ -10,36 +10,52 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{window} is at {used}, and your reserve begins at {line}, until {time}.",
         "{window} は {used} で、{line} から先は予備です({time} まで)。",
     ),
-    "halt.next_prompt": (
-        "At your next prompt, you can choose to go on.",
-        "次のプロンプトで、続けるかを選べます。",
-    ),
     "halt.type_this": (
-        "To go on to {up_to}, type `! claude-task --approve` and send the prompt again.",
-        "{up_to} まで続けるには、`! claude-task --approve` と入力してから送り直してください。",
+        "To go on to {up_to}, type `! claude-task --approve` and send a prompt.",
+        "{up_to} まで続けるには、`! claude-task --approve` と入力してからプロンプトを送ってください。",
     ),
-    "halt.sent_at": ("With no answer, the prompt is sent at {time}.", "答えがなければ {time} に送ります。"),
+    "halt.goes_on_at": ("With no answer, it goes on at {time}.", "答えがなければ {time} に続けます。"),
     "halt.ask": ("Go on now?", "今すぐ続けますか?"),
     "halt.go_on": ("Go on, up to {up_to}", "{up_to} まで続ける"),
-    "halt.not_sent": (
-        "claude-task: not sent, and the halt stands.",
-        "claude-task: 送っていません。停止は続きます。",
-    ),
+    "halt.stop": ("Stop", "止める"),
+    "halt.agent": ("This agent's work is unfinished.", "このエージェントの作業は途中です。"),
     "halt.lifted": (
         "Approved: work may go on until {window} is at {line}.",
         "承認しました: {window} が {line} になるまで続けられます。",
     ),
+    "stop.paused": (
+        "Paused at your line on {limits} until {time}.",
+        "{limits} の設定ラインで {time} まで一時停止中です。",
+    ),
+    "stop.put_off": (
+        "Paused at your line on {limits}. You are asked again at {time}, or at your next prompt.",
+        "{limits} の設定ラインで一時停止中です。{time} か次のプロンプトで、もう一度確認します。",
+    ),
+    "stop.resending": (
+        "{limits} is full. The rejected request is sent again at {time}.",
+        "{limits} が上限です。拒否されたリクエストは {time} に送り直します。",
+    ),
+    "stop.ended_with_words": (
+        "claude-task halted the work. Asked whether to go on, the user wrote: {words}",
+        "claude-task が作業を止めました。続けるかの確認に、ユーザーはこう答えました: {words}",
+    ),
+    "stop.turn_of_parked_task": (
+        "claude-task ended this turn at your line. The parked task still starts by itself.",
+        "設定ラインに達したため、claude-task がこのターンを終えました。待機中のタスクは自動で始まります。",
+    ),
     "notice.near_line": (
-        "claude-task: {window} is at {percent}, and reaches the user's line of {line} in about {turns} at "
-        "this rate. Work is halted there until {time}, and what is not saved by then stays half done.",
-        "claude-task: {window} は {percent} で、このペースではあと約{turns}で設定した {line} に達します。"
-        "そこで {time} まで作業は止まり、保存していない分は途中のままになります。",
+        "claude-task: {window} is at {percent}, and reaches the user's line of {line} in about {turns} at this rate. Work stops there until {time}, and what is not saved by then stays half done.",
+        "claude-task: {window} は {percent} で、このペースではあと約{turns}で設定した {line} に達します。そこで {time} まで作業は止まり、保存していない分は途中のままになります。",
     ),
     "notice.extra_usage": (
         "claude-task: the plan's limit is full, so further work is paid extra usage, within the budget: {levels}.",
         "claude-task: プランの上限に達したため、ここからは予算内の有料の追加利用です: {levels}。",
     ),
     "notice.problem": ("claude-task: {problem}", "claude-task: {problem}"),
+    "notice.last_good": (
+        "claude-task: {problem} The last good settings hold meanwhile.",
+        "claude-task: {problem} 直るまでは、最後の正しい設定を使います。",
+    ),
     "why.reserve": ("The rest is the user's reserve.", "残りは予備として設定されています。"),
     "note.set_a_budget": (
         "for verdicts in dollars, put `[budget]` and `day = 20` on two lines of {path}",

@@ -52,14 +52,13 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "Under `claude -p`, nothing waits over 10 minutes. Start such work with claude-task-run.",
         "`claude -p` では10分を超えて待てません。このような作業は claude-task-run で始めてください。",
     ),
-    "error.wait_unwired": (
-        "Nothing here could wake the session. Update Claude Code, and run `claude-task install`.",
-        "この環境ではセッションを自動で再開できません。Claude Code を更新して、"
-        "`claude-task install` を実行してください。",
+    "error.wait_unheard": (
+        "claude-task's plugin has not been heard from in this session, so nothing could wake it. Are plugins or hooks turned off? See `claude-task doctor`.",
+        "このセッションでは claude-task のプラグインが動いておらず、再開できません。プラグインやフックが無効になっていませんか。`claude-task doctor` で確認してください。",
     ),
-    "error.wait_idle": (
-        "Claude is idle, so nothing would wake it. Ask Claude to wait instead.",
-        "Claude が作業中でないため、自動で再開できません。待つよう Claude に頼んでください。",
+    "error.old_client": (
+        "Claude Code {found} is too old: claude-task needs {oldest} or later. Update it, and install again.",
+        "Claude Code {found} は古すぎます。claude-task には {oldest} 以降が必要です。更新してから install し直してください。",
     ),
     "error.no_command": (
         'Give the command after --, as in: claude-task-run "Tests" 20 -- claude -p "Fix them"',

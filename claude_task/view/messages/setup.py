@@ -60,14 +60,14 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "claude-task が PATH 上にありません。"
         "`pipx ensurepath` か `uv tool update-shell` を実行してください。",
     ),
-    "doctor.plugin": (
-        "The plugin forwards limits where no status line runs.",
-        "ステータスラインのない環境では、プラグインが使用量を届けます。",
-    ),
+    "doctor.plugin": ("The plugin is in place.", "プラグインは配置されています。"),
     "doctor.plugin_broken": (
-        "No limits arrive under `claude -p` or in the IDE. Update Claude Code, then install again.",
-        "`claude -p` や IDE では使用量が届きません。Claude Code を更新してから、"
-        "インストールし直してください。",
+        "The plugin is missing or changed, so nothing can wait, and no limits arrive under `claude -p` or in the IDE. Update Claude Code, then install again.",
+        "プラグインがないか変更されているため、待機できず、`claude -p` や IDE では上限も届きません。Claude Code を更新してから install し直してください。",
+    ),
+    "doctor.plugin_silent": (
+        "The plugin was not heard from in the session in {folder}, so nothing there can pause or be parked. Likely causes: enabledPlugins, disableAllHooks or a managed policy.",
+        "{folder} のセッションではプラグインが動いておらず、一時停止も待機もできません。考えられる原因: enabledPlugins、disableAllHooks、管理ポリシー。",
     ),
     "doctor.reading": ("The last reading is {age} old.", "使用量の最終取得は{age}前です。"),
     "doctor.old_reading": (

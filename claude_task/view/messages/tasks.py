@@ -111,7 +111,6 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "no price for {models}: used its family's newest",
         "{models} の価格が不明なため、同系統の最新価格を使いました",
     ),
-    "note.unparked": ('"{description}" is no longer waiting', "「{description}」の待機はやめました"),
     "cancelled.wait": ("It is no longer waiting for the reset.", "リセット待ちもやめました。"),
     "note.beside": (
         "judged beside Claude's open task, which is left alone",

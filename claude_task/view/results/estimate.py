@@ -7,7 +7,7 @@ from claude_task.model.decision.alternatives import Kind
 from claude_task.model.decision.judgement import Judgement
 from claude_task.model.decision.projection import Projection, Range
 from claude_task.model.decision.verdict import Override
-from claude_task.model.task.task import Verdict
+from claude_task.model.stop import Verdict
 from claude_task.tasks.estimate import Estimate, NoReading
 from claude_task.view.results.base import About, Result
 from claude_task.view.results.pace import WeekPace, week_pace

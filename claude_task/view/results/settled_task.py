@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from claude_task.model.stop import Verdict
 from claude_task.model.task.outcome import Ending, Fate, Outcome
-from claude_task.model.task.task import Verdict
 from claude_task.view.results.base import About
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from claude_task.model.limits.limit import FIVE_HOURS, WEEK
-from claude_task.model.task.task import PauseReason, State
+from claude_task.model.task.phase import State
+from claude_task.model.task.task import PauseReason
 from claude_task.reports.status import Progress, Status, even_pace
 from claude_task.view.results.base import About, Result
 from claude_task.view.results.pace import WeekPace, week_pace

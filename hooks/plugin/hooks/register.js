@@ -1,64 +1,16 @@
-// A relay between Claude Code and claude-task. Every decision and message is in Python: see client/relay.py.
+// A relay between Claude Code and claude-task. Every decision and message is in Python.
 // If anything here fails, the session carries on as if the plugin were not there.
+import { checkpoint } from "./checkpoint.js";
+import { turnEnded, turnStarted } from "./idle.js";
+import { NAP, relay, session, withdrawWhenDue } from "./relay.js";
+
 const CAPTURE = ["claude-task-statusline"];
-const HOOK = ["claude-task-hook"];
-const LONGEST_CALL_MS = 600_000;
-const CLOCK_CHECK_MS = 5_000;
-
-const questions = new Map(); // those that are on screen, by their text
-
-async function call($, fields) {
-  const payload = { hook_event_name: "Plugin", session_id: await $.session.id(), cwd: await $.session.cwd() };
-  const timeoutMs = fields.ticket?.hold ? LONGEST_CALL_MS : undefined;
-  const ran = await $.process.run(HOOK, { stdin: JSON.stringify({ ...payload, ...fields }), timeoutMs });
-  const reply = JSON.parse(ran.stdout || "{}");
-  if (reply.log) $.ui.log(reply.log);
-  return reply;
-}
-
-async function relay($, fields, signal) {
-  try {
-    let reply = await call($, fields);
-    while (reply.ticket && !(signal?.aborted && !reply.ask)) {
-      const answer = reply.ask && (await ask($, reply.ask));
-      reply = await call($, { ...fields, ticket: reply.ticket, answer });
-    }
-    return reply;
-  } catch {
-    return {};
-  }
-}
-
-async function ask($, { question, options, until }) {
-  const open = { until, withdrawn: false };
-  const askedAt = await $.clock.now();
-  questions.set(question, open);
-  try {
-    return { text: await $.ui.ask(question, { options, header: "claude-task" }) };
-  } catch {
-    return { withdrawn: open.withdrawn, ms: (await $.clock.now()) - askedAt };
-  } finally {
-    questions.delete(question);
-  }
-}
-
-// By the wall clock, since one long timer would stand still while a laptop sleeps.
-function whenDue($, question, open) {
-  return new Promise((resolve) => {
-    const check = async () => {
-      if (questions.get(question) !== open) return;
-      if ((await $.clock.now()) < open.until * 1000) return $.clock.after(CLOCK_CHECK_MS, check);
-      open.withdrawn = true;
-      resolve({ deny: "withdrawn" });
-    };
-    $.clock.after(CLOCK_CHECK_MS, check);
-  });
-}
+const NAP_MS = 1_000;
 
 async function afterShellCall($, event, next) {
   const result = await next(event);
   if (event.agentId || result.deny || !JSON.stringify(event).includes("claude-task")) return result;
-  const { context } = await relay($, { step: "called" }, next.signal);
+  const { context } = await relay($, () => ({ step: "called" }), next.signal);
   return context ? { ...result, context: [...(result.context ?? []), context] } : result;
 }
 
@@ -75,44 +27,56 @@ export function register(on) {
   });
 
   on("session.start", async ($, event, next) => {
-    const { text } = await relay($, { step: "start" });
+    session.isInteractive = event.isInteractive;
+    const { text } = await relay($, () => ({ step: "start" }));
     if (text) await $.command.register({ name: "limits", description: text });
+    if (event.isInteractive) turnEnded($); // a resumed session takes its parked tasks up again
+    return next(event);
+  });
+
+  on("turn.start", ($, event, next) => {
+    if (!event.agentId) turnStarted();
+    return next(event);
+  });
+  on("turn.step", checkpoint);
+  on("turn.complete", ($, event, next) => {
+    if (!event.agentId) turnEnded($);
     return next(event);
   });
 
   on("command.run", { command: "limits" }, async ($) => {
-    const { text } = await relay($, { step: "limits" });
+    const { text } = await relay($, () => ({ step: "limits" }));
     return { text, isTextDisplayOnly: true };
   });
 
   on("tool.call", { tool: "Bash" }, afterShellCall);
   on("tool.call", { tool: "PowerShell" }, afterShellCall);
+  on("tool.call", { tool: "AskUserQuestion" }, withdrawWhenDue);
 
-  // The plugin hears its own question as this call. Answering the call takes the dialog down.
-  on("tool.call", { tool: "AskUserQuestion" }, ($, event, next) => {
-    const question = event.questions?.[0]?.question;
-    const open = questions.get(question);
-    return open?.until ? Promise.race([next(event), whenDue($, question, open)]) : next(event);
+  on("fs.exists", async ($, event, next) => {
+    if (!event.path.replaceAll("\\", "/").endsWith(NAP)) return next(event);
+    await $.clock.sleep(NAP_MS, { signal: next.signal });
+    return { value: false };
   });
 
   on("agent.spawn", async ($, event, next) => {
     if (!event.workflow && !event.resume) return next(event);
     const spawn = { ...event, prompt: undefined };
-    const { refusal } = await relay($, { step: "spawn", event: spawn }, next.signal);
+    const { refusal } = await relay($, () => ({ step: "spawn", event: spawn }), next.signal);
     if (next.signal.aborted) {
       // From a timer, since the client ends every call of a handler that it has aborted.
-      $.clock.after(0, () => relay($, { step: "abandoned", event: spawn }));
+      $.clock.after(0, () => relay($, () => ({ step: "abandoned", event: spawn })));
       return { deny: "aborted" };
     }
     if (refusal) return { deny: refusal };
     const result = await next(event);
-    await relay($, { step: "spawned", event: spawn, result });
+    await relay($, () => ({ step: "spawned", event: spawn, result }));
     return result;
   });
 
   on("prompt.submit", async ($, event, next) => {
     const prompt = { origin: event.origin, command: event.command };
-    const { refusal } = await relay($, { step: "prompt", event: prompt }, next.signal);
+    const { refusal } = await relay($, () => ({ step: "prompt", event: prompt }), next.signal);
     return refusal ? { drop: refusal } : next(event);
   });
 }

@@ -1,0 +1,31 @@
+"""Without the plugin, the command hooks ask the checkpoint. They halt, and never wait."""
+
+from claude_task.client.environment import current_job
+from claude_task.client.protocol.events import Event
+from claude_task.live.checkpoint import stop_at_a_line, stop_for_job
+from claude_task.live.failing_open import HOOK, attempt
+from claude_task.live.outlook import Outlook
+from claude_task.model.summary import Summary
+from claude_task.store.home import Home
+from claude_task.store.jobs import load_job
+
+
+def reason_to_halt(home: Home, event: Event, outlook: Outlook, summary: Summary, now: float) -> str:
+    """Empty if the next request may go out."""
+    job = load_job(home, current_job())
+    if job:
+        from claude_task.stops.job_pauses import final_stop, pause_job
+
+        stop = final_stop(home, job) or stop_for_job(home, job, event, outlook, now, is_paused=False)
+    else:
+        stop = stop_at_a_line(outlook, summary.rules, now)
+    if stop is None:
+        return ""
+    from claude_task.stops.requests import record_halt
+    from claude_task.view.stops import halt_notice
+
+    if job:
+        attempt(HOOK, lambda: pause_job(home, job, stop._replace(at=now), now, longest_wait=0), None)
+    else:
+        attempt(HOOK, lambda: record_halt(home, stop, now), None)
+    return halt_notice(stop, now)

@@ -1,0 +1,31 @@
+"""Between turns, the plugin asks what is due, and when to ask next."""
+
+from claude_task.client.protocol import relay
+from claude_task.model.summary import Summary
+from claude_task.store.home import Home
+from claude_task.store.sessions import is_attended
+from claude_task.store.summary import bell_path
+
+
+def reply_to(home: Home, event: relay.Idle, summary: Summary, now: float) -> relay.Reply:
+    if not is_attended(home, event.session):  # a timer would keep `claude -p` from exiting
+        return relay.Reply()
+    reply = relay.Reply(bell=bell_path(home))
+    if not summary.parked:
+        return reply
+    from claude_task.model.stop import Stop
+    from claude_task.stops.waking import wake_next
+    from claude_task.view import waiting as view
+    from claude_task.view.verdict_line import verdict_line
+
+    due = wake_next(home, event, now)
+    reply = reply._replace(ask_again_at=due.ask_again_at)
+    if due.woken:
+        return reply._replace(submit=view.woken_line(due.woken), log=verdict_line(due.woken))
+    if due.to_ask_about:
+        stop = Stop("task", due.to_ask_about.task.id, event.session, now, [])
+        question = relay.Ask(view.overdue_question(due.to_ask_about, now), view.overdue_choices())
+        return reply._replace(ask=question, stop=stop)
+    if due.waiting and (event.is_new or (event.answer and not event.choice)):
+        return reply._replace(log=view.what_waits(due.waiting, event.session, now))
+    return reply

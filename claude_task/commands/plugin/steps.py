@@ -1,0 +1,51 @@
+"""Hands each of the plugin's steps to its handler, which is imported only then."""
+
+from contextlib import suppress
+from importlib import import_module
+
+from claude_task.client.environment import current_job
+from claude_task.client.payload import Payload
+from claude_task.client.protocol import relay
+from claude_task.live.settings import current_summary
+from claude_task.model.session import Plugin
+from claude_task.store.home import Home
+from claude_task.store.sessions import mark_plugin
+from claude_task.store.stamp import WIRING
+from claude_task.store.summary import bell_path
+from claude_task.view.text import say, use_language
+
+HANDLERS: dict[type[relay.Relayed], str] = {
+    relay.LimitsCommand: "limits",
+    relay.Submitting: "prompt",
+    relay.AfterCall: "call",
+    relay.Idle: "idle",
+    relay.Request: "request",
+    relay.Rejected: "rejection",
+    relay.Spawning: "spawn",
+    relay.Spawned: "spawn",
+    relay.Abandoned: "spawn",
+}
+
+
+def reply_to(home: Home, payload: Payload, now: float) -> str:
+    event = relay.parse_relayed(payload)
+    # Another version's plugin would misread a reply, so its session is served by the command hooks.
+    if event is None or (event.wiring != WIRING and not isinstance(event, relay.Idle)):
+        return ""
+    is_between_turns = isinstance(event, relay.Starting | relay.Submitting | relay.Idle)
+    if is_between_turns and event.wiring == WIRING:
+        with suppress(OSError):
+            mark_plugin(home, event.session, Plugin(now, event.is_interactive))
+    summary = current_summary(home, event.session, now)
+    use_language(summary.language)
+
+    if isinstance(event, relay.Starting):
+        reply = relay.Reply(text=say("limits.description"))
+    else:
+        handler = import_module(f"claude_task.commands.plugin.{HANDLERS[type(event)]}")
+        reply = handler.reply_to(home, event, summary, now)
+    if is_between_turns:
+        reply = reply._replace(checks=summary.rules.has_a_line or bool(current_job()))
+    if reply.pause:
+        reply = reply._replace(bell=bell_path(home))
+    return reply.as_json(event, now)

@@ -1,0 +1,16 @@
+"""Picks up an edit to config.toml, so that a new line holds from the next prompt on."""
+
+from claude_task.live.failing_open import HOOK, attempt
+from claude_task.model.summary import Summary
+from claude_task.store.home import Home
+from claude_task.store.summary import config_checksum, load_summary
+
+
+def current_summary(home: Home, session: str, now: float) -> Summary:
+    summary = load_summary(home)
+    if summary.config_checksum == config_checksum(home):
+        return summary
+    from claude_task.tasks.opening import read_books, viewed
+
+    stale = summary._replace(has_typo=True)
+    return attempt(HOOK, lambda: viewed(read_books(home, session, now)).workspace.summary, stale)

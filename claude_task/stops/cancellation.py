@@ -1,0 +1,40 @@
+"""`--cancel`: drops a session's latest task, and stops its workflows that wait."""
+
+from typing import NamedTuple
+
+from claude_task.books.sessions import find_session
+from claude_task.client.environment import Caller
+from claude_task.errors import UserError
+from claude_task.model.stop import ends_at
+from claude_task.stops.parking import latest_task, unpark
+from claude_task.stops.register import Register
+from claude_task.store.home import Home
+from claude_task.tasks.closing import drop, require_tasks
+from claude_task.tasks.opening import opened, read_books
+
+
+class Cancelled(NamedTuple):
+    description: str  # empty if there was only a workflow
+    was_parked: bool
+    stopped_workflow: bool
+
+
+def cancel(home: Home, caller: Caller, now: float) -> Cancelled:
+    require_tasks(home)
+    books = read_books(home, caller.session, now)
+    with opened(books):
+        session = find_session(books, caller)
+        register = Register(books)
+        workflows = register.in_session(session, "workflow")
+        held = [stop for stop in workflows if stop.answer != "stop" and now < ends_at(stop)]
+        for stop in held:
+            register.answer(stop, "stop")
+            books.workspace.rings_bell = True
+        task = latest_task(books, session)
+        if task:
+            unpark(books, task)
+            drop(books, task)
+            return Cancelled(task.request.description, task.phase == "parked", bool(held))
+        if held:
+            return Cancelled("", was_parked=False, stopped_workflow=True)
+        raise UserError("error.no_task")
