@@ -8,22 +8,27 @@ from string import Formatter
 
 import pytest
 
+from claude_task.store.stamp import WIRING
 from claude_task.view.catalogue import LANGUAGES, SUBJECTS, messages_on
 
 MESSAGES = {key: texts for subject in SUBJECTS for key, texts in messages_on(subject).items()}
 PACKAGE = Path(__file__).parents[1] / "claude_task"
 BELOW = {"model", "client", "store"}
+WORK = {"stops", "tasks", "books", *BELOW}
 MAY_IMPORT = {
-    "commands": {"view", "live", "tasks", "reports", "setup", *BELOW},
-    "view": {"live", "tasks", "reports", "setup", "model"},
-    "reports": {"tasks", *BELOW},
-    "setup": {"tasks", *BELOW},
-    "tasks": BELOW,
-    "live": {"view", *BELOW},  # for the text of an error
+    "commands": {"view", "live", "reports", "setup", *WORK},
+    "view": {"live", "reports", "setup", "stops", "tasks", "model"},
+    "reports": {"tasks", "books", *BELOW},
+    "setup": {"tasks", "books", *BELOW},
+    "live": {"tasks", "books", *BELOW},
+    "stops": WORK,
+    "tasks": {"books", *BELOW},
+    "books": BELOW,
     "client": {"model"},
     "store": {"model"},
     "model": set(),
 }
+EXCEPTIONS = {"failing_open.py": "claude_task.view.text.explain"}  # for the text of an error in the log
 
 
 def imports(path):
@@ -37,35 +42,44 @@ def imports(path):
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_imports_point_one_way(layer):
     for path in (PACKAGE / layer).rglob("*.py"):
-        used = {name.split(".")[1] for name in imports(path) if name.startswith("claude_task.")}
+        names = set(imports(path)) - {EXCEPTIONS.get(path.name)}
+        used = {name.split(".")[1] for name in names if name.startswith("claude_task.")}
         assert used <= MAY_IMPORT[layer] | {layer, "errors"}, path
 
 
 @pytest.mark.parametrize(
     ("collection", "owner"),
     [
-        ("tasks", "board.py"),
-        ("settled", "settling.py"),
-        ("launches", "reservations.py"),
-        ("denied", "reservations.py"),
-        ("passes", "reservations.py"),
-        ("remainders", "reservations.py"),
-        ("approvals", "approving.py"),
-        ("pace_told_at", "pacing.py"),
-        ("workflows", "workflows.py"),
-        ("lifts", "lifting.py"),
+        ("settled", "tasks/settlement.py"),
+        ("launches", "books/reservations.py"),
+        ("remainders", "books/reservations.py"),
+        ("pace_told_at", "books/pace.py"),
+        ("parked", "stops/parking.py"),
+        ("stops", "stops/register.py"),
+        ("grants", "stops/register.py"),
     ],
 )
 def test_each_of_the_boards_collections_has_one_owner(collection, owner):
     change = rf"board\.{collection}(\[.*?\])?( [+|]?= |\.(append|extend|pop|remove|update|clear)\()"
-    changers = set()
-    for path in PACKAGE.rglob("*.py"):
-        source = path.read_text(encoding="utf-8")
-        if path.name == "board.py":
-            source = source.replace("self.", "board.")
-        if re.search(change, source) or re.search(rf"del \S*board\.{collection}\b", source):
-            changers.add(path.name)
-    assert changers == {owner}
+    assert files_with(rf"{change}|del \S*board\.{collection}\b") == {owner}
+
+
+def test_open_tasks_change_only_in_their_own_folder():
+    changers = files_with(r"board\.(put|take_off)\(|board\.tasks(\[.*?\] = |\.pop\()|del \S*board\.tasks")
+    assert {name.split("/")[0] for name in changers} == {"tasks"}
+
+
+def test_a_phase_changes_only_by_a_transition():
+    assert files_with(r"\bphase=") == {"model/task/task.py", "tasks/estimate.py"}  # where a task begins
+
+
+def test_the_plugin_has_the_number_of_this_wiring():
+    assert f"const WIRING = {WIRING};" in (PACKAGE.parent / "hooks/plugin/hooks/relay.js").read_text()
+
+
+def files_with(pattern):
+    paths = [path for path in PACKAGE.rglob("*.py") if re.search(pattern, path.read_text(encoding="utf-8"))]
+    return {path.relative_to(PACKAGE).as_posix() for path in paths}
 
 
 def test_only_the_definition_of_a_window_names_it():
@@ -94,7 +108,7 @@ def test_the_per_turn_paths_use_only_the_standard_library(world, monkeypatch, ev
         f"from claude_task.commands.{'hook' if event else 'statusline'} import main; main();"
         "print(*{name.split('.')[0] for name in set(sys.modules) - before}, file=sys.stderr)"
     )
-    payload = json.dumps(world.payload(hook_event_name=event, step="called"))
+    payload = json.dumps(world.payload(hook_event_name=event, step="called", wiring=WIRING))
     ran = subprocess.run(
         [sys.executable, "-c", script], input=payload, text=True, capture_output=True, check=True
     )

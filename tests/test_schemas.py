@@ -54,7 +54,7 @@ def test_results_through_a_task_fit_their_schemas(world):
     world.task(2, 2)
     assert checked(world, "history", "history")["accuracy"]
     assert checked(world, "report", "report")["savings"]
-    world.json("more", "--turns", 1)
+    world.plugin().json("more", "--turns", 1)
     assert checked(world, "wait", "--wait")
     assert checked(world, "cancel", "--cancel")["cancelled"] == "more"
 

@@ -69,6 +69,7 @@ class World:
         self.used = {"five_hour": 0.0, "seven_day": 0.0}
         self.resets = {"five_hour": START + 4 * HOUR, "seven_day": START + 3 * DAY}
         self.points_per_turn = 1.0
+        self.with_plugin = set()
         self.cost, self.last, self.serial = {}, {}, count(1)
 
     # The three entry points
@@ -121,16 +122,48 @@ class World:
         """The plugin has loaded in these sessions."""
         for session in sessions or ["s1"]:
             self.relay("start", session, **fields)
+            if fields.get("is_interactive", True):
+                self.with_plugin.add(session)
+            else:
+                self.with_plugin.discard(session)
         return self
 
-    def usage(self, session="s1", on_plan=True):
+    def usage(self, session="s1"):
         """What the plugin is told of the session. The client drops a window once its reset has passed."""
         windows = []
         for name, window in self.reading().items():
-            if on_plan and window["resets_at"] > self.now:
+            if window["resets_at"] > self.now:
                 resets_at = datetime.fromtimestamp(window["resets_at"], UTC).isoformat()
-                windows.append({"kind": name, "percentUsed": window["used_percentage"], "resetsAt": resets_at})
-        return {"rateLimits": windows, "cost": {"usd": self.cost.get(session, 0)}, "context": {"tokens": 52_000}}
+                windows.append(
+                    {"kind": name, "percentUsed": window["used_percentage"], "resetsAt": resets_at}
+                )
+        return {
+            "rateLimits": windows,
+            "cost": {"usd": self.cost.get(session, 0)},
+            "context": {"tokens": 52_000},
+        }
+
+    def request(self, session="s1", agent=None, step="request", **fields):
+        """The checkpoint."""
+        usage = self.usage(session)
+        return self.relay(step, session, agent_id=agent, model=OPUS, usage=usage, **fields)
+
+    def sit_out(self, reply, call):
+        """As the plugin does, for as long as the reply is a pause. `call` takes the ticket."""
+        while "pause" in reply:
+            self.now = max(self.now, reply["pause"]["until"] + 0.001)
+            reply = call(ticket=reply["ticket"])
+        return reply
+
+    def wake(self, session="s1"):
+        """Lets time pass between turns, until the plugin has something to do or nothing to wait for."""
+        reply = self.relay("idle", session)
+        while "ask_again_at" in reply and not reply.keys() & {"submit", "ask"}:
+            self.now = reply["ask_again_at"] + 0.001
+            reply = self.relay("idle", session)
+        if "submit" in reply:
+            self.prompt(reply["submit"], session)
+        return reply
 
     def answer(self, asked, choice, step="called", **fields):
         """The user picks the first option that starts so."""
@@ -242,6 +275,8 @@ class World:
         return self.json("--done")
 
     def prompt(self, text="go", session="s1"):
+        if session in self.with_plugin:
+            self.relay("prompt", session)
         return self.hook("UserPromptSubmit", session, prompt=text).get("additionalContext")
 
     def stop(self, message="Done.", running=(), session="s1"):

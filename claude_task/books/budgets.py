@@ -7,7 +7,6 @@ from claude_task.books.purses import Purses
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.limits import bills as model
 from claude_task.model.limits.calendar import period_around
-from claude_task.model.limits.limit import DAY
 from claude_task.model.limits.purse import BILLED, Purse
 from claude_task.model.limits.readings import Readings
 from claude_task.model.summary import Summary
@@ -46,7 +45,6 @@ def billed_today(library: Library, purses: Purses, tariff: Tariff, now: float) -
 def recount(home: Home, session: str, summary: Summary, now: float) -> tuple[Readings, Purse | None, bool]:
     """For the checkpoint: the budgets, the session's purse once it has shown it, and whether it is fast."""
     library = Library(home, now)
-    library.listing.follow(session, now - DAY)
     prices = load_prices(summary.prices)
     purses = Purses(home, library, prices, now)
     budgets = read_budgets(home, summary.rules.budgets, library, purses, Tariff(prices), now)

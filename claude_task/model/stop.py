@@ -149,7 +149,7 @@ def grants_for(stop: Stop, account: Purse, now: float, until_reset: bool = False
     elif stop.kind == "task":  # it ends with its task
         grants.append(Grant("task", stop.subject, NEVER, stop.verdict, stop.extra_usage))
     for cause in stop.causes:
-        subject = _limit_of_purse(cause.limit, account)
+        subject = limit_of_purse(cause.limit, account)
         if stop.kind == "request":
             grants.append(Grant("line", subject, cause.resets_at, up_to=cause.up_to, line=cause.line))
         elif stop.kind == "task" and cause.verdict == "confirm":
@@ -171,7 +171,7 @@ def reach_of(
     grants: list[Grant], scope: Scope, limit: str, account: Purse, resets_at: float, line: float = 0
 ) -> float:
     """How far the user has let one period of a limit go. Zero if they have not."""
-    wanted = (scope, _limit_of_purse(limit, account), line)
+    wanted = (scope, limit_of_purse(limit, account), line)
     reach = 0.0
     for grant in grants:
         if (grant.scope, grant.subject, grant.line) == wanted and same_window(grant.ends_at, resets_at):
@@ -185,7 +185,7 @@ def _subject_of(stop: Stop) -> str:
     return stop.subject
 
 
-def _limit_of_purse(limit: str, account: Purse) -> str:
+def limit_of_purse(limit: str, account: Purse) -> str:
     if limit in BUDGETS:
         return f"{BILLED}/{limit}"
     return f"{account}/{limit}"

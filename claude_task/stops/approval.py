@@ -19,7 +19,7 @@ from claude_task.store.home import Home
 from claude_task.tasks.closing import require_tasks
 from claude_task.tasks.estimate import Estimate
 from claude_task.tasks.opening import opened, read_books
-from claude_task.tasks.revisiting import estimate_again, take_up
+from claude_task.tasks.revisiting import approve_task, estimate_again, take_up
 from claude_task.tasks.settlement import reopen
 
 
@@ -96,7 +96,7 @@ def say_yes(
         return replace(estimate, has_worsened=True)
 
     unpark(books, task)
-    books.board.put(take_up(books, caller, task, estimate).after("approve", books.now))
+    approve_task(books, take_up(books, caller, task, estimate))
     if shown:
         register.grant(shown, until_reset)
     if decision.verdict in ("confirm", "refuse"):

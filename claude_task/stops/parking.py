@@ -15,7 +15,7 @@ from claude_task.store.sessions import plugin_heard
 from claude_task.tasks.closing import require_tasks
 from claude_task.tasks.estimate import Estimate
 from claude_task.tasks.opening import opened, read_books
-from claude_task.tasks.revisiting import estimate_again, take_up
+from claude_task.tasks.revisiting import estimate_again, set_aside, take_up
 
 
 def park_open_task(home: Home, caller: Caller, now: float) -> Parked:
@@ -52,10 +52,8 @@ def obstacle_to_waiting(books: Books, caller: Caller, until: float) -> str:
 def park(books: Books, task: Task, until: float) -> Parked:
     """It gets a fresh verdict when it wakes, so an earlier yes ends here."""
     Register(books).revoke(task.id)
-    books.board.take_off(task)
-    books.reservations.expect_no_more(task.session)
     unpark(books, task)
-    books.board.parked.append(Parked(task.after("park", books.now).paused(books.now, "parked"), until))
+    books.board.parked.append(Parked(set_aside(books, task), until))
     books.workspace.rings_bell = True
     return books.board.parked[-1]
 

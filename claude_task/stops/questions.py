@@ -12,7 +12,7 @@ from claude_task.store.home import Home
 from claude_task.tasks.closing import drop
 from claude_task.tasks.estimate import Estimate
 from claude_task.tasks.opening import opened, read_books
-from claude_task.tasks.revisiting import estimate_again, take_up
+from claude_task.tasks.revisiting import approve_task, estimate_again, take_up
 
 
 class Question(NamedTuple):
@@ -61,7 +61,7 @@ def _judge_afresh(books: Books, caller: Caller, waits: bool, was_withdrawn: bool
     if estimate.judged.decision.proceed:
         return Resolution("reset" if was_withdrawn else "fits", books.now)
     if register.lets_through(stop):  # by `--approve` from a terminal
-        books.board.put(task.after("approve", books.now))
+        approve_task(books, task)
         return Resolution("yes", books.now)
     if waits and estimate.relief:
         return Resolution("parked", books.now, park(books, task, estimate.relief.at).until)

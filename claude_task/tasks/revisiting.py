@@ -37,6 +37,17 @@ def take_up(books: Books, caller: Caller, task: Task, estimate: Estimate) -> Tas
     return task
 
 
+def approve_task(books: Books, task: Task) -> None:
+    books.board.put(task.after("approve", books.now))
+
+
+def set_aside(books: Books, task: Task) -> Task:
+    """Takes it off the board, to be parked."""
+    books.board.take_off(task)
+    books.reservations.expect_no_more(task.session)
+    return task.after("park", books.now).paused(books.now, "parked")
+
+
 def _what_is_left(task: Task, work: list[Response]) -> Request:
     request = task.request
     share = 1.0

@@ -10,7 +10,7 @@ def verdict_line(world, *args):
 
 @pytest.mark.parametrize("used", [99, 100])
 def test_on_a_full_meter_it_names_the_reset_and_no_smaller_piece(world, used):
-    world.measured(used)
+    world.plugin().measured(used)
     assert verdict_line(world, "--turns", 15).endswith("--wait` starts it after the reset at 12:00.")
     assert [option["kind"] for option in world.estimate(15)["alternatives"]] == ["wait"]
 

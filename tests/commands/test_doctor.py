@@ -14,7 +14,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 @pytest.fixture
 def installed(world):
     world.text("install", "--yes")
-    world.prompt()
+    world.plugin().prompt()
     world.turn()
     return world
 
@@ -163,3 +163,9 @@ def test_with_no_claude_on_path_the_version_comes_from_the_last_session(world):
     world.write(reply_row("a", version="2.1.358"))
     world.text("install", "--yes")
     assert "Interrupt" in json.loads((world.claude / "settings.json").read_text())["hooks"]
+
+
+def test_a_session_that_the_plugin_was_not_heard_from_is_a_warning(installed):
+    installed.prompt(session="s2")
+    installed.turn("s2")
+    assert "plugin_silent" in findings(installed)

@@ -22,10 +22,10 @@ def test_a_bad_payload_is_logged_and_disturbs_nothing(world, entry, data):
     assert "Hook errors in the last 7 days" in world.run("doctor").out
 
 
-def test_a_broken_config_or_state_folder_blocks_nothing(world, monkeypatch):
-    world.measured(99)
+def test_a_broken_config_leaves_the_gate_shut_and_a_broken_state_folder_blocks_nothing(world, monkeypatch):
+    world.measured(99).text("status")
     world.configure("confirm_at = ")
-    assert world.launch("t1") is None
+    assert "5h" in world.launch("t1")
     monkeypatch.setenv("CLAUDE_TASK_HOME", str(world.state / "config.toml" / "below-a-file"))
     assert (world.launch("t2"), world.prompt(), world.stop()) == (None, None, {})
     assert "5h 99%" in world.statusline(world.reading())
@@ -83,3 +83,19 @@ def test_a_subagent_cannot_touch_its_parents_task(world, command, denied):
 def test_nor_can_it_through_powershell(world, command, denied):
     answer = world.hook("PreToolUse", agent_id="a1", tool_name="PowerShell", tool_input={"command": command})
     assert (answer.get("permissionDecision") == "deny") == denied
+
+
+def test_the_second_stop_hook_that_an_earlier_release_stored_does_nothing(world):
+    world.measured().json("work", "--turns", 5)
+    before = world.files()
+    payload = json.dumps({"session_id": "s1", "hook_event_name": "Stop"})
+    assert world.call("hook", "--wait", stdin=payload) == (0, "", "")
+    assert world.files() == before
+
+
+@pytest.mark.parametrize(("arguments", "asks"), [("uninstall --yes", True), ("install --dry-run", False)])
+def test_a_command_asks_for_a_yes_unless_it_says_that_it_needs_none(world, arguments, asks):
+    answer = world.hook(
+        "PreToolUse", tool_name="Bash", tool_input={"command": f"bash -c 'claude-task {arguments}'"}
+    )
+    assert (answer.get("permissionDecision") == "ask") == asks

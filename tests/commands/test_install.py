@@ -89,7 +89,7 @@ def test_installing_from_a_new_path_replaces_the_old_entries(world, path, monkey
     wired = read(path)
     assert "'/new place/python' -E" in wired["statusLine"]["command"]
     assert wired["statusLine"]["command"].count(" -E ") == 1
-    assert len(wired["hooks"]["Stop"]) == 3  # theirs, ours and the waiter
+    assert len(wired["hooks"]["Stop"]) == 2  # theirs and ours
     uninstall(world)
     assert path.read_text() == original + "\n"
 
@@ -199,16 +199,13 @@ def test_uninstall_works_without_its_receipt(world, path):
     assert read(path)["statusLine"]["command"] == THEIRS["statusLine"]["command"]
 
 
-@pytest.mark.parametrize(
-    ("version", "absent"), [("2.1.200", {"Interrupt"}), (None, {"Interrupt", "PostToolBatch", "StopFailure"})]
-)
+@pytest.mark.parametrize(("version", "absent"), [("2.1.200", {"Interrupt"}), (None, {"Interrupt"})])
 def test_an_older_client_gets_only_the_events_it_knows(world, path, version, absent):
     install(world)
     fake_client(world.root, version)
     assert ("No `claude` on PATH" in install(world)) == (version is None)
     hooks = read(path)["hooks"]
     assert not absent & set(hooks)
-    assert "PostToolBatch" in hooks or "matcher" not in hooks["PostToolUse"][0]
     assert (world.claude / "skills").exists() == (version is None)
 
 
@@ -332,34 +329,25 @@ def test_keys_that_the_user_put_on_our_entries_survive_install(world, path):
     assert read(path) == edited
 
 
-@pytest.fixture
-def templates(world, monkeypatch):
-    """A copy of what is shipped, for a test to add to."""
-    root = world.root / "shipped"
-    shutil.copytree(shipped.ROOT / "hooks", root / "hooks")
-    shutil.copytree(shipped.ROOT / "statusline", root / "statusline")
-    shutil.copy(shipped.ROOT / "CLAUDE.md.example", root)
-    monkeypatch.setattr(shipped, "ROOT", root)
-    return root / "hooks"
+def test_a_client_before_the_oldest_is_refused_and_nothing_changes(world):
+    fake_client(world.root, "2.1.151")
+    before = world.files()
+    assert "needs 2.1.152 or later" in world.run("install", "--yes").err
+    assert world.files() == before
 
 
-@pytest.mark.parametrize(("version", "count"), [("2.1.358", 2), ("2.1.300", 1)])
-def test_an_entry_keeps_its_arguments_its_keys_and_its_floor(world, path, templates, version, count):
-    waiter = {"type": "command", "command": "claude-task-hook --wait", "timeout": 7, "since": "2.1.340"}
-    template = read(templates / "hooks.json")
-    template["hooks"]["Stop"] = [{"hooks": [{"type": "command", "command": "claude-task-hook"}, waiter]}]
-    (templates / "hooks.json").write_text(json.dumps(template))
-    fake_client(world.root, version)
+def test_the_last_releases_waiter_and_long_time_outs_go_and_the_users_own_keys_stay(world, path):
     install(world)
-    path.write_text(path.read_text() + "\n")
-    assert install(world) == "Nothing to change.\n"
-    [group] = read(path)["hooks"]["Stop"]
-    stored = [
-        (" --wait" in entry["command"], entry.get("timeout"), "since" in entry) for entry in group["hooks"]
-    ]
-    assert stored == [(False, None, False), (True, 7, False)][:count]
-    uninstall(world)
-    assert read(path) == {}
+    settings = read(path)
+    [stop] = settings["hooks"]["Stop"][0]["hooks"]
+    waiter = stop | {"command": stop["command"].replace(".py ||", ".py --wait ||", 1), "asyncRewake": True}
+    settings["hooks"]["Stop"].append({"hooks": [waiter]})
+    stop["timeout"] = 7
+    settings["hooks"]["PostToolBatch"][0]["hooks"][0]["timeout"] = 700_000
+    path.write_text(json.dumps(settings))
+    install(world)
+    assert read(path)["hooks"]["Stop"] == [{"hooks": [stop]}]
+    assert "700000" not in path.read_text()
 
 
 def test_every_file_of_the_plugin_is_shipped_with_both_commands(world, templates):

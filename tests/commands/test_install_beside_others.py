@@ -61,7 +61,6 @@ def test_their_line_shows_with_or_without_our_package(world, path, theirs, above
     assert shown(line(path)) == [*above, OUR_LINE]
     assert shown(line(path).replace(sys.executable, "/gone/python")) == above
     assert shown(line(path).replace("/statusline/", "/gone/")) == above
-    assert shown(first_release_line(theirs)) == [*above, OUR_LINE]
     path.write_text(path.read_text() + "\n")
     uninstall(world)
     assert line(path) == theirs
@@ -109,14 +108,12 @@ def test_a_refresh_that_their_line_leaves_running_finishes(world, path):
         assert render.stdout.read().endswith(b"refreshed")
 
 
-@pytest.mark.parametrize("form", ["today's", "first release's", "package gone", "ours alone"])
+@pytest.mark.parametrize("form", ["today's", "package gone", "ours alone"])
 def test_a_wrapper_that_calls_us_back_does_not_loop(world, path, form):
     wrapper = world.root / "wrapper.sh"
     set_line(path, f"sh {wrapper}")
     install(world)
     outer = inner = line(path)
-    if form == "first release's":
-        outer = inner = first_release_line(f"sh {wrapper}")
     if form == "package gone":
         outer = inner = outer.replace(sys.executable, "/gone/python")
     if form == "ours alone":

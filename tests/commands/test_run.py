@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -19,11 +20,12 @@ ECHO = "print('ran')"
 # Says which job it is, and then runs until its input ends. Meanwhile the test plays its sessions.
 STAY = f"import os, sys; print(os.environ['{JOB_VARIABLE}'], flush=True); sys.stdin.read()"
 COUNT_INTERRUPTS = """
-import os, signal, sys
+import os, signal, sys, time
 signal.signal(signal.SIGINT, lambda *_: os.write(1, b'interrupted\\n'))
 signal.signal(signal.SIGTERM, lambda *_: sys.exit(7))
 print('ready', flush=True)
-sys.stdin.read()
+while True:  # a signal that came just before a blocking read would wait for its end
+    time.sleep(0.05)
 """
 
 
@@ -91,20 +93,14 @@ def spend(world, turns, session):
         world.turn(session, seconds=0, last=turn == turns - 1)
 
 
-def before_a_request(world, monkeypatch, event="PostToolBatch", nap=600, **fields):
-    """The hook's answer, and how long it held. Each of its sleeps lasts `nap`, as on a laptop that dozes."""
+def before_a_request(world, agent=None, session="j1"):
+    """The checkpoint's last reply, and how long it paused. The clock is then put back, for the runner."""
     began = world.now
-    naps = []
-
-    def doze(_):
-        naps.append(nap)
-        world.clock.move_to(began + sum(naps))
-
-    with monkeypatch.context() as patch:
-        patch.setattr(time, "sleep", doze)
-        payload = {"session_id": "j1", "hook_event_name": event, **fields}
-        result = world.call("hook", stdin=json.dumps(payload))
-    return json.loads(result.out or "{}"), sum(naps)
+    world.plugin(session, is_interactive=False)
+    request = partial(world.request, session, agent)
+    reply = world.sit_out(request(), request)
+    paused, world.now = world.now - began, began
+    return reply, int(paused)
 
 
 def read_meter(world, used, session="j1"):
@@ -229,7 +225,7 @@ def test_a_job_on_an_api_key_neither_waits_nor_is_held(world, start, monkeypatch
     job = start("--turns", 30, code=STAY, env=os.environ | {"ANTHROPIC_API_KEY": "made-up"})
     assert "Waiting" not in until_told(job, "Starting")
     enter(job, world, monkeypatch)
-    assert before_a_request(world, monkeypatch, "UserPromptSubmit") == ({}, 0)
+    assert world.prompt(session="j1") is None and world.answered == {}
 
 
 def test_a_job_on_an_api_key_waits_and_is_held_for_a_budget(world, start, monkeypatch):
@@ -240,15 +236,14 @@ def test_a_job_on_an_api_key_waits_and_is_held_for_a_budget(world, start, monkey
     enter(job, world, monkeypatch)
     world.statusline(session="j1")
     spend(world, 30, "j1")
-    transcript = {"transcript_path": str(world.transcript("j1"))}
-    assert before_a_request(world, monkeypatch, **transcript)[1] == 0
+    assert before_a_request(world)[1] == 0
     monkeypatch.delenv(JOB_VARIABLE)
     assert "month budget" in until_told(start("--turns", 40, description="other"), "Waiting for room")
 
     monkeypatch.setenv(JOB_VARIABLE, min(path.name for path in (world.state / "jobs").iterdir()))
     spend(world, 18, "j1")
-    answer, held = before_a_request(world, monkeypatch, nap=16, **transcript)
-    assert (held, "month budget is at $1.92" in answer["stopReason"]) == (16, True)
+    reply, paused = before_a_request(world)
+    assert (paused, "month budget is at $1.92" in reply["refusal"]) == (15, True)
 
 
 @needs_proc
@@ -295,7 +290,7 @@ def test_a_job_is_not_forecast_from_another_jobs_runs(world, start, monkeypatch)
     assert (code, out) == (1, "") and "has not run before" in err
 
 
-# Holds
+# Pauses
 
 
 @pytest.fixture
@@ -309,51 +304,89 @@ def running(world, start, monkeypatch):
     return start_running
 
 
-def test_a_hold_lasts_until_the_reset_by_the_wall_clock(world, running, monkeypatch):
+def test_a_pause_lasts_until_the_reset_though_its_reading_grows_old(world, running):
     job = running()
     read_meter(world, 90)
-    assert before_a_request(world, monkeypatch) == ({}, 0)
+    assert before_a_request(world) == ({}, 0)
     read_meter(world, 99)
-    answer, held = before_a_request(world, monkeypatch)
-    assert answer == {}
-    assert 0 < world.now + held - world.resets["five_hour"] < 603
+    reply, paused = before_a_request(world)
+    assert reply == {}
+    assert 0 < world.now + paused - world.resets["five_hour"] < 30
     until_told(job, "5h is at 99%, so the job is held until")
 
 
-def test_a_hold_needs_a_fresh_reading_and_a_runner(world, running, monkeypatch):
+def test_a_pause_needs_a_fresh_reading_and_a_runner(world, running):
     job = running()
     read_meter(world, 99)
     world.now += 301
-    assert before_a_request(world, monkeypatch) == ({}, 0)
+    assert before_a_request(world) == ({}, 0)
     job.kill()
     job.wait()
     read_meter(world, 99)
-    assert before_a_request(world, monkeypatch) == ({}, 0)
+    assert before_a_request(world) == ({}, 0)
 
 
-def test_a_hold_keeps_the_reserve(world, running, monkeypatch):
+def test_a_pause_keeps_the_reserve(world, running):
     running("--reserve", 40)
     read_meter(world, 59)
-    assert before_a_request(world, monkeypatch)[1] > 3 * HOUR
+    assert before_a_request(world)[1] > 3 * HOUR
 
 
-def test_agents_are_held_before_their_first_request_by_how_many_run(world, running, monkeypatch):
+def test_a_job_keeps_room_for_each_request_in_flight(world, running):
     running()
     read_meter(world, 93)
-    assert before_a_request(world, monkeypatch, "SubagentStart", agent_id="a")[1] == 0
+    assert before_a_request(world)[1] == 0
+    assert before_a_request(world, "a")[1] == 0
     world.hook("SubagentStop", "j1", agent_id="a")
-    assert before_a_request(world, monkeypatch, "SubagentStart", agent_id="b")[1] == 0
-    assert before_a_request(world, monkeypatch, "SubagentStart", agent_id="c")[1] > 3 * HOUR
+    assert before_a_request(world, "b")[1] == 0
+    assert before_a_request(world, "c")[1] > 600
 
 
-def test_a_job_held_past_its_longest_wait_is_halted_for_good(world, running, monkeypatch):
+def test_a_job_that_has_paused_for_its_longest_wait_is_ended(world, running):
     job = running("--max-wait", 30)
     read_meter(world, 99)
-    answer, held = before_a_request(world, monkeypatch, nap=601)
-    assert (answer["continue"], held) == (False, 3 * 601)
-    assert before_a_request(world, monkeypatch, "UserPromptSubmit") == (answer, 0)
-    code, _, err = finish(job)
-    assert code == 11 and "Halted this job" in err
+    reply, paused = before_a_request(world)
+    assert ("Ended this job" in reply["refusal"], paused) == (True, 1800)
+    assert job.wait(30) == 11
+    assert "Ended this job" in job.stderr.read()
+
+
+@needs_signals
+def test_without_the_plugin_a_job_is_ended_at_once_with_its_children(world, start, monkeypatch):
+    world.measured(five=10)
+    deaf = "import signal as s, time; s.signal(s.SIGTERM, s.SIG_IGN); print(flush=True); time.sleep(99)"
+    parent = STAY.replace(
+        "sys.stdin.read()", f"import subprocess as s; s.run([sys.executable, '-c', {deaf!r}])"
+    )
+    job = start("--turns", 2, code=parent)
+    enter(job, world, monkeypatch)
+    job.stdout.readline()
+    read_meter(world, 99)
+    world.hook("PostToolBatch", "j1")
+    assert world.answered["continue"] is False
+    assert finish(job)[0] == 11  # its output has ended too, so no child has it open
+
+
+def test_a_jobs_rejected_request_is_sent_again_and_is_a_cut_off_in_history(world, running):
+    job = running()
+    spend(world, 3, "j1")
+    world.used["five_hour"] = 100
+    rejected = partial(world.request, "j1", step="rejected", is_interactive=False)
+    began = world.now
+    assert "resend" in world.sit_out(rejected(), rejected)
+    assert 0 < world.now - world.resets["five_hour"] < 30
+    world.now = began
+    assert finish(job)[0] == 0
+    catch_up(world)
+    assert "cut off" in world.text("history")
+
+
+def test_a_rejected_job_is_ended_at_its_longest_wait(world, running):
+    job = running("--max-wait", 30)
+    world.used["five_hour"] = 100
+    rejected = partial(world.request, "j1", step="rejected")
+    assert "Ended this job" in world.sit_out(rejected(), rejected)["refusal"]
+    assert job.wait(30) == 11
 
 
 # Bad input

@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from claude_task.model import stop
 from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import Cost
 from claude_task.model.cost.responses import Response
@@ -9,7 +10,6 @@ from claude_task.model.cost.tariff import Tariff
 from claude_task.model.decision.alternatives import alternatives
 from claude_task.model.decision.judgement import judge
 from claude_task.model.decision.verdict import Situation
-from claude_task.model.stop import severity
 from claude_task.model.forecast.forecaster import Forecaster
 from claude_task.model.forecast.habits import Habits
 from claude_task.model.forecast.workload import Agent, Workload
@@ -56,7 +56,7 @@ def situations(draw):
 
 
 def severity(forecaster, situation, plan):
-    return severity(judge(forecaster, situation, plan).decision.verdict)
+    return stop.severity(judge(forecaster, situation, plan).decision.verdict)
 
 
 @given(forecasters, situations(), plans, st.integers(1, 200))
@@ -88,9 +88,7 @@ def test_every_alternative_is_milder_than_what_was_asked(forecaster, situation, 
     found = alternatives(forecaster, situation, judge(forecaster, situation, plan))
     assert len(found) <= 3
     for alternative in found:
-        assert severity(alternative.judged.decision.verdict) < severity(
-            forecaster, situation, plan
-        )
+        assert stop.severity(alternative.judged.decision.verdict) < severity(forecaster, situation, plan)
 
 
 steps = st.tuples(

@@ -11,7 +11,7 @@ from claude_task.model.forecast.workload import Forecast, Workload
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Reading
 from claude_task.model.limits.standing import Standing
-from claude_task.model.task.task import Approval, Request
+from claude_task.model.task.task import Request
 from claude_task.tasks.estimate import Estimate
 from claude_task.view import estimate as view
 from claude_task.view.results.estimate import estimate_result
@@ -159,8 +159,7 @@ def test_unattended_confirm_goes_ahead_and_refuse_stands():
 
 
 def test_an_approval_holds_for_five_points_of_its_own_window():
-    approvals = {"seven_day": Approval(NOW + 300_001, up_to=92)}
-    assert judged(seven(86.9), approvals=approvals).override == "approved"
-    assert not judged(seven(87), approvals=approvals).proceed
-    assert not judged(seven(86, resets_in=500_000), approvals=approvals).proceed
-    assert not judged(seven(86) | five(86), approvals=approvals).proceed
+    approvals = {"seven_day": 92}
+    assert judged(seven(86.9), approved_up_to=approvals).override == "approved"
+    assert not judged(seven(87), approved_up_to=approvals).proceed
+    assert not judged(seven(86) | five(86), approved_up_to=approvals).proceed

@@ -94,9 +94,9 @@ def test_the_parked_task_stays_parked_and_shows_its_time(world):
     assert "⏸ until 12:00" in world.statusline(session="parked")
 
 
-def test_a_prompt_calls_the_wait_off(world):
-    world.prompt(session="parked")
-    assert tasks(world)["parked"]["state"] == "refused"
+def test_the_parked_task_starts_after_the_reset(world):
+    assert "Rewrite the index" in world.wake("parked")["submit"]
+    assert RESET < world.now < RESET + 30
 
 
 def test_the_task_that_awaits_a_yes_can_be_approved(world):
@@ -149,7 +149,7 @@ def test_the_lift_lets_work_on_and_halts_at_the_lifted_line(world, command_first
     world.prompt(session="key")
     assert "stopReason" not in world.answered
     assert [halt_after_a_cent(world) for _ in range(8)] == [None] * 8
-    assert "$1.10 of $1.10" in halt_after_a_cent(world)
+    assert "$1.10 of $1.00" in halt_after_a_cent(world)
 
 
 def test_the_lift_ends_with_its_day(world):

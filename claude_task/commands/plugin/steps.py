@@ -9,7 +9,7 @@ from claude_task.client.protocol import relay
 from claude_task.live.settings import current_summary
 from claude_task.model.session import Plugin
 from claude_task.store.home import Home
-from claude_task.store.sessions import mark_plugin
+from claude_task.store.sessions import mark_plugin, plugin_heard
 from claude_task.store.stamp import WIRING
 from claude_task.store.summary import bell_path
 from claude_task.view.text import say, use_language
@@ -33,7 +33,7 @@ def reply_to(home: Home, payload: Payload, now: float) -> str:
     if event is None or (event.wiring != WIRING and not isinstance(event, relay.Idle)):
         return ""
     is_between_turns = isinstance(event, relay.Starting | relay.Submitting | relay.Idle)
-    if is_between_turns and event.wiring == WIRING:
+    if event.wiring == WIRING and (is_between_turns or not plugin_heard(home, event.session)):
         with suppress(OSError):
             mark_plugin(home, event.session, Plugin(now, event.is_interactive))
     summary = current_summary(home, event.session, now)

@@ -1,8 +1,7 @@
 """From format 2 to format 3, where one kind of stop and one kind of grant replace several."""
 
-from claude_task.model.limits.limit import BUDGETS, DAY
-from claude_task.model.limits.purse import BILLED
-from claude_task.model.stop import NEVER, Cause, Grant, Stop, grants_for
+from claude_task.model.limits.limit import DAY
+from claude_task.model.stop import NEVER, Cause, Grant, Stop, grants_for, limit_of_purse
 from claude_task.model.summary import Banner
 from claude_task.store.files import Fields
 
@@ -15,13 +14,21 @@ def _watch(watch: Fields) -> None:
 
 
 def _summary(summary: Fields) -> None:
-    summary.pop("holds", None)
-    for session, banner in summary["banners"].items():
-        banner.pop("to_ask", None)
-        summary["banners"][session] = list(Banner(**banner))
-    settings, _ = summary.get("rules", ({}, {}))
+    settings, lifts = summary.get("rules", ({}, {}))
+    summary |= {
+        "rules": [settings, _yes_to_limits(lifts)],
+        "parked": {},
+        "stops": [],
+        "config_checksum": STALE,
+    }
     summary.setdefault("bases", {})
-    summary |= {"rules": [settings, []], "parked": {}, "stops": [], "config_checksum": STALE}
+    for run_id, (session, since, until, _) in summary.pop("holds", {}).items():
+        summary["stops"].append(Stop("workflow", run_id, session, since, [], relief_at=until, answer="wait"))
+    for session, fields in list(summary["banners"].items()):
+        fields.pop("to_ask", None)
+        summary["banners"][session] = Banner(**fields)
+        if fields.get("parked_until"):
+            summary["parked"][session] = [summary["banners"].pop(session)]
 
 
 def _board(board: Fields) -> None:
@@ -41,10 +48,7 @@ def _board(board: Fields) -> None:
         board["grants"] += grants_for(stop, "", stop.at)
     for run_id, run in board.pop("workflows", {}).items():
         _workflow(board, f"{run_id}/{run['call']}", run)
-    for by_purse in (board.pop("approvals"), board.pop("lifts", {})):
-        for purse, by_limit in by_purse.items():
-            for limit, yes in by_limit.items():
-                board["grants"].append(_yes_to_a_limit(BILLED if limit in BUDGETS else purse, limit, yes))
+    board["grants"] += _yes_to_limits(board.pop("approvals")) + _yes_to_limits(board.pop("lifts", {}))
 
 
 def _task(board: Fields, task: Fields) -> Fields | None:
@@ -83,11 +87,18 @@ def _workflow(board: Fields, subject: str, run: Fields) -> None:
         board["grants"].append(Grant("workflow", subject, stop.at + DAY, yes["verdict"], yes["extra_usage"]))
 
 
-def _yes_to_a_limit(purse: str, limit: str, yes: Fields | list[float]) -> Grant:
-    if isinstance(yes, dict):
-        return Grant("confirm", f"{purse}/{limit}", yes["resets_at"], up_to=yes["up_to"])
-    line, up_to, resets_at = yes
-    return Grant("line", f"{purse}/{limit}", resets_at, up_to=up_to, line=line)
+def _yes_to_limits(by_purse: Fields) -> list[Grant]:
+    """From approvals, which were objects, or lifts, which were lists."""
+    grants = []
+    for purse, by_limit in by_purse.items():
+        for limit, yes in by_limit.items():
+            subject = limit_of_purse(limit, purse)
+            if isinstance(yes, dict):
+                grants.append(Grant("confirm", subject, yes["resets_at"], up_to=yes["up_to"]))
+            else:
+                line, up_to, resets_at = yes
+                grants.append(Grant("line", subject, resets_at, up_to=up_to, line=line))
+    return grants
 
 
 CHANGES = {"board": _board, "summary": _summary, "watch": _watch}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tasks.test_budgets import TYPED, prompt, turn, turns_until_halted
+from tests.stops.test_budgets import prompt, turn, turns_until_halted
 from tests.world import DAY, HOUR, START
 
 
@@ -30,9 +30,8 @@ def test_a_reserve_holds_and_a_yes_gives_five_points(world):
     assert len([line for line in told if "line of 80%" in line]) == 1
 
     world.now += HOUR  # an old reading is still the least that the meter can be at
-    asked = world.relay("prompt", event=TYPED)
-    assert "With no answer, the prompt is sent at 12:00." in asked["ask"]["question"]
-    world.answer(asked, "Go on, up to 85%", "prompt", event=TYPED)
+    assert "To go on to 85%" in prompt(world)
+    world.json("--approve")
     assert turns_until_halted(world) == 5
     world.now = START + 4 * HOUR + 1
     assert not prompt(world)

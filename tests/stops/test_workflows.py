@@ -2,7 +2,7 @@
 
 import json
 import os
-import time
+from functools import partial
 
 import pytest
 
@@ -13,10 +13,7 @@ GO_ON, WAIT, STOP = range(3)
 
 
 def relay(world, step, event, **fields):
-    payload = {"hook_event_name": "Plugin", "session_id": "s1", "cwd": str(world.project)}
-    result = world.call("hook", stdin=json.dumps(payload | {"step": step, "event": event} | fields))
-    assert (result.code, result.err) == (0, "")
-    return json.loads(result.out)
+    return world.relay(step, event=event, **fields)
 
 
 def agent_event(index, call="toolu_1"):
@@ -33,7 +30,7 @@ def choose(world, index, reply, option):
 
 
 def is_let_through(reply):
-    return not reply["refusal"] and "ticket" not in reply
+    return reply == {}
 
 
 def finish_agent(world, index, output=700, stop="end_turn"):
@@ -58,26 +55,15 @@ def reserved(world):
 
 
 @pytest.fixture
-def busy(world, monkeypatch):
-    """At 86%, with a clock that sleeping moves."""
-
-    def sleep(seconds):
-        world.now += 30 * seconds
-        world.clock.move_to(world.now)
-
+def busy(world):
+    """At 86%."""
     world.points_per_turn = 0.15
     world.work(10, output=12_000)
-    world.measured(86)
-    monkeypatch.setattr(time, "sleep", sleep)
-    return world
+    return world.plugin().measured(86)
 
 
 def sit_out(world, index, reply):
-    while reply.get("ticket") and "ask" not in reply:
-        began = world.now
-        reply = spawn(world, index, ticket=reply["ticket"])
-        assert world.now - began < 600  # or the client kills the call
-    return reply
+    return world.sit_out(reply, partial(spawn, world, index))
 
 
 def test_an_agent_that_fits_starts_and_is_reserved(busy):
@@ -91,9 +77,9 @@ def test_agents_queue_behind_one_question_and_go_on_together(busy):
     question = spawn(busy, 1)
     assert "5h 86% →" in question["ask"]["question"]
     queued = spawn(busy, 2)
-    assert queued["ticket"]["hold"] and "ask" not in queued and not queued["log"]
+    assert queued["queue"] == question["queue"]
     assert is_let_through(choose(busy, 1, question, GO_ON))
-    assert not sit_out(busy, 2, queued)["refusal"]
+    assert is_let_through(spawn(busy, 2, ticket=queued["ticket"]))
     assert busy.now < busy.resets["five_hour"]
 
 
@@ -106,11 +92,12 @@ def test_go_on_lasts_until_the_verdict_worsens(busy):
     assert "ask" in spawn(busy, 4)
 
 
-def test_a_wait_is_shown_once_and_ends_at_the_reset(busy):
+def test_a_wait_is_shown_and_ends_at_the_reset(busy):
     held = choose(busy, 1, spawn(busy, 1), WAIT)
-    assert "goes on by itself at 12:00" in held["log"] and "! claude-task --cancel" in held["log"]
+    assert "goes on by itself at 12:00" in held["pause"]["text"]
+    assert "! claude-task --cancel" in held["pause"]["text"]
     assert "workflow until 12:00" in busy.statusline(busy.reading())
-    assert not spawn(busy, 2)["log"]
+    assert "ask" not in spawn(busy, 2)
     assert is_let_through(sit_out(busy, 1, held))
     assert 0 <= busy.now - busy.resets["five_hour"] < 60
 
@@ -134,7 +121,8 @@ def test_a_wait_for_two_limits_lasts_until_the_later_reset(busy):
 )
 def test_a_stop_refuses_every_later_agent(busy, answer, told):
     assert told in spawn(busy, 1, ticket=spawn(busy, 1)["ticket"], answer=answer)["refusal"]
-    assert told in spawn(busy, 2)["refusal"]
+    assert "Keep the finished results" in spawn(busy, 2)["refusal"]
+    assert not any(b"use haiku" in data for data in busy.files().values())
     assert reserved(busy) == 0
 
 
@@ -150,14 +138,20 @@ def test_an_unanswered_question_is_withdrawn_at_the_reset(busy):
     assert is_let_through(spawn(busy, 1, ticket=question["ticket"], answer={"withdrawn": True, "ms": 9e6}))
 
 
-def test_a_late_withdrawal_leaves_the_next_question_alone(busy):
-    first = spawn(busy, 1)
-    busy.now = first["ask"]["until"]
-    busy.burn(0)
-    meter_at(busy, 95)
-    assert "ask" in spawn(busy, 2)
-    reply = spawn(busy, 1, ticket=first["ticket"], answer={"withdrawn": True, "ms": 9e6})
-    assert reply["ticket"]["hold"] and "ask" not in reply
+def test_a_yes_covers_what_its_question_showed_and_not_what_a_later_agent_saw(busy):
+    finish_agent(busy, 1, output=14_000)
+    question = spawn(busy, 2)
+    meter_at(busy, 99.7)
+    spawn(busy, 3)
+    assert "ask" in choose(busy, 2, question, GO_ON)
+
+
+def test_approve_lets_a_held_workflow_go_on(busy):
+    held = choose(busy, 1, spawn(busy, 1), WAIT)
+    dialog = busy.hook("PreToolUse", tool_name="Bash", tool_input={"command": "claude-task --approve"})
+    assert "waiting workflow" in dialog["permissionDecisionReason"]
+    busy.text("--approve")
+    assert is_let_through(spawn(busy, 1, ticket=held["ticket"]))
 
 
 def test_cancel_stops_a_held_workflow(busy):
@@ -203,7 +197,7 @@ def test_in_dont_ask_a_confirm_goes_on_and_a_refusal_waits(busy):
     assert is_let_through(spawn(busy, 2))
     meter_at(busy, 99.7)
     held = spawn(busy, 3)
-    assert "ask" not in held and "goes on by itself" in held["log"]
+    assert "ask" not in held and "goes on by itself" in held["pause"]["text"]
 
 
 def test_a_dialog_that_cannot_show_is_not_a_no(busy):
@@ -215,7 +209,7 @@ def test_a_dialog_that_cannot_show_is_not_a_no(busy):
 
 def test_under_dash_p_only_a_short_wait_is_taken(busy, monkeypatch):
     monkeypatch.setenv("CLAUDE_CODE_SESSION_ATTENDED", "0")
-    busy.prompt()
+    busy.plugin(is_interactive=False).prompt()
     finish_agent(busy, 1, output=14_000)
     assert is_let_through(spawn(busy, 2))
     meter_at(busy, 99.7)
@@ -224,7 +218,7 @@ def test_under_dash_p_only_a_short_wait_is_taken(busy, monkeypatch):
     busy.now = busy.resets["five_hour"] - 400
     meter_at(busy, 99.7)
     held = spawn(busy, 3)
-    assert held["ticket"]["hold"]
+    assert "pause" in held
     assert is_let_through(sit_out(busy, 3, held))
 
 

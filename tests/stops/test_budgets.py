@@ -1,19 +1,14 @@
 """Budgets: the whole product, in dollars."""
 
-import json
 import shutil
-import subprocess
-import sys
 from datetime import datetime
 
 import pytest
 
 from tests.platforms import IS_WINDOWS, reread_time_zone
-from tests.tasks.test_waiting import WAKE, wait
-from tests.world import DAY, HOUR, START, TURN_USD, reply_row, usage
+from tests.world import DAY, HOUR, OPUS, START, TURN_USD
 
 MIDNIGHT = START + 16 * HOUR
-TYPED = {"origin": {"kind": "composer"}}
 
 
 def on_a_key(world, settings="day = 1", sessions=("s1",)):
@@ -94,35 +89,10 @@ def test_only_the_users_yes_lifts_a_halt_and_it_gives_a_tenth(world):
     for harmless in (["small", "--turns", 1], ["--wait"], ["--cancel"], ["--done"], ["status"]):
         world.run(*harmless)
     assert "! claude-task --approve" in prompt(world)
-
-    asked = world.relay("prompt", event=TYPED)
-    assert asked["ask"]["options"] == ["Go on, up to $2.20", "Don't send"]
-    assert world.answer(asked, "Don't", "prompt", event=TYPED)["refusal"]
-    assert prompt(world)
-    assert world.answer(asked, "Go on", "prompt", event=TYPED) == {"context": "", "log": "", "refusal": ""}
+    world.json("--approve")
     assert not prompt(world)
     assert world.estimate(1)["windows"]["day"]["stops_at"] == pytest.approx(2.2)
     assert turns_until_halted(world) == 5
-
-
-def test_esc_on_the_question_leaves_the_halt(world):
-    turns_until_halted(on_a_key(world))
-    asked = world.relay("prompt", event=TYPED)
-    assert world.relay("prompt", event=TYPED, ticket=asked["ticket"], answer={"ms": 5_000})["refusal"]
-    assert prompt(world)
-
-
-@pytest.mark.parametrize(("hours_left", "is_sent"), [(5.8, True), (6.2, False)])
-def test_an_unanswered_halt_sends_the_prompt_only_within_six_hours(world, hours_left, is_sent):
-    turns_until_halted(on_a_key(world))
-    world.now = MIDNIGHT - hours_left * HOUR
-    assert bool(world.relay("prompt", event=TYPED)["ask"]["until"]) == is_sent
-
-
-def test_an_unanswered_halt_goes_by_the_budget_that_ends_last(world):
-    turns_until_halted(on_a_key(world, "day = 1\nmonth = 1"))
-    world.now = MIDNIGHT - HOUR
-    assert world.relay("prompt", event=TYPED)["ask"]["until"] is None
 
 
 @pytest.mark.parametrize("budget", [0.9, 1.05])
@@ -184,7 +154,7 @@ def test_spend_outlasts_its_transcripts(world, settled):
     for _ in range(5):
         assert spent(world, "month") == 5
         world.now += DAY
-    assert list((world.state / "bills").iterdir()) == []
+    assert list(world.state.glob("bills/*")) == []
 
 
 @pytest.mark.parametrize("gap", [1, 2 * HOUR, 9 * DAY])
@@ -230,16 +200,11 @@ def test_configured_prices_are_what_counts(world):
     assert turns_until_halted(world) == 49
 
 
-def test_the_per_turn_hook_and_the_full_reader_agree_on_a_response(world):
-    on_a_key(world, "day = 100")
-    tokens = usage(new=9_000, read=150_000, speed="fast") | {"input_tokens": 500, "cache_creation": None}
-    early = reply_row("m", world.now, tokens=tokens | {"output_tokens": 1})
-    world.write(early, b'{"usage": damaged\n', reply_row("m", world.now, tokens=tokens), agent="a")
-    world.hook("PostToolBatch", agent_id="a", transcript_path=str(world.transcript()))
-    line = world.statusline()
-    shutil.rmtree(world.state / "bills")
-    assert spent(world) > 3
-    assert f"day ${spent(world) * TURN_USD:.2f}/" in line
+def test_a_subagents_advice_and_searches_count_before_its_next_request(world):
+    on_a_key(world, "day = 0.3")
+    advice = {"type": "advisor_message", "model": OPUS, "input_tokens": 50_000, "output_tokens": 1_000}
+    assert not turn(world, agent="a", server_tool_use={"web_search_requests": 1}, output=100)
+    assert "$0.34 of $0.30" in turn(world, agent="a", iterations=[advice])
 
 
 def test_the_gate_and_other_sessions_reservations_are_in_dollars(world):
@@ -251,17 +216,18 @@ def test_the_gate_and_other_sessions_reservations_are_in_dollars(world):
     assert "takes day budget from $0.08 to $" in denials[-1]
 
 
-def test_a_confirm_asks_in_dollars_even_just_before_midnight_and_can_wait_for_it(world, monkeypatch):
+def test_a_confirm_asks_in_dollars_even_just_before_midnight_and_can_wait_for_it(world):
     world.now = MIDNIGHT - HOUR
     on_a_key(world, "day = 4")
     turn(world, output=150_000)
     sizes = [turns for turns in range(1, 20) if world.estimate(turns)["verdict"] == "confirm"]
-    world.json("Port", "--turns", sizes[0])
+    world.plugin().json("Port", "--turns", sizes[0])
     asked = world.relay("called")
     assert "Port: about $" in asked["ask"]["question"]
     world.answer(asked, "Wait until 00:00")
+    assert "With no answer" not in asked["ask"]["question"]
     world.stop()
-    assert wait(world, monkeypatch, step=20).code == WAKE
+    assert "Go ahead" in world.wake()["submit"]
     assert MIDNIGHT < world.now < MIDNIGHT + 60
 
 
@@ -341,17 +307,11 @@ def test_a_period_goes_by_the_local_calendar(world, monkeypatch, zone, budget, s
         assert (world.json("status")["windows"][budget]["resets_at"] == end) == (at < end)
 
 
-def test_the_per_turn_path_keeps_to_the_standard_library(world):
-    on_a_key(world)
-    world.write(reply_row("large", datetime.now().timestamp(), tokens=usage(output=900_000)))
-    payload = {"session_id": "s1", "hook_event_name": "PostToolBatch"}
-    code = (
-        "import sys, time; from claude_task.commands.hook import main;"
-        f"time.time = lambda: {world.now + 1}; main();"
-        "print({'msgspec', 'click', 'pydantic', 'filelock', 'rich'} & set(sys.modules))"
-    )
-    ran = subprocess.run(
-        [sys.executable, "-c", code], input=json.dumps(payload), text=True, capture_output=True
-    )
-    assert '"continue": false' in ran.stdout
-    assert ran.stdout.endswith("set()\n")
+def test_a_stop_hook_loop_is_halted_at_the_budget(world):
+    on_a_key(world, "day = 0.1")
+    halts = []
+    for _ in range(2):
+        world.turn(last=True)
+        world.hook("Stop", stop_hook_active=True)
+        halts.append(world.answered.get("continue"))
+    assert halts == [None, False]

@@ -1,0 +1,63 @@
+"""Work that outruns its estimate, and the cold prompt."""
+
+from tests.world import HOUR
+
+
+def turns_with_hooks(world, turns):
+    """What the model is told before each request."""
+    told = []
+    for _ in range(turns):
+        world.turn()
+        told.append(world.hook("PostToolBatch").get("additionalContext", ""))
+    return told
+
+
+def test_an_overrun_is_told_only_when_the_rest_would_be_refused(world):
+    world.points_per_turn = 0.5
+    world.measured(20)
+    world.prompt()
+    world.json("Quick fix", "--turns", 6)
+    assert not any(turns_with_hooks(world, 22))
+    world.used["five_hour"] = 80
+    told = [line for line in turns_with_hooks(world, 24) if "bad case" in line]
+    assert len(told) == 1
+    assert '"Quick fix" has passed its bad case' in told[0]
+
+
+def test_other_sessions_reserve_for_what_is_left_of_an_overrun(world):
+    world.measured(10)
+    world.prompt()
+    world.json("Quick fix", "--turns", 6)
+    turns_with_hooks(world, 22)
+    assert world.estimate(1, session="s2")["windows"]["five_hour"]["others"] >= 3
+
+
+def test_work_with_no_estimate_is_judged_from_its_eighth_turn(world):
+    world.measured(72)
+    world.prompt()
+    told = turns_with_hooks(world, 8)
+    assert ["no estimate" in line for line in told] == [False] * 7 + [True]
+    assert "no estimate" in world.shown
+
+
+def cold(world, context):
+    world.measured(10)
+    world.turn(read=context)
+    world.stop()
+    world.now += 2 * HOUR
+    return lambda kind="composer": world.relay("prompt", event={"origin": {"kind": kind}})
+
+
+def test_a_costly_cold_prompt_is_asked_about_once_and_only_if_typed(world):
+    submit = cold(world, 300_000)
+    assert "ask" not in submit("task-notification")
+    asked = submit()
+    assert "/clear would save" in asked["ask"]["question"]
+    assert asked["ask"]["until"] - world.now < 600
+    assert world.answer(asked, asked["ask"]["options"][1], "prompt")["refusal"]
+    assert "refusal" not in world.relay("prompt", ticket=asked["ticket"], answer={"withdrawn": True})
+    assert "ask" not in submit()
+
+
+def test_a_cheap_cold_prompt_is_just_sent(world):
+    assert "ask" not in cold(world, 30_000)()
