@@ -99,13 +99,13 @@ class Client:
         time.sleep(1.5)  # a dialog ignores keys at first, in case they were meant for the prompt
         self.keys(key)
 
-    def processes(self, word):
+    def hook_processes(self):
         """Ours alone, since each test's have its own folder in their environment."""
         found = []
         for process in Path("/proc").glob("[0-9]*"):
             with suppress(OSError):
                 is_ours = str(self.config).encode() in (process / "environ").read_bytes()
-                if is_ours and word.encode() in (process / "cmdline").read_bytes().split(b"\0"):
+                if is_ours and b"claude_task_hook" in (process / "cmdline").read_bytes():
                     found.append(process.name)
         return found
 
@@ -121,6 +121,17 @@ class Client:
 
     def wait_for(self, text):
         self.wait(lambda: text in self.screen(), f"waiting for {text!r}")
+
+    def wait_until_gone(self, text):
+        self.wait(lambda: text not in self.screen(), f"waiting for {text!r} to go")
+
+    def wait_for_quiet(self):
+        """Until no request has come for a few seconds, and no hook is running."""
+        sent = None
+        while sent != len(self.mock.requests):
+            sent = len(self.mock.requests)
+            time.sleep(3)
+        self.wait(lambda: not self.hook_processes(), "waiting for the hooks to end")
 
     def wait(self, condition, what):
         deadline = time.monotonic() + PATIENCE_SECONDS

@@ -21,6 +21,7 @@ class Step(NamedTuple):
     content: list
     delay: float = 0
     billed: bool = True
+    output: int = 700  # tokens
 
 
 def say(words, delay=0):
@@ -155,7 +156,7 @@ class Handler(BaseHTTPRequestHandler):
             "content": content,
         }
         message |= {"stop_reason": "tool_use" if "name" in content[-1] else "end_turn"}
-        message |= {"usage": usage(read=mock.context) if step.billed else usage(0, 0, 0)}
+        message |= {"usage": usage(read=mock.context, output=step.output) if step.billed else usage(0, 0, 0)}
         headers = mock.limit_headers() | {"request-id": f"req_{n}"}
         if body.get("stream"):
             self.begin("text/event-stream", headers)

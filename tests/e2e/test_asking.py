@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from claude_task.client.settings.files import PLUGIN
 from claude_task.store.home import home_in
 from claude_task.store.marks import heard_sessions
 from claude_task.store.sessions import load_snapshot, save_snapshot
@@ -16,6 +17,7 @@ from tests.e2e.test_client import WARM_UP, warm_up
 ESTIMATE = bash('claude-task "Port the importer" 30 --turns 12')
 APPROVE = bash("claude-task --approve")
 WAIT = bash("claude-task --wait")
+CALL_IT_OFF = "To call it off: ! claude-task --cancel"
 NEARLY = 76  # where that estimate is a `confirm`
 
 
@@ -36,8 +38,24 @@ def move_the_reset(client, seconds):
     client.wait(lambda: client.ask("status")["windows"]["five_hour"]["resets_at"] == resets_at, "the reset")
 
 
-def waiters(client):
-    return client.processes("--wait")
+def parked(installed, seconds):
+    """A refused task parks itself, since the reset is so near."""
+    client = installed(warm=WARM_UP, go=[ESTIMATE, say("PARKED"), say("WOKEN")])
+    warm_up(client, five=97)
+    move_the_reset(client, seconds)
+    client.send("@@go")
+    client.wait_for("PARKED")
+    assert "It is parked until" in client.mock.sent("go[1]")
+    return client
+
+
+def edit_plugin(client, name, old, new):
+    edit(client.config / PLUGIN / "hooks" / name, old, new)
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
 
 
 def wake_ups(client):
@@ -131,42 +149,49 @@ def test_in_dont_ask_the_user_is_told_what_to_type_and_it_works(installed):
     client.wait_for("approved this: go ahead")
 
 
-def test_a_task_that_the_user_parks_shows_until_when_and_any_way_out_leaves_no_waiter(installed):
-    client = installed(
-        warm=WARM_UP, go=[ESTIMATE, say("PARKED")], again=[ESTIMATE, say("PARKED")], note=[say("NOTED")]
-    )
-    warm_up(client, five=NEARLY)
-    for way_out in ("typed", "cancel", "clear"):
-        client.send("@@go")
-        client.wait_for("Start now?")
-        client.choose("3")
-        client.wait(lambda: waiters(client) and "⏸ until" in client.screen(), "waiting for the waiter")
-        print(client.screen())
-        client.wait_for("starts by itself at")
-        if way_out == "typed":
-            client.send("something else @@note")
-            client.wait_for("no longer waiting for the reset")
-        elif way_out == "cancel":
-            client.run("claude-task", "--cancel")
-        else:
-            client.send("/clear")
-        client.wait(lambda: not waiters(client), f"waiting for the waiter to go: {way_out}")
+def test_a_task_that_the_user_parks_outlives_a_prompt_and_ends_in_the_way_that_it_says(installed):
+    client = asked(installed, say("PARKED"))
+    client.mock.scripts["note"] = [say("NOTED")]
+    client.choose("3")
+    client.wait_for("PARKED")
+    client.wait_for("⏸ until")
+    client.wait_for(CALL_IT_OFF)
+    client.wait_for_quiet()
+
+    client.send("something else @@note")
+    client.wait_for("NOTED")
+    client.wait_for_quiet()
+    assert "⏸ until" in client.screen()
+    assert client.screen().count(CALL_IT_OFF) == 2
+
+    client.keys("!")
+    client.send("claude-task --cancel")
+    client.wait_until_gone("⏸ until")
+    assert (client.ask("status")["tasks"], wake_ups(client)) == ([], [])
+
+
+@pytest.mark.parametrize("way_out", ["cancel", "clear"])
+def test_a_parked_task_does_not_start_once_it_is_cancelled_or_its_conversation_is_cleared(installed, way_out):
+    client = parked(installed, seconds=20)
+    resets_at = client.mock.resets["5h"]
+    if way_out == "cancel":
+        client.run("claude-task", "--cancel")
+    else:
+        client.send("/clear")
+        client.wait_for("claude --resume")
+    assert time.time() < resets_at
+    time.sleep(resets_at + 8 - time.time())
     assert wake_ups(client) == []
 
 
 def test_a_parked_task_starts_by_itself_once_after_the_reset(installed):
-    client = installed(warm=WARM_UP, go=[ESTIMATE, say("PARKED"), say("WOKEN")])
-    warm_up(client, five=97)
-    move_the_reset(client, 25)
-    client.send("@@go")
-    client.wait_for("PARKED")
-    assert "It is parked until" in client.mock.sent("go[1]")
+    client = parked(installed, seconds=25)
     client.wait_for("WOKEN")
     print(client.screen())
     assert 0 <= time.time() - (client.mock.resets["5h"] - 18_000) < 60
     assert "OK It fits. Go ahead with it now." in client.mock.sent("go[2]")
     client.wait_for("▶ Port the importer")
-    client.wait(lambda: not waiters(client), "waiting for the waiters to go")
+    client.wait_for_quiet()
     assert (wake_ups(client), client.mock.rejected) == (["go[2]"], 0)
 
 
@@ -200,8 +225,7 @@ def test_a_question_that_nobody_answers_is_withdrawn_at_the_reset_and_the_work_s
         "verdict.RETRY_SECONDS = verdict.RESET_SOON_BELOW = 0\n"
     )
     client.env["PYTHONPATH"] = str(shim)
-    plugin = client.config / "skills" / "task-limits" / "hooks" / "register.js"
-    plugin.write_text(plugin.read_text().replace('"-E", ', ""))
+    edit_plugin(client, "relay.js", '"-E", ', "")
     warm_up(client, five=85)
     move_the_reset(client, 25)
     client.send("@@go")
@@ -265,16 +289,17 @@ def test_a_cold_prompt_asks_first(installed):
 @pytest.mark.parametrize("broken", ["python", "plugin"])
 def test_when_we_are_broken_claude_code_carries_on(installed, broken):
     client = installed(go=[bash("claude-task x 5 || true"), bash("true"), say("OVER")])
-    plugin = client.config / "skills" / "task-limits" / "hooks" / "register.js"
     if broken == "plugin":
-        plugin.write_text(plugin.read_text().replace("let reply = await", "let reply = await nope."))
-        plugin.write_text(plugin.read_text().replace("const result = await next(event);", "null.x;"))
+        edit_plugin(client, "relay.js", "const reply = await call(", "const reply = await nope.call(")
+        edit_plugin(client, "register.js", "const result = await next(event);", "null.x;")
+        edit_plugin(client, "checkpoint.js", "let resent;", "null.x;")
     else:
-        for path in (plugin, client.config / "settings.json"):
-            path.write_text(path.read_text().replace("claude_task_", "gone_claude_task_"))
+        for name in ("relay.js", "register.js"):
+            edit_plugin(client, name, "claude_task_", "gone_claude_task_")
+        edit(client.config / "settings.json", "claude_task_", "gone_claude_task_")
     client.start()
     client.send("@@go")
     client.wait_for("OVER")
     assert "hook error" not in client.screen().lower()
-    client.wait(lambda: not waiters(client), "waiting for the waiter to go")
+    client.wait_for_quiet()
     assert client.mock.labels() == ["go[0]", "go[1]", "go[2]"]

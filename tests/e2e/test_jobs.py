@@ -108,4 +108,4 @@ def test_a_job_that_is_halted_does_not_pass_for_finished(plan_at, start):
     job = start(client, "large", "--turns", "1", "--max-wait", "0.03")
     job.communicate(timeout=45)
     assert (job.returncode, client.mock.rejected) == (11, 0)
-    assert "Halted this job" in job.log.read_text()
+    assert "Ended this job" in job.log.read_text()

@@ -5,7 +5,7 @@ import shutil
 
 from claude_task.client.settings.files import PLUGIN
 from tests.e2e.mock_api import bash, launch, say
-from tests.e2e.test_asking import ESTIMATE, move_the_reset
+from tests.e2e.test_asking import ESTIMATE, WAIT, parked
 from tests.e2e.test_client import WARM_UP, warm_up
 
 VERDICT = r': OK "Port the importer" · 5h \d+% → \d+% · 7d'
@@ -40,9 +40,9 @@ def test_limits_shows_a_description_as_text(installed):
     assert "``` **a** __init__  project" in client.screen()
 
 
-def test_without_the_plugin_a_refusal_a_denial_and_a_wake_up_each_show_once(installed):
+def test_without_the_plugin_a_refusal_and_a_denial_each_show_once_and_no_wait_is_promised(installed):
     first = [ESTIMATE, launch("@@sub", "@@sub"), say("STOPPED")]
-    client = installed(warm=WARM_UP, first=first, go=[ESTIMATE, say("PARKED"), say("WOKEN")])
+    client = installed(warm=WARM_UP, first=first, go=[WAIT, say("NOTED")])
     shutil.rmtree(client.config / PLUGIN)
     warm_up(client, five=97)
     client.send("@@first")
@@ -55,7 +55,13 @@ def test_without_the_plugin_a_refusal_a_denial_and_a_wake_up_each_show_once(inst
         r"\x1b\[(33|38;5;\d+)m5h 9\d", client.tmux("capture-pane", "-e", "-p", "-t", client.terminal)
     )
 
-    move_the_reset(client, 12)
     client.send("@@go")
+    client.wait_for("NOTED")
+    assert "plugin" in client.mock.sent("go[1]")
+    assert "⏸" not in client.screen()
+
+
+def test_a_wake_up_shows_its_verdict_once(installed):
+    client = parked(installed, seconds=15)
     client.wait_for("WOKEN")
     assert len(re.findall(VERDICT, client.screen())) == 1

@@ -3,10 +3,10 @@
 import json
 import re
 import time
-from pathlib import Path
 
 import pytest
 
+from claude_task.model.stop import stop_from
 from tests.e2e.mock_api import Step, bash, launch, say, tool
 
 WARM_UP = [*[bash("true")] * 19, say("WARM")]
@@ -80,26 +80,15 @@ def reports_kept(client):
 
 
 def holds(client):
+    """The stops that a workflow still waits at."""
     [summary] = client.config.parent.rglob("summary.json")
-    return json.loads(summary.read_text())["holds"]
-
-
-def hook_processes(client):
-    processes = []
-    for path in Path("/proc").glob("[0-9]*/cmdline"):
-        try:
-            if (
-                re.search("claude.task.hook", path.read_text())
-                and (path.parent / "cwd").resolve() == client.project
-            ):
-                processes.append(path.parent.name)
-        except OSError:  # it has just ended
-            continue
-    return processes
+    stops = map(stop_from, json.loads(summary.read_text())["stops"])
+    return [stop for stop in stops if stop.kind == "workflow" and stop.answer != "stop"]
 
 
 def wait_until_nothing_is_left(client):
-    client.wait(lambda: not hook_processes(client) and not holds(client), "waiting for the hold to end")
+    client.wait(lambda: not client.hook_processes() and not holds(client), "waiting for the hold to end")
+    client.wait_until_gone(WAITING)
 
 
 def test_seventy_agents_ask_once_and_finish_after_the_reset(workflow):
@@ -109,12 +98,13 @@ def test_seventy_agents_ask_once_and_finish_after_the_reset(workflow):
     resets_at = client.mock.resets["5h"]
     answer(client, WAIT)
     look(client, WAITING)
+    assert client.screen().count(WAITING) == 1
     before_the_reset = started(client)
     wait_for_agents(client, before_the_reset + 1)
     assert time.time() >= resets_at
     wait_for_agents(client, 70)
     assert reports_kept(client) == 70
-    assert client.screen().count(WAITING) == 1
+    assert WAITING not in client.screen()
     assert client.mock.rejected == 0
     assert client.mock.peak < 100
     assert not holds(client)
@@ -163,7 +153,6 @@ def waiting(workflow):
     answer(client, WAIT)
     look(client, WAITING)
     assert holds(client)
-    client.wait(lambda: hook_processes(client), "waiting for the sleeper")
     return client
 
 
