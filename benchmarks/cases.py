@@ -1,5 +1,6 @@
 """What is timed, and against what."""
 
+import json
 import shutil
 import sys
 from collections.abc import Callable
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.home import BenchHome
 from benchmarks.timing import Case
+from claude_task.store.stamp import WIRING
 
 PYTHON = "python -c pass"
 LIBRARIES = "four libraries"
@@ -15,14 +17,16 @@ ESTIMATE = ["claude-task", "work", "--turns", "20"]
 DONE = ["claude-task", "--done"]
 
 
-def light_cases(idle: BenchHome, working: BenchHome, billed: BenchHome) -> list[Case]:
-    """`working` gets an open task, and `billed` a budget."""
+def light_cases(idle: BenchHome, working: BenchHome, billed: BenchHome, reserved: BenchHome) -> list[Case]:
+    """`working` gets an open task, `billed` a budget, and `reserved` a reserve."""
     working.respond_and_draw()
     working.run(ESTIMATE)
-    billed.config.parent.mkdir(parents=True, exist_ok=True)
-    billed.config.write_text("[budget]\nday = 1000\n")
-    billed.respond_and_draw()
-    billed.run(billed.hook, billed.payload(hook_event_name="UserPromptSubmit"))
+    for home, line in ((billed, "[budget]\nday = 1000\n"), (reserved, "[seven_day]\nreserve = 1\n")):
+        home.config.parent.mkdir(parents=True, exist_ok=True)
+        home.config.write_text(line)
+        home.respond_and_draw()
+        home.run(home.plugin_hook, _step(home, "start")())
+        home.run(home.hook, home.payload(hook_event_name="UserPromptSubmit"))
 
     def stop() -> None:
         working.run(working.hook, working.payload(hook_event_name="Stop"))
@@ -32,8 +36,8 @@ def light_cases(idle: BenchHome, working: BenchHome, billed: BenchHome) -> list[
 
     turn = _event(idle, "PostToolBatch")
     billed_turn = _event(billed, "PostToolBatch")
-    typed = _event(idle, "Plugin", step="prompt", event={"origin": {"kind": "composer"}})
-    called = _event(working, "Plugin", step="called")
+    typed = _step(idle, "prompt", event={"origin": {"kind": "composer"}})
+    called = _step(working, "called")
     return [
         Case(PYTHON, idle, [sys.executable, "-c", "pass"]),
         Case("status line", idle, idle.status_line, PYTHON, idle.payload, idle.respond),
@@ -44,17 +48,28 @@ def light_cases(idle: BenchHome, working: BenchHome, billed: BenchHome) -> list[
         Case(
             "prompt hook, open task", working, working.hook, PYTHON, _event(working, "UserPromptSubmit"), stop
         ),
-        Case("idle waiter", idle, idle.waiter, PYTHON, _event(idle, "Stop")),
         Case("plugin: reading", idle, idle.plugin_capture, PYTHON, idle.plugin_reading, idle.respond),
         Case("plugin: prompt", idle, idle.plugin_hook, PYTHON, typed),
         Case("plugin: after a command", working, working.plugin_hook, PYTHON, called),
+        Case("plugin: between turns", idle, idle.plugin_hook, PYTHON, _step(idle, "idle")),
+        Case(
+            "plugin: checkpoint, reserve",
+            reserved,
+            reserved.plugin_hook,
+            PYTHON,
+            _request(reserved),
+            reserved.respond,
+        ),
+        Case(
+            "plugin: checkpoint, budget", billed, billed.plugin_hook, PYTHON, _request(billed), billed.respond
+        ),
     ]
 
 
 def command_cases(home: BenchHome) -> list[Case]:
     respond = home.respond_and_draw
     agent = {"parentModel": "claude-opus-4-6", "workflow": {"runId": "wf_1", "agentIndex": 0}}
-    spawn = _event(home, "Plugin", step="spawn", event=agent)
+    spawn = _step(home, "spawn", event=agent)
     return [
         Case(LIBRARIES, home, [sys.executable, "-c", IMPORTS]),
         Case("estimate", home, ESTIMATE, LIBRARIES, before=respond),
@@ -116,6 +131,14 @@ def report_cases(home: BenchHome, peers: Path | None) -> list[Case]:
 
 def _event(home: BenchHome, name: str, **fields: object) -> Callable[[], str]:
     return lambda: home.payload(hook_event_name=name, **fields)
+
+
+def _step(home: BenchHome, step: str, **fields: object) -> Callable[[], str]:
+    return _event(home, "Plugin", step=step, wiring=WIRING, is_interactive=True, **fields)
+
+
+def _request(home: BenchHome) -> Callable[[], str]:
+    return lambda: _step(home, "request", usage=json.loads(home.plugin_reading()))()
 
 
 def _native_ccusage(peers: Path) -> str:

@@ -54,8 +54,7 @@ class BenchHome:
         settings = json.loads((self.claude / "settings.json").read_text())
         self.status_line = ["sh", "-c", settings["statusLine"]["command"]]
         self.hook = ["sh", "-c", settings["hooks"]["PostToolBatch"][0]["hooks"][0]["command"]]
-        self.waiter = ["sh", "-c", settings["hooks"]["Stop"][1]["hooks"][0]["command"]]
-        plugin = (self.claude / "skills" / "task-limits" / "hooks" / "register.js").read_text()
+        plugin = "".join(path.read_text() for path in self.claude.glob("skills/task-limits/hooks/*.js"))
         commands = dict(re.findall(r"const (\w+) = (\[.*\]);", plugin))
         self.plugin_capture = json.loads(commands["CAPTURE"])
         self.plugin_hook = json.loads(commands["HOOK"])

@@ -54,7 +54,7 @@ def time_light_paths(root: Path, args: argparse.Namespace) -> None:
     idle = BenchHome(root / "idle")
     working = BenchHome(root / "working")
     billed = BenchHome(root / "billed", on_a_plan=False)
-    measure(cases.light_cases(idle, working, billed), args.rounds, args.cpu)
+    measure(cases.light_cases(idle, working, billed, BenchHome(root / "reserved")), args.rounds, args.cpu)
 
 
 def time_scale(root: Path, args: argparse.Namespace) -> None:

@@ -1,28 +1,30 @@
 import json
-import subprocess
-import sys
 import tomllib
 
 import pytest
 from jsonschema import ValidationError, validate
 
-from scripts.write_schemas import FOLDER, RESULTS, schemas
+from scripts.write_schemas import FOLDER, config_schema
+from tests.contracts import contract, published
 from tests.world import SONNET
 
-
-def published(name):
-    return json.loads((FOLDER / f"{name}.json").read_text())
+RESULTS = sorted({path.stem for path in FOLDER.iterdir()} - {"config"})
 
 
 def checked(world, name, *args):
     result = json.loads(world.run(*args, "--json").out)
-    validate(result, published(name))
+    contract(name).validate(result)
     return result
 
 
-def test_the_published_schemas_are_up_to_date():
-    on_disk = {path.stem: published(path.stem) for path in FOLDER.iterdir()}
-    assert on_disk == schemas(), "run `make schemas`"
+def test_the_config_schema_is_up_to_date():
+    assert published("config") == config_schema(), "run `make schemas`"
+
+
+def test_a_result_with_a_field_that_is_not_published_does_not_fit(world):
+    result = world.json("status")
+    result["model"]["priced_at"]["new"] = 1
+    assert not contract("status").is_valid(result)
 
 
 @pytest.mark.parametrize("name", ["config", *RESULTS])
@@ -77,10 +79,3 @@ def test_the_config_schema_takes_the_example_and_refuses_a_typo():
     validate(tomllib.loads(example.read_text()), published("config"))
     with pytest.raises(ValidationError):
         validate({"confirm_a": 80}, published("config"))
-
-
-def test_results_do_not_import_pydantic():
-    modules = ", ".join(f"claude_task.view.results.{name}" for name in RESULTS)
-    subprocess.run(
-        [sys.executable, "-c", f"import sys, {modules}; assert 'pydantic' not in sys.modules"], check=True
-    )

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from unittest import mock
 
 from claude_task.store.stamp import WIRING
+from tests.contracts import contract
 
 START = 1_800_000_000
 OPUS, SONNET, HAIKU, FABLE = (
@@ -103,7 +104,10 @@ class World:
         return result.out
 
     def json(self, *args, session="s1"):
-        return json.loads(self.text(*args, "--json", session=session))
+        result = json.loads(self.text(*args, "--json", session=session))
+        if args[0] in ("report", "history"):  # most of their fields appear only in some histories
+            contract(args[0]).validate(result)
+        return result
 
     def hook(self, event, /, session="s1", **fields):
         payload = {"session_id": session, "cwd": str(self.project), "hook_event_name": event, **fields}

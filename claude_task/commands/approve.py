@@ -10,6 +10,7 @@ from claude_task.commands.usage import Command
 from claude_task.stops.approval import approve
 from claude_task.view import estimate as view
 from claude_task.view.numbers import count
+from claude_task.view.results.estimate import approve_result
 from claude_task.view.stops import lifted_line
 from claude_task.view.text import say
 
@@ -22,8 +23,6 @@ CHANGES_A_TASK = True
 def command(session: str | None, as_json: bool) -> None:
     approved = approve(prepare(as_json), find_caller(session), time.time())
     if as_json:
-        from claude_task.view.results.approve import approve_result
-
         print_json(approve_result(approved))
         return
     estimate, launches, extra_usage, lifted = approved

@@ -9,7 +9,6 @@ from claude_task.commands.shared import json_option, prepare, print_json, print_
 from claude_task.commands.usage import Command
 from claude_task.stops.cancellation import cancel
 from claude_task.view.outcome import cancelled_lines
-from claude_task.view.results.cancel import CancelResult
 
 CHANGES_A_TASK = True
 NEEDS_A_YES = False
@@ -20,8 +19,7 @@ NEEDS_A_YES = False
 @json_option
 def command(session: str | None, as_json: bool) -> None:
     cancelled = cancel(prepare(as_json), find_caller(session), time.time())
-    description = cancelled.description
     if as_json:
-        print_json(CancelResult(cancelled=description))
+        print_json({"cancelled": cancelled.description})
     else:
         print_lines(cancelled_lines(cancelled))

@@ -11,6 +11,7 @@ from claude_task.commands.usage import Command
 from claude_task.setup.doctor import diagnose
 from claude_task.store.home import find_home
 from claude_task.view import doctor as view
+from claude_task.view.results.doctor import doctor_result
 
 CHANGES_A_TASK = False
 NEEDS_A_YES = False
@@ -22,8 +23,6 @@ def command(as_json: bool) -> int:
     use_users_language(as_json)  # not `prepare`: a broken config is one of the findings
     diagnosis = diagnose(find_home(claude_folder()), find_caller(), time.time())
     if as_json:
-        from claude_task.view.results.doctor import doctor_result
-
         print_json(doctor_result(diagnosis))
     else:
         print_lines(view.as_text(diagnosis))

@@ -9,6 +9,7 @@ from claude_task.commands.shared import json_option, prepare, print_json, print_
 from claude_task.commands.usage import Command
 from claude_task.tasks.closing import finish
 from claude_task.view import outcome as view
+from claude_task.view.results.settled_task import settled_task
 from claude_task.view.text import say
 
 CHANGES_A_TASK = True
@@ -27,8 +28,6 @@ def command(session: str | None, as_json: bool) -> None:
         return
     closed = finish(home, caller, now)
     if as_json:
-        from claude_task.view.results.done import done_result
-
-        print_json(done_result(closed))
+        print_json(settled_task(closed.outcome) | {"already_settled": closed.already_settled})
     else:
         print_lines(view.as_text(closed, now))

@@ -8,6 +8,7 @@ from claude_task.commands.arguments import within
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines
 from claude_task.commands.usage import Command
 from claude_task.reports.history import history
+from claude_task.view.results.history import history_result
 
 CHANGES_A_TASK = False
 NEEDS_A_YES = False
@@ -27,8 +28,6 @@ def command(last: int, as_json: bool) -> None:
     past = history(prepare(as_json), time.time())
     past = past._replace(tasks=past.tasks[-last:])
     if as_json:
-        from claude_task.view.results.history import history_result
-
         print_json(history_result(past))
     else:
         from claude_task.view import history as view

@@ -3,16 +3,16 @@
 from contextlib import suppress
 
 from claude_task.client.environment import claude_folder
+from claude_task.store import files
 from claude_task.store.home import find_home
 from claude_task.view.text import use_language
 
 
 def use_users_language(as_json: bool = False) -> None:
-    from claude_task.store.language import configured_language  # its TOML parser would slow the estimate
+    import tomllib  # it would slow the estimate
 
     language = ""
     with suppress(OSError, ValueError):  # with a config that cannot be read, the locale decides
-        language = configured_language(find_home(claude_folder()))
-    if as_json:
-        language = "en"
-    use_language(language)
+        source = files.read(find_home(claude_folder()).config) or b""
+        language = str(tomllib.loads(source.decode("utf-8-sig")).get("language", ""))
+    use_language("en" if as_json else language)

@@ -13,6 +13,7 @@ from claude_task.errors import UserError
 from claude_task.reports.usage import report, settled_tasks
 from claude_task.store.home import Home
 from claude_task.view.findings import caveats
+from claude_task.view.results.report import report_result
 from claude_task.view.text import say
 
 CHANGES_A_TASK = False
@@ -46,8 +47,6 @@ def command(days: int | None, everything: bool, full: bool, as_html: bool, as_js
         return
     usage = report(home, days, time.time(), _show_progress)
     if as_json:
-        from claude_task.view.results.report import report_result
-
         print_json(report_result(usage))
     elif usage.breakdown.responses:
         from claude_task.view.report import as_text

@@ -3,15 +3,16 @@
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import asdict
 
 import click
 
 from claude_task.client.environment import claude_folder
 from claude_task.store.config import config_in_force
 from claude_task.store.home import Home, find_home, require_drive
-from claude_task.view.results.base import Result
+from claude_task.view.results import Json
 from claude_task.view.text import explain, say, use_language
+
+SCHEMA = 1  # fields may be added within one
 
 json_option = click.option("--json", "as_json", is_flag=True, help="help.json")
 session_option = click.option("--session", metavar="ID", help="help.session")
@@ -35,5 +36,5 @@ def print_lines(lines: Iterable[str]) -> None:
     click.echo("\n".join(lines), color=color)
 
 
-def print_json(result: Result) -> None:
-    click.echo(json.dumps(asdict(result)))
+def print_json(result: Json) -> None:
+    click.echo(json.dumps({"schema": SCHEMA} | result))

@@ -23,6 +23,7 @@ from claude_task.stops.start import estimate
 from claude_task.store.sessions import is_attended
 from claude_task.store.unshown import leave_line
 from claude_task.view import estimate as view
+from claude_task.view.results.estimate import estimate_result
 from claude_task.view.text import shorten
 from claude_task.view.verdict_line import verdict_line
 
@@ -82,8 +83,6 @@ def command(
     ):
         leave_line(home, result.session, "verdict", verdict_line(result), result.now)
     if as_json:
-        from claude_task.view.results.estimate import estimate_result
-
         print_json(estimate_result(result))
     else:
         print_lines(view.as_text(result))

@@ -8,6 +8,7 @@ from claude_task.client.environment import find_caller
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
 from claude_task.commands.usage import Command
 from claude_task.reports.status import status
+from claude_task.view.results.status import status_result
 
 CHANGES_A_TASK = False
 NEEDS_A_YES = False
@@ -19,8 +20,6 @@ NEEDS_A_YES = False
 def command(session: str | None, as_json: bool) -> None:
     current = status(prepare(as_json), find_caller(session), time.time())
     if as_json:
-        from claude_task.view.results.status import status_result
-
         print_json(status_result(current))
     else:
         from claude_task.view import status as view

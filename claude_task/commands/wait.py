@@ -22,8 +22,6 @@ def command(session: str | None, as_json: bool) -> None:
     now = time.time()
     parked = park_open_task(prepare(as_json), find_caller(session), now)
     if as_json:
-        from claude_task.view.results.wait import WaitResult
-
-        print_json(WaitResult(description=parked.task.request.description, parked_until=parked.until))
+        print_json({"description": parked.task.request.description, "parked_until": parked.until})
     else:
         print_lines([say("do.parked", time=clock(parked.until, now))])

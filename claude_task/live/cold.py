@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from claude_task.live.pricing import pricer_for
 from claude_task.model.cost.conversation import FRESH_CONTEXT
 from claude_task.model.limits.limit import Limit
 from claude_task.model.summary import Rates, Summary
 from claude_task.store import sessions
 from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
+from claude_task.store.prices import pricer_for
 
 COSTLY_POINTS = 10  # in recorded work, 1.6% of prompts cost this much, and held 5% of all load
 ANSWER_SECONDS = 180
@@ -34,9 +34,9 @@ def take_costly_rebuild(home: Home, session: str, summary: Summary, now: float) 
     account = account_of(home, snapshot, now)
     rates = summary.accounts.get(account.id, Rates())
     conversation = snapshot.conversation(cold=True)
-    rebuild = pricer_for(conversation, summary, rates.corrections).rebuild()
+    rebuild = pricer_for(conversation, summary.prices, rates.corrections).rebuild()
     after_clear = pricer_for(
-        conversation._replace(context=FRESH_CONTEXT), summary, rates.corrections
+        conversation._replace(context=FRESH_CONTEXT), summary.prices, rates.corrections
     ).rebuild()
     for reading in account.readings_in_force(now).values():
         points = rates.amount(reading.limit, rebuild)

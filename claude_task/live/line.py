@@ -6,7 +6,6 @@ from claude_task.client.payload import Payload
 from claude_task.client.protocol import status
 from claude_task.live.capture import capture
 from claude_task.live.failing_open import attempt
-from claude_task.live.pricing import pricer_for
 from claude_task.model.cost.prices import is_cloud_id, is_model
 from claude_task.model.limits.accounts import Account
 from claude_task.model.limits.limit import Limit
@@ -19,6 +18,7 @@ from claude_task.model.summary import Banner, Summary
 from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
 from claude_task.store.marks import has_prompt
+from claude_task.store.prices import pricer_for
 from claude_task.store.sessions import ended_at, load_snapshot
 from claude_task.store.stamp import load_stamp
 from claude_task.store.summary import load_summary
@@ -66,7 +66,7 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
         banner = None
     cold_usd = 0.0
     if seen.is_cold(now):
-        cold_usd = pricer_for(seen.conversation(cold=True), summary, corrections={}).rebuild().usd
+        cold_usd = pricer_for(seen.conversation(cold=True), summary.prices, corrections={}).rebuild().usd
     stamp = attempt(SOURCE, lambda: load_stamp(home), None)
     parked = summary.waiting_in(seen.session)
     account = attempt(SOURCE, lambda: _account(home, seen.session, now), Account(BILLED))

@@ -3,7 +3,6 @@
 from claude_task.client.environment import is_attended
 from claude_task.client.protocol.events import Event, Prompt, Turn
 from claude_task.live.failing_open import HOOK, attempt
-from claude_task.live.pricing import pricer_for
 from claude_task.model.cost.conversation import new_tokens_at
 from claude_task.model.cost.load import Cost
 from claude_task.model.limits.landing import Burn, extended
@@ -15,6 +14,7 @@ from claude_task.model.summary import Banner, Rates, Summary
 from claude_task.store import sessions
 from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
+from claude_task.store.prices import pricer_for
 
 
 class Outlook:
@@ -104,6 +104,6 @@ def _next_turn(
         return Cost(), Cost()
     conversation = snapshot.conversation(cold=isinstance(event, Prompt) and snapshot.is_cold(now))
     conversation = conversation._replace(model=event.model or snapshot.model)
-    pricer = pricer_for(conversation, summary, rates.corrections)
+    pricer = pricer_for(conversation, summary.prices, rates.corrections)
     new_tokens = new_tokens_at(conversation.context, summary.turn_new)
     return pricer.turn(conversation.context, new_tokens, summary.turn_output), pricer.rebuild()

@@ -13,7 +13,5 @@ def take_lines(home: Home, event: Prompt | Turn) -> list[str]:
     if isinstance(event, Prompt):
         return []  # both are old by now: their turn was interrupted, or the user ran the estimate with `!`
     if event.launches == 1:  # the client shows a lone launch's denial itself, but not a group's
-        lines = [verdict]
-    else:
-        lines = [verdict, denial]
-    return [line for line in lines if line]
+        denial = ""
+    return [line for line in (verdict, denial) if line]

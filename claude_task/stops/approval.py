@@ -18,7 +18,7 @@ from claude_task.stops.register import Register
 from claude_task.store.home import Home
 from claude_task.tasks.closing import require_tasks
 from claude_task.tasks.estimate import Estimate
-from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.opening import open_books
 from claude_task.tasks.revisiting import approve_task, estimate_again, take_up
 from claude_task.tasks.settlement import reopen
 
@@ -40,8 +40,7 @@ class Pending(NamedTuple):
 
 def approve(home: Home, caller: Caller, now: float) -> Approved:
     require_tasks(home)
-    books = read_books(home, caller.session, now)
-    with opened(books):
+    with open_books(home, caller.session, now) as books:
         caller = identified(books, caller)
         is_full = any(standing.is_full for standing in books.standings(caller.session).values())
         register = Register(books)
@@ -64,8 +63,7 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
 
 def show_for_approval(home: Home, caller: Caller, now: float) -> Estimate | Pending | None:
     """What `--approve` would be a yes to, for its permission dialog."""
-    books = read_books(home, caller.session, now)
-    with opened(books):
+    with open_books(home, caller.session, now) as books:
         stops = _pending(books, caller.session)
         if stops:
             return Pending(stops, books.standings(caller.session), now)

@@ -10,7 +10,7 @@ from claude_task.stops.parking import latest_task, unpark
 from claude_task.stops.register import Register
 from claude_task.store.home import Home
 from claude_task.tasks.closing import drop, require_tasks
-from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.opening import open_books
 
 
 class Cancelled(NamedTuple):
@@ -21,8 +21,7 @@ class Cancelled(NamedTuple):
 
 def cancel(home: Home, caller: Caller, now: float) -> Cancelled:
     require_tasks(home)
-    books = read_books(home, caller.session, now)
-    with opened(books):
+    with open_books(home, caller.session, now) as books:
         session = find_session(books, caller)
         register = Register(books)
         workflows = register.in_session(session, "workflow")

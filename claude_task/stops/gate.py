@@ -19,7 +19,7 @@ from claude_task.stops.register import Register
 from claude_task.store import jobs
 from claude_task.store.errorlog import log_error
 from claude_task.store.home import Home
-from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.opening import open_books, opened, read_books
 from claude_task.tasks.tracking import note_launch, reprice
 
 
@@ -75,8 +75,7 @@ def admit(home: Home, request: LaunchRequest | Spawning, now: float) -> Denial |
 
 def confirm_spawn(home: Home, event: Spawned, now: float) -> None:
     """The client has started the agent, and says which it is and what it runs on."""
-    books = read_books(home, event.session, now)
-    with opened(books):
+    with open_books(home, event.session, now) as books:
         if not event.agent:
             books.reservations.release_call(event.session, event.call)
             return

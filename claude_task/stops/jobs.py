@@ -20,7 +20,7 @@ from claude_task.store import jobs
 from claude_task.store.home import Home
 from claude_task.store.sessions import save_snapshot
 from claude_task.tasks.estimate import Estimate, open_task, why_no_reading, workload_for
-from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.opening import open_books, opened, read_books
 from claude_task.tasks.settlement import settle
 
 
@@ -47,14 +47,12 @@ def try_to_start(home: Home, caller: Caller, job: Job, now: float) -> Estimate:
 
 
 def require_size(home: Home, job: Job, now: float) -> None:
-    books = read_books(home, job.session, now)
-    with opened(books):
+    with open_books(home, job.session, now) as books:
         _request(books, job)
 
 
 def end_job(home: Home, job: Job, succeeded: bool, now: float) -> Outcome | None:
-    books = read_books(home, job.session, now)
-    with opened(books):
+    with open_books(home, job.session, now) as books:
         task = books.board.tasks.get(job.session)
         if task is None:
             return None

@@ -13,16 +13,14 @@ from claude_task.stops.register import Register
 from claude_task.store.home import Home
 from claude_task.store.sessions import plugin_heard
 from claude_task.tasks.closing import require_tasks
-from claude_task.tasks.estimate import Estimate
-from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.opening import open_books
 from claude_task.tasks.revisiting import estimate_again, set_aside, take_up
 
 
 def park_open_task(home: Home, caller: Caller, now: float) -> Parked:
     """`--wait`."""
     require_tasks(home)
-    books = read_books(home, caller.session, now)
-    with opened(books):
+    with open_books(home, caller.session, now) as books:
         caller = identified(books, caller)
         task = latest_task(books, caller.session)
         if task is None:
@@ -30,7 +28,10 @@ def park_open_task(home: Home, caller: Caller, now: float) -> Parked:
         if task.phase == "parked":
             return parked_in(books, caller.session)[-1]
         estimate = estimate_again(books, caller, task)
-        until = _time_to_wait_for(estimate, task)
+        decision = estimate.judged.decision
+        until = min((projection.standing.resets_at for projection in decision.windows.values()), default=0)
+        if decision.causes and not decision.proceed:
+            until = ends_at(estimate.as_stop(task))
         obstacle = obstacle_to_waiting(books, caller, until)
         if obstacle:
             raise UserError(obstacle)
@@ -78,10 +79,3 @@ def latest_task(books: Books, session: str) -> Task | None:
     if parked and session not in books.board.tasks:
         return parked[-1].task
     return books.board.tasks.get(session)
-
-
-def _time_to_wait_for(estimate: Estimate, task: Task) -> float:
-    decision = estimate.judged.decision
-    if decision.causes and not decision.proceed:
-        return ends_at(estimate.as_stop(task))
-    return min((projection.standing.resets_at for projection in decision.windows.values()), default=0)

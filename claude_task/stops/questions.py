@@ -11,7 +11,7 @@ from claude_task.stops.register import Register
 from claude_task.store.home import Home
 from claude_task.tasks.closing import drop
 from claude_task.tasks.estimate import Estimate
-from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.opening import open_books
 from claude_task.tasks.revisiting import approve_task, estimate_again, take_up
 
 
@@ -37,8 +37,7 @@ def ask(
     home: Home, caller: Caller, now: float, shown: Stop | None = None, choice: str = ""
 ) -> Question | Resolution | None:
     """`shown` is what the last question was about. It comes with no choice if that was withdrawn."""
-    books = read_books(home, caller.session, now)
-    with opened(books):
+    with open_books(home, caller.session, now) as books:
         task = books.board.tasks.get(caller.session)
         if task is None or (shown and shown.subject != task.id):
             return None

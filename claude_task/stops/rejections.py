@@ -8,7 +8,7 @@ from claude_task.model.stop import Cause, Stop, ends_at
 from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
 from claude_task.store.rejections import log_rejection
-from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.opening import open_books
 from claude_task.tasks.pauses import note_rejection
 
 SOONEST_RETRY_SECONDS = 5
@@ -40,6 +40,5 @@ def record_cut_off(home: Home, stop: Stop, task_session: str, now: float) -> Non
     for cause in stop.causes:
         if now < cause.resets_at:
             log_rejection(home, Rejection(now, stop.session, cause.limit, cause.resets_at))
-    books = read_books(home, stop.session, now)
-    with opened(books):
+    with open_books(home, stop.session, now) as books:
         note_rejection(books, task_session)

@@ -5,12 +5,11 @@ from claude_task.model.stop import LONGEST_WAIT, Step, Stop, ends_at, in_turn, n
 from claude_task.stops.register import Register
 from claude_task.store.home import Home
 from claude_task.store.sessions import is_attended, load_watch
-from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.opening import open_books
 
 
 def take_answer(home: Home, request: Relayed, shown: Stop, now: float) -> None:
-    books = read_books(home, request.session, now)
-    with opened(books):
+    with open_books(home, request.session, now) as books:
         if request.choice == "go_on":
             Register(books).grant(shown)
         elif request.choice == "wait":
@@ -23,8 +22,9 @@ def take_answer(home: Home, request: Relayed, shown: Stop, now: float) -> None:
 
 def hold(home: Home, request: Relayed, found: Stop | None, now: float) -> Step | None:
     """None lets the request go. `found` is the line that the checkpoint has just seen it reach."""
-    books = read_books(home, request.session, now)
-    with opened(books, must_save=False):  # the line holds even if it cannot be recorded
+    with open_books(
+        home, request.session, now, must_save=False
+    ) as books:  # the line holds even if it cannot be recorded
         register = Register(books)
         stop = register.find("request", request.session)
         if found and stop and _has_same_lines(found, stop):
@@ -49,15 +49,13 @@ def hold(home: Home, request: Relayed, found: Stop | None, now: float) -> Step |
 
 def record_halt(home: Home, stop: Stop, now: float) -> None:
     """With no plugin nothing waits, but `--approve` needs to know what was shown."""
-    books = read_books(home, stop.session, now)
-    with opened(books):
+    with open_books(home, stop.session, now) as books:
         Register(books).answer(stop, "stop")
 
 
 def ask_afresh(home: Home, session: str, now: float) -> None:
     """The user is back, so what they last answered no longer stands."""
-    books = read_books(home, session, now)
-    with opened(books):
+    with open_books(home, session, now) as books:
         register = Register(books)
         for stop in register.in_session(session, "request"):
             register.answer(stop, "")

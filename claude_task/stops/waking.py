@@ -18,7 +18,7 @@ from claude_task.stops.register import Register
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_watch
 from claude_task.tasks.estimate import Estimate
-from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.opening import open_books
 from claude_task.tasks.revisiting import estimate_again, take_up
 
 DELIVERY_SECONDS = 60  # a prompt that has not arrived by then was lost with its client
@@ -36,8 +36,7 @@ class Due(NamedTuple):
 
 def wake_next(home: Home, event: Relayed, now: float) -> Due:
     caller = Caller(event.folder, event.session, is_claude=True, has_waited=True)
-    books = read_books(home, caller.session, now)
-    with opened(books):
+    with open_books(home, caller.session, now) as books:
         for parked in list(books.board.parked):
             _bring_up_to_date(books, parked)
         woken = to_ask_about = None

@@ -17,7 +17,7 @@ from claude_task.stops.launch_trial import LaunchTrial
 from claude_task.stops.register import Register
 from claude_task.store.home import Home
 from claude_task.store.sessions import ended_at, is_attended, load_watch
-from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.opening import open_books
 
 
 class Held(NamedTuple):
@@ -38,8 +38,7 @@ def pass_gate(home: Home, spawn: Spawning, now: float) -> Held | None:
 
 def let_go(home: Home, session: str, now: float, call: str = "") -> None:
     """Its workflows are over, or the agent of this call was stopped at the gate."""
-    books = read_books(home, session, now)
-    with opened(books):
+    with open_books(home, session, now) as books:
         books.reservations.release_call(session, call)
         register = Register(books)
         stops = register.in_session(session, "workflow")

@@ -4,6 +4,8 @@ import os
 from functools import cache
 from typing import Any
 
+from claude_task.model.cost.conversation import Conversation, TurnPricer
+from claude_task.model.cost.load import Corrections
 from claude_task.model.cost.prices import DEFAULT_FAMILY, Price, PriceList, family_of
 
 TABLE = os.path.join(os.path.dirname(__file__), "prices.csv")
@@ -28,3 +30,9 @@ def _shipped_prices() -> tuple[Price, ...]:
         family = family_of(model) or DEFAULT_FAMILY
         listed.append(Price._make([model, *map(float, rates), family, float(rates[0]), False]))
     return tuple(listed)
+
+
+def pricer_for(
+    conversation: Conversation, overrides: dict[str, dict[str, float]], corrections: Corrections
+) -> TurnPricer:
+    return TurnPricer(conversation, load_prices(overrides)[conversation.model], corrections)

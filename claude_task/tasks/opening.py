@@ -1,7 +1,7 @@
 """The start and end of every use case: read, lock, catch up with what happened meanwhile, save."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from claude_task.books.books import Books
 from claude_task.books.ledger import Ledger
@@ -22,22 +22,30 @@ def read_books(home: Home, session: str, now: float, ledger: Ledger | None = Non
 
 
 @contextmanager
-def opened(books: Books, must_save: bool = True) -> Iterator[None]:
+def opened(books: Books, must_save: bool = True) -> Iterator[Books]:
     """Without `must_save`, a folder that cannot be written only sets the workspace's `save_error`."""
     with locked_workspace(books.home) as workspace:
         books.workspace = workspace
         _catch_up(books)
-        yield
+        yield books
         is_time_to_tidy = abs(books.now - books.board.tidied_at) > DAY
         if is_time_to_tidy:
             books.board.tidied_at = books.now
         workspace.summary = summarise(books)
         if not workspace.save_error:
-            _save(books)
+            try:
+                housekeeping.sweep(books.home, books.now)
+                workspace.save()
+            except OSError as error:
+                workspace.save_error = error
     if workspace.save_error and must_save:
         raise UserError("error.not_saved", path=books.home.state, problem=workspace.save_error.strerror)
     if is_time_to_tidy and not workspace.save_error:
         _tidy(books)
+
+
+def open_books(home: Home, session: str, now: float, must_save: bool = True) -> AbstractContextManager[Books]:
+    return opened(read_books(home, session, now), must_save)
 
 
 def viewed(books: Books) -> Books:
@@ -54,14 +62,6 @@ def _catch_up(books: Books) -> None:
     pauses.take_in_prompts(books)
     settlement.catch_up(books)
     books.reservations.drop_lapsed()
-
-
-def _save(books: Books) -> None:
-    try:
-        housekeeping.sweep(books.home, books.now)
-        books.workspace.save()
-    except OSError as error:
-        books.workspace.save_error = error
 
 
 def _tidy(books: Books) -> None:

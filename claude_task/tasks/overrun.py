@@ -10,7 +10,7 @@ from claude_task.model.decision.projection import Demand, Projection
 from claude_task.model.decision.verdict import decide, on_fresh_readings
 from claude_task.model.forecast.workload import Workload
 from claude_task.store.home import Home
-from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.opening import open_books
 
 # In recorded work, a task that has run one to two times its guess has this much of that guess left.
 LIKELY_SHARE_LEFT = 0.65
@@ -26,8 +26,7 @@ class Overrun(NamedTuple):
 
 def recheck(home: Home, caller: Caller, since: float, now: float) -> Overrun | None:
     """Returns what to tell, if the rest of the work would be refused. `since` is when it began."""
-    books = read_books(home, caller.session, now)
-    with opened(books):
+    with open_books(home, caller.session, now) as books:
         task = books.board.tasks.get(caller.session)
         work = between(books.ledger.session(caller.session, since), since, now)
         turns = main_turns(work)

@@ -18,7 +18,7 @@ from claude_task.model.limits.purse import is_plan
 from claude_task.model.task.task import Task
 from claude_task.store.home import Home
 from claude_task.tasks import pauses
-from claude_task.tasks.opening import opened, read_books
+from claude_task.tasks.opening import open_books
 from claude_task.tasks.settlement import reopen
 
 
@@ -29,8 +29,7 @@ class Tracked(NamedTuple):
 
 def track(home: Home, event: events.Event, now: float, is_attended: bool) -> Tracked:
     pace = None
-    books = read_books(home, event.session, now)
-    with opened(books):
+    with open_books(home, event.session, now) as books:
         match event:
             case events.Launched():
                 books.reservations.bind_by_call(event.session, event.call, event.agent)
@@ -53,8 +52,7 @@ def track(home: Home, event: events.Event, now: float, is_attended: bool) -> Tra
 
 
 def track_prompt(home: Home, session: str, by_human: bool, now: float) -> None:
-    books = read_books(home, session, now)
-    with opened(books):
+    with open_books(home, session, now) as books:
         reopen(books, session)
         if session in books.board.tasks:
             pauses.resume(books, books.board.tasks[session], by_human, now)

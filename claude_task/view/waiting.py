@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from claude_task.model.summary import Banner
 from claude_task.view.numbers import clock
 from claude_task.view.text import say, shorten
 
@@ -14,6 +15,14 @@ LONGEST_TITLE = 60
 
 def parked_line(description: str, until: float, now: float, more: int = 0) -> str:
     return say("wait.parked", what=_titles(description, more), time=clock(until, now))
+
+
+def still_parked(waiting: list[Banner], now: float) -> str:
+    """For a hook, whose lines the client does not sign."""
+    first, *others = waiting
+    return say(
+        "shown.signed", line=parked_line(first.description, first.parked_until or now, now, len(others))
+    )
 
 
 def what_waits(waiting: list["Parked"], session: str, now: float) -> str:

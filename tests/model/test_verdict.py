@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 import pytest
 
 from claude_task.model.cost.conversation import Conversation
@@ -64,7 +62,7 @@ def test_the_worked_example():
         "CONFIRM 7d ends above 85%. It needs the user's yes. "
         "Unless their answer follows, run `claude-task --approve`.",
     ]
-    said = asdict(estimate_result(reply))
+    said = estimate_result(reply)
     assert (said["verdict"], said["proceed"], said["override"], said["retry_at"]) == (
         "confirm",
         False,

@@ -27,6 +27,7 @@ from claude_task.view.notice import (
     short_reopening,
 )
 from claude_task.view.text import explain, say, use_language
+from claude_task.view.waiting import still_parked
 
 PLUGIN_LEAD_SECONDS = 30  # the plugin hears each typed prompt just before this hook, unless it has gone
 
@@ -62,11 +63,7 @@ def _at_a_prompt(home: Home, prompt: Prompt, summary: Summary, answer: Answer, n
     if summary.has_typo:
         answer.to_user.append(_config_problem(home))
     if by_human and summary.parked_since(prompt.session, watch.typed_at):
-        from claude_task.view.waiting import parked_line
-
-        first, *others = summary.waiting_in(prompt.session)
-        line = parked_line(first.description, first.parked_until or now, now, len(others))
-        answer.tell_both(say("shown.signed", line=line))
+        answer.tell_both(still_parked(summary.waiting_in(prompt.session), now))
 
     banner = summary.banners.get(prompt.session)
     if prompt.session in summary.on_a_break or (banner and banner.is_idle(now)):

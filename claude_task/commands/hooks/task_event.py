@@ -15,8 +15,8 @@ from claude_task.store.unshown import leave_line
 from claude_task.tasks.tracking import track
 from claude_task.view.notice import denial_notice, open_task_notice, short_denial
 from claude_task.view.pace import daily_notice
-from claude_task.view.text import say, use_language
-from claude_task.view.waiting import parked_line
+from claude_task.view.text import use_language
+from claude_task.view.waiting import still_parked
 
 
 def on_task_event(home: Home, event: events.Event, answer: Answer, now: float) -> None:
@@ -47,10 +47,7 @@ def _at_the_end_of_a_turn(home: Home, event: events.TurnEnd, answer: Answer, now
     if summary.stop_in(event.session, "workflow") and not event.has_workflow:
         let_go(home, event.session, now)
     if summary.parked_since(event.session, load_watch(home, event.session).prompt_at):
-        first, *others = summary.waiting_in(event.session)
-        line = say(
-            "shown.signed", line=parked_line(first.description, first.parked_until or now, now, len(others))
-        )
+        line = still_parked(summary.waiting_in(event.session), now)
         if event.was_sent_back:
             answer.halt = line
         else:

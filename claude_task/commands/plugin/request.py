@@ -2,6 +2,7 @@
 
 from claude_task.client.environment import current_job
 from claude_task.client.protocol import relay
+from claude_task.errors import UserError
 from claude_task.live.checkpoint import stop_at_a_line, stop_for_job
 from claude_task.live.failing_open import HOOK, attempt
 from claude_task.live.line import take_in_usage
@@ -15,7 +16,7 @@ from claude_task.store.home import Home
 from claude_task.store.jobs import load_job
 from claude_task.store.sessions import is_attended, load_watch
 from claude_task.view import stops as view
-from claude_task.view.text import say
+from claude_task.view.text import explain, say
 
 
 def reply_to(home: Home, request: relay.Request, summary: Summary, now: float) -> relay.Reply:
@@ -55,9 +56,7 @@ def reply_for(step: Step | None, request: relay.Request, now: float) -> relay.Re
 
 def _take_answer(home: Home, request: relay.Request, shown: Stop, now: float) -> str:
     """Returns why the request ends here, if it does. Esc ends the main agent's turn, as it does anywhere."""
-    from claude_task.errors import UserError
     from claude_task.stops.requests import take_answer
-    from claude_task.view.text import explain
 
     try:
         take_answer(home, request, shown, now)

@@ -1,1 +1,5 @@
-"""What each command prints with `--json`. docs/schemas/ is written from these types."""
+"""Results as JSON. docs/schemas is their contract, and says what each field means."""
+
+from typing import Any
+
+Json = dict[str, Any]
