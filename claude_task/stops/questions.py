@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from claude_task.books.books import Books
 from claude_task.client.environment import Caller
-from claude_task.model.stop import Stop, goes_on_at
+from claude_task.model.stop import Stop, ends_at, goes_on_at
 from claude_task.stops.approval import say_yes
 from claude_task.stops.parking import park
 from claude_task.stops.register import Register
@@ -49,16 +49,18 @@ def ask(
             if estimate.has_worsened:
                 return Question(estimate.as_stop(task), estimate)
             return Resolution("yes", now)
-        return _judge_afresh(books, caller, choice == "wait", was_withdrawn=bool(shown and not choice))
+        return _judge_afresh(
+            books, caller, choice == "wait", has_reset=bool(shown and not choice and now >= ends_at(shown))
+        )
 
 
-def _judge_afresh(books: Books, caller: Caller, waits: bool, was_withdrawn: bool) -> Question | Resolution:
+def _judge_afresh(books: Books, caller: Caller, waits: bool, has_reset: bool) -> Question | Resolution:
     estimate = estimate_again(books, caller, books.board.tasks[caller.session])
     task = take_up(books, caller, books.board.tasks[caller.session], estimate)
     register = Register(books)
     stop = register.record(estimate.as_stop(task))
     if estimate.judged.decision.proceed:
-        return Resolution("reset" if was_withdrawn else "fits", books.now)
+        return Resolution("reset" if has_reset else "fits", books.now)
     if register.lets_through(stop):  # by `--approve` from a terminal
         approve_task(books, task)
         return Resolution("yes", books.now)

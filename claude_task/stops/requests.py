@@ -35,6 +35,10 @@ def hold(home: Home, request: Relayed, found: Stop | None, now: float) -> Step |
             register.forget(*register.in_session(request.session, "request"))
             return None
 
+        if (
+            stop.answer == "later" and not request.agent
+        ):  # Esc ended the turn that was asked, and this is another
+            stop = stop._replace(answer="")
         attended = is_attended(home, request.session)
         can_ask = attended and load_watch(home, request.session).shows_dialogs and not request.was_unasked
         step = next_step(stop, now, can_ask, longest_wait=LONGEST_WAIT if attended else 0)

@@ -44,7 +44,7 @@ def wake_next(home: Home, event: Relayed, now: float) -> Due:
             is_answered = event.stop is not None and event.stop.subject == parked.task.id
             if is_answered and event.choice == "decline":
                 unpark(books, parked.task)
-            elif is_answered and event.answer and event.choice != "start":
+            elif is_answered and (event.was_answered or event.was_unasked) and not event.choice:
                 amend(books, parked, put_off_at=now)
             elif _due_at(books, parked) <= now:
                 if _may_be_unwanted(books, parked) and not (is_answered and event.choice):

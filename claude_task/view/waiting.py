@@ -14,7 +14,9 @@ LONGEST_TITLE = 60
 
 
 def parked_line(description: str, until: float, now: float, more: int = 0) -> str:
-    return say("wait.parked", what=_titles(description, more), time=clock(until, now))
+    return say(
+        "wait.several" if more else "wait.parked", what=_titles(description, more), time=clock(until, now)
+    )
 
 
 def still_parked(waiting: list[Banner], now: float) -> str:

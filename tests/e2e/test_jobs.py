@@ -62,10 +62,10 @@ def is_at_rest(job):
     return job.poll() is not None or is_waiting or "is held" in log
 
 
-def bring_the_reset_near(client):
-    """The product hears of it through another session. The jobs then go by the clock."""
-    client.mock.reset_in(6)
-    client.headless("hello")
+def bring_the_reset_near(client, once):
+    """After a job's verdict and before its pause, since paused work keeps to the reset that it saw."""
+    client.wait(once, "waiting for the job")
+    client.mock.reset_in(25)
 
 
 def test_five_jobs_that_do_not_fit_all_finish(plan_at, start):
@@ -74,12 +74,12 @@ def test_five_jobs_that_do_not_fit_all_finish(plan_at, start):
     client.wait(lambda: "Starting" in jobs[0].log.read_text(), "waiting for the first job")
     for _ in range(4):
         jobs.append(start(client, "small", "--turns", "4"))
+    bring_the_reset_near(client, once=lambda: client.mock.used["5h"] >= 66)
     client.wait(lambda: all(is_at_rest(job) for job in jobs), "waiting for the window to fill")
     assert "is held" in jobs[0].log.read_text()
 
-    bring_the_reset_near(client)
     for job in jobs:
-        assert (job.communicate(timeout=45)[0], job.returncode) == ("FINISHED\n", 0)
+        assert (job.communicate(timeout=75)[0], job.returncode) == ("FINISHED\n", 0)
     assert client.mock.rejected == 0
     assert 80 < client.mock.peak < 100
     turns = [task["actual"]["turns"] for task in client.ask("history")["tasks"]]
@@ -93,11 +93,11 @@ def test_a_jobs_subagents_are_held(plan_at, start, used, agents, turns):
     settings["env"]["CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"] = str(agents)
     (client.config / "settings.json").write_text(json.dumps(settings))
     job = start(client, "fan", "--turns", "1")
+    bring_the_reset_near(client, once=lambda: "Starting" in job.log.read_text())
     client.wait(lambda: is_at_rest(job), "waiting for the hold")
     assert "is held" in job.log.read_text()
 
-    bring_the_reset_near(client)
-    job.communicate(timeout=45)
+    job.communicate(timeout=75)
     assert (job.returncode, client.mock.rejected) == (0, 0)
     assert client.mock.labels().count(f"part[{turns - 1}]") == agents
     assert [task["actual"]["agents"] for task in client.ask("history")["tasks"]] == [agents]

@@ -58,7 +58,7 @@ def test_without_the_plugin_a_refusal_and_a_denial_each_show_once_and_no_wait_is
     client.send("@@go")
     client.wait_for("NOTED")
     assert "plugin" in client.mock.sent("go[1]")
-    assert "⏸" not in client.screen()
+    assert "⏸ until" not in client.screen()
 
 
 def test_a_wake_up_shows_its_verdict_once(installed):

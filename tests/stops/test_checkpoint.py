@@ -43,7 +43,7 @@ def test_with_the_plugin_the_hooks_leave_the_halt_to_it(world):
     at_the_reserve(world).relay("prompt", event=TYPED)
     for event in ("UserPromptSubmit", "PostToolBatch", "Stop"):
         world.hook(event)
-        assert "continue" not in world.answered
+        assert world.answered == {}
 
 
 def test_all_agents_pause_behind_one_question_and_a_yes_gives_five_points(world):
@@ -81,7 +81,7 @@ def test_a_yes_from_another_session_rings_the_bell_and_ends_the_pause(world):
     world.plugin("s2").turn("s2")
     asked = world.request("s2")
     world.request("s2", ticket=asked["ticket"], answer={"text": asked["ask"]["options"][0]})
-    assert paused["bell"] == str(world.state / "bell") and (world.state / "bell").exists()
+    assert paused["bell"] == asked["bell"] == str(world.state / "bell") and (world.state / "bell").exists()
     assert world.request(ticket=paused["ticket"]) == {}
     world.work(6)
     assert "ask" in world.request()
@@ -117,7 +117,10 @@ def test_esc_lifts_nothing_and_ends_only_the_main_agents_turn(world, at_a_line):
 def test_words_in_place_of_a_choice_lift_nothing_and_are_passed_on(world):
     asked = at_the_reserve(world).request()
     assert "wrote: later" in world.request(ticket=asked["ticket"], answer={"text": "later"})["refusal"]
-    assert world.request(agent="a") != {}
+    assert "ask" in world.request()
+    assert (
+        "wrote: later" in world.request(agent="a", ticket=asked["ticket"], answer={"text": "later"})["submit"]
+    )
 
 
 @pytest.mark.parametrize(("hours_left", "goes_on"), [(5.8, True), (6.2, False)])
@@ -222,6 +225,11 @@ def test_an_attended_main_conversation_and_other_failures_are_left_to_the_client
     assert rejected(full, agent=None) == {}
     full.used["five_hour"] = 99
     assert rejected(full) == {}
+
+
+def test_on_extra_usage_a_failure_is_not_the_windows(full):
+    usage = full.usage() | {"promptCache": {"ttl": "5m", "expiresAt": 1000 * (full.now + 200)}}
+    assert full.relay("rejected", agent_id="a", usage=usage) == {}
 
 
 def test_a_reset_that_is_days_off_is_not_waited_for(full):

@@ -89,7 +89,8 @@ def _warn(view: Outlook, answer: Answer, now: float) -> None:
         answer.tell_both(extra_usage_notice(view.limits, view.readings))
     landing = take_landing(view, now)
     has_reopened = take_reopening(view, now)
-    if landing and view.is_subject_to(landing.limit):
+    is_at_the_line = landing is not None and landing.is_full and landing.limit.is_ours  # the stop says so
+    if landing and not is_at_the_line and view.is_subject_to(landing.limit):
         answer.tell_both(landing_notice(landing, now), short_landing(landing, now))
     elif has_reopened:
         answer.tell_both(reopened_notice(view.readings, now), short_reopening(view.readings, now))

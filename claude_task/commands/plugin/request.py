@@ -40,7 +40,10 @@ def reply_to(home: Home, request: relay.Request, summary: Summary, now: float) -
     from claude_task.stops.requests import hold
 
     halt = Step("end", found) if found else None
-    return reply_for(attempt(HOOK, lambda: hold(home, request, found, now), halt), request, now)
+    reply = reply_for(attempt(HOOK, lambda: hold(home, request, found, now), halt), request, now)
+    if request.words:  # a subagent asked, and the words are for the conversation
+        return reply._replace(submit=say("stop.words", words=request.words))
+    return reply
 
 
 def reply_for(step: Step | None, request: relay.Request, now: float) -> relay.Reply:
@@ -65,7 +68,7 @@ def _take_answer(home: Home, request: relay.Request, shown: Stop, now: float) ->
     if request.choice or request.agent:
         return ""
     if request.words:
-        return say("stop.ended_with_words", words=request.words)
+        return say("stop.words", words=request.words)
     return view.ended_line(shown, now, is_for_an_agent=False)
 
 

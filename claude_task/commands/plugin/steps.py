@@ -46,6 +46,6 @@ def reply_to(home: Home, payload: Payload, now: float) -> str:
         reply = handler.reply_to(home, event, summary, now)
     if is_between_turns:
         reply = reply._replace(checks=summary.rules.has_a_line or bool(current_job()))
-    if reply.pause:
+    if reply.pause or reply.stop:
         reply = reply._replace(bell=bell_path(home))
     return reply.as_json(event, now)

@@ -99,11 +99,15 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{what} will start at {time}. To call it off: ! claude-task --cancel",
         "{what}は {time} に始まります。取り消すには: ! claude-task --cancel",
     ),
+    "wait.several": (
+        "{what} will start from {time}. To call off the latest: ! claude-task --cancel",
+        "{what}は {time} から順に始まります。最後の1件を取り消すには: ! claude-task --cancel",
+    ),
     "wait.title": ('"{description}"', "「{description}」"),
     "wait.titles": ('"{description}" and {more} more', "「{description}」ほか{more}件"),
     "wait.elsewhere": (
-        "{what} in another session here can start only there: claude --resume {session}",
-        "このフォルダーの別のセッションで{what}が待機中です。再開するには: claude --resume {session}",
+        "Parked in another session: {what}. To start it there: claude --resume {session}",
+        "別のセッションで待機中: {what}。そちらで始めるには: claude --resume {session}",
     ),
     "wait.overdue": (
         "{what} was parked at {time}, and its wait is over. Start it now?",
@@ -170,8 +174,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{window} が {percent} のため、{time} までジョブを止めています。Ctrl-C で終了します。",
     ),
     "job.halted": (
-        "Ended this job: {window} is at {percent} until {time}, and the job may not or cannot wait so long.",
-        "ジョブを終了しました: {window} は {time} まで {percent} で、そこまでは待てません。",
+        "Ended this job: {window} is at {percent} until {time}, which is past --max-wait, or no plugin could pause it.",
+        "ジョブを終了しました: {window} は {time} まで {percent} で、--max-wait を超えるか、一時停止できるプラグインがありません。",
     ),
     "job.ended": ("Spent {spent} in {turns}.", "{turns}で {spent} を使いました。"),
     "job.part": (

@@ -24,8 +24,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "承認しました: {window} が {line} になるまで続けられます。",
     ),
     "stop.paused": (
-        "Paused at your line on {limits} until {time}.",
-        "{limits} の設定ラインで {time} まで一時停止中です。",
+        "Paused at your line on {limits} until {time}. To go on now: Esc, then ! claude-task --approve",
+        "{limits} の設定ラインで {time} まで一時停止中です。今すぐ続けるには Esc の後に ! claude-task --approve",
     ),
     "stop.put_off": (
         "Paused at your line on {limits}. You are asked again at {time}, or at your next prompt.",
@@ -35,9 +35,9 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{limits} is full. The rejected request is sent again at {time}.",
         "{limits} が上限です。拒否されたリクエストは {time} に送り直します。",
     ),
-    "stop.ended_with_words": (
-        "claude-task halted the work. Asked whether to go on, the user wrote: {words}",
-        "claude-task が作業を止めました。続けるかの確認に、ユーザーはこう答えました: {words}",
+    "stop.words": (
+        "claude-task: work is stopped at the user's line. Asked whether to go on, the user wrote: {words}",
+        "claude-task: 設定ラインで作業が止まっています。続けるかの確認に、ユーザーはこう答えました: {words}",
     ),
     "stop.turn_of_parked_task": (
         "claude-task ended this turn at your line. The parked task still starts by itself.",
