@@ -13,6 +13,7 @@ from claude_task.client.protocol.answers import Answer
 from claude_task.live.failing_open import HOOK, attempt
 from claude_task.store.home import Home, find_home
 from claude_task.store.sessions import mark_ended
+from claude_task.store.summary import load_summary, ring_bell
 
 PLUGIN_EVENT = "Plugin"
 
@@ -48,6 +49,8 @@ def _handle(home: Home, event: events.Event, answer: Answer, now: float) -> None
         before_request(home, event, answer, now)
     elif isinstance(event, events.SessionEnd):  # allowed 1.5 s, so the next command does the settling
         mark_ended(home, event.session, now)
+        if load_summary(home).stop_in(event.session, "workflow"):
+            ring_bell(home)
     elif isinstance(event, events.ShellCall):
         from claude_task.commands.hooks.shell_call import before_shell_call
 

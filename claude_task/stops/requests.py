@@ -22,9 +22,7 @@ def take_answer(home: Home, request: Relayed, shown: Stop, now: float) -> None:
 
 def hold(home: Home, request: Relayed, found: Stop | None, now: float) -> Step | None:
     """None lets the request go. `found` is the line that the checkpoint has just seen it reach."""
-    with open_books(
-        home, request.session, now, must_save=False
-    ) as books:  # the line holds even if it cannot be recorded
+    with open_books(home, request.session, now, must_save=False) as books:  # it holds on a full disk too
         register = Register(books)
         stop = register.find("request", request.session)
         if found and stop and _has_same_lines(found, stop):
@@ -35,9 +33,7 @@ def hold(home: Home, request: Relayed, found: Stop | None, now: float) -> Step |
             register.forget(*register.in_session(request.session, "request"))
             return None
 
-        if (
-            stop.answer == "later" and not request.agent
-        ):  # Esc ended the turn that was asked, and this is another
+        if stop.answer == "later" and not request.agent:  # Esc ended the turn that asked; this is another
             stop = stop._replace(answer="")
         attended = is_attended(home, request.session)
         can_ask = attended and load_watch(home, request.session).shows_dialogs and not request.was_unasked

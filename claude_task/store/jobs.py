@@ -36,9 +36,7 @@ def queued(home: Home, job: Job) -> Iterator[None]:
 
 
 def is_alive(home: Home, job_id: str) -> bool:
-    if not job_id or not os.path.exists(
-        _path(home, job_id, TERMS)
-    ):  # until then, its runner may not have the lock
+    if not job_id or not os.path.exists(_path(home, job_id, TERMS)):  # it is written under the lock
         return False
     try:
         with open(_path(home, job_id, ALIVE), "rb") as alive:

@@ -51,10 +51,7 @@ def set_aside(books: Books, task: Task) -> Task:
 def _what_is_left(task: Task, work: list[Response]) -> Request:
     request = task.request
     share = 1.0
-    if task.phase in (
-        "running",
-        "parked",
-    ):  # otherwise its turns may all have been asking, which never shrinks a task
+    if task.phase in ("running", "parked"):  # or its turns may all have been asking, which is no work
         share = max(SMALLEST_SHARE_LEFT, 1 - main_turns(work) / task.quote.turns)
     if request.turns:
         request = replace(request, turns=max(1, round(request.turns * share)))

@@ -2,9 +2,11 @@
 
 from claude_task.books.books import Books
 from claude_task.model.forecast.calibration import Occasion
+from claude_task.model.stop import Stop
 from claude_task.model.summary import Banner, Rates, Summary
 from claude_task.model.task.phase import state_of
 from claude_task.model.task.task import Task
+from claude_task.store.sessions import ended_at
 
 
 def summarise(books: Books) -> Summary:
@@ -33,7 +35,7 @@ def summarise(books: Books) -> Summary:
         parked.setdefault(record.task.session, []).append(banner)
     return summary._replace(
         parked=parked,
-        stops=[stop for stop in books.board.stops if stop.kind != "launch"],
+        stops=[stop for stop in books.board.stops if _is_shown(books, stop)],
         has_typo=books.config_problem is not None,
         rules=books.rules,
         config_checksum=books.config_checksum,
@@ -44,6 +46,12 @@ def summarise(books: Books) -> Summary:
         prices=books.config.prices,
         banners=banners,
     )
+
+
+def _is_shown(books: Books, stop: Stop) -> bool:
+    if stop.kind == "workflow":  # it ends with its session
+        return ended_at(books.home, stop.session) < stop.at
+    return stop.kind != "launch"
 
 
 def _banner(task: Task) -> Banner:

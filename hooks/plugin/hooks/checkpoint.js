@@ -1,5 +1,5 @@
 // Every request of every agent passes here. Python says whether it waits, ends, or is sent again.
-import { nap, relay, session } from "./relay.js";
+import { relay, session, withinANap } from "./relay.js";
 
 let served = 0; // requests of this session
 
@@ -47,7 +47,7 @@ async function* send(event, next) {
 // The client gives up on an agent that is silent for ten minutes. Empty text leaves no trace.
 async function* keptAlive($, replying) {
   for (;;) {
-    const reply = await Promise.race([replying, nap($).then(() => null, () => replying)]);
+    const reply = await withinANap($, replying);
     if (reply) return reply;
     yield { kind: "text", index: 0, text: "" };
   }

@@ -43,5 +43,4 @@ async function askWhatIsDue($) {
   last = { id, bell: reply.bell, askAgainAt: reply.ask_again_at && reply.ask_again_at * 1000 };
   if (reply.bell) last.rung = await lastRing($, reply.bell);
   if (reply.failed && session.isInteractive) last.askAgainAt = (await $.clock.now()) + AFTER_FAILURE_MS;
-  if (reply.submit) await $.prompt.submit({ text: reply.submit }).catch(() => {}); // Python offers it again
 }

@@ -1,12 +1,11 @@
 // Calls Python, and carries out the questions and pauses in its replies. See client/protocol/relay.py.
 const HOOK = ["claude-task-hook"];
 const WIRING = 3;
-const CLOCK_CHECK_MS = 2_000;
 
 export const NAP = "/claude-task/nap";
 export const session = { isInteractive: false, checks: false };
 
-const questions = new Map(); // those that are on screen, by their text
+const withdrawals = new Map(); // of the questions that are on screen, by their text
 const queues = new Map(); // who waits for each stop, in order
 const pauses = new Map(); // the line of each queue that is paused
 
@@ -21,6 +20,7 @@ async function call($, fields) {
   };
   const reply = JSON.parse((await $.process.run(HOOK, { stdin: JSON.stringify(payload) })).stdout);
   if (reply.log) $.ui.log(reply.log);
+  if (reply.submit) $.clock.after(0, () => $.prompt.submit({ text: reply.submit }).catch(() => {}));
   session.checks = reply.checks ?? session.checks;
   return reply;
 }
@@ -48,7 +48,7 @@ async function inTurn($, fields, reply, signal, isReleased) {
     }
     while (reply.ticket && !signal?.aborted) {
       show($, name, reply.pause?.text);
-      reply = await callAgain(reply.ask ? await ask($, reply.ask) : await pause($, reply, signal, isReleased));
+      reply = reply.ask ? await ask($, reply, callAgain) : await callAgain(await pause($, reply, signal, isReleased));
     }
     return reply;
   } finally {
@@ -75,7 +75,7 @@ async function pause($, { pause, bell }, signal, isReleased) {
 }
 
 export function lastRing($, bell) {
-  return $.fs.read(bell).catch(() => "");
+  return bell && $.fs.read(bell).catch(() => "");
 }
 
 // A handler has ten seconds of its own, and a sleep counts. Time in a call does not, so we answer this one.
@@ -83,32 +83,41 @@ export function nap($) {
   return $.fs.exists(NAP);
 }
 
-async function ask($, { question, options, until }) {
-  const open = { until, withdrawn: false };
+// What `promise` gives within one nap, or else null.
+export function withinANap($, promise) {
+  return Promise.race([promise, nap($).then(() => null, () => promise)]);
+}
+
+// Returns the next reply. When the bell rings, the question stays up only if Python would still ask it.
+async function ask($, { ask: { question, options, until }, bell }, callAgain) {
+  let withdraw;
+  withdrawals.set(question, new Promise((resolve) => (withdraw = resolve)));
+  let rung = await lastRing($, bell);
   const askedAt = await $.clock.now();
-  questions.set(question, open);
+  const answering = $.ui.ask(question, { options, header: "claude-task" }).then(
+    (text) => ({ text }),
+    async () => ({ ms: (await $.clock.now()) - askedAt }),
+  );
   try {
-    return { text: await $.ui.ask(question, { options, header: "claude-task" }) };
-  } catch {
-    return { withdrawn: open.withdrawn, ms: (await $.clock.now()) - askedAt };
+    for (;;) {
+      const answer = await withinANap($, answering);
+      if (answer) return await callAgain(answer);
+      const isDue = Boolean(until) && (await $.clock.now()) >= until * 1000;
+      const ring = await lastRing($, bell);
+      if (!isDue && ring === rung) continue;
+      rung = ring;
+      const reply = await callAgain({ withdrawn: true });
+      if (isDue || !reply.ask) return reply;
+    }
   } finally {
-    questions.delete(question);
+    withdraw({ deny: "withdrawn" });
+    await answering;
+    withdrawals.delete(question);
   }
 }
 
 // The plugin hears its own question as a tool call. Answering the call takes the dialog down.
 export function withdrawWhenDue($, event, next) {
-  const question = event.questions?.[0]?.question;
-  const open = questions.get(question);
-  if (!open?.until) return next(event);
-  const whenDue = new Promise((resolve) => {
-    const check = async () => {
-      if (questions.get(question) !== open) return;
-      if ((await $.clock.now()) < open.until * 1000) return $.clock.after(CLOCK_CHECK_MS, check);
-      open.withdrawn = true;
-      resolve({ deny: "withdrawn" });
-    };
-    $.clock.after(CLOCK_CHECK_MS, check);
-  });
-  return Promise.race([next(event), whenDue]);
+  const withdrawal = withdrawals.get(event.questions?.[0]?.question);
+  return withdrawal ? Promise.race([next(event), withdrawal]) : next(event);
 }
