@@ -67,7 +67,7 @@ def _routed(args: list[str]) -> list[str]:
 def changes_a_task(args: list[str]) -> bool:
     """Whether this command line would open, settle or approve something. Each command says so of itself."""
     module = _acting_module(args)
-    return module is not None and module.CHANGES_A_TASK
+    return module is not None and getattr(module, "CHANGES_A_TASK", False)
 
 
 def needs_a_yes(args: list[str]) -> bool:

@@ -10,7 +10,6 @@ from claude_task.commands.sample.month import work_for_a_month
 from claude_task.commands.sample.tour import show_tour
 from claude_task.commands.usage import Command
 
-CHANGES_A_TASK = False
 NEEDS_A_YES = False
 
 

@@ -13,7 +13,6 @@ from claude_task.store.home import find_home
 from claude_task.view import doctor as view
 from claude_task.view.results.doctor import doctor_result
 
-CHANGES_A_TASK = False
 NEEDS_A_YES = False
 
 

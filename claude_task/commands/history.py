@@ -10,7 +10,6 @@ from claude_task.commands.usage import Command
 from claude_task.reports.history import history
 from claude_task.view.results.history import history_result
 
-CHANGES_A_TASK = False
 NEEDS_A_YES = False
 
 

@@ -16,8 +16,6 @@ from claude_task.store.home import Home
 from claude_task.view import changes as view
 from claude_task.view.text import say, use_language
 
-CHANGES_A_TASK = False
-
 yes_option = click.option("--yes", "-y", is_flag=True, help="help.install.yes")
 dry_run_option = click.option("--dry-run", is_flag=True, help="help.install.dry_run")
 

@@ -16,7 +16,6 @@ from claude_task.view.findings import caveats
 from claude_task.view.results.report import report_result
 from claude_task.view.text import say
 
-CHANGES_A_TASK = False
 NEEDS_A_YES = False
 
 DEFAULT_DAYS = 30

@@ -75,12 +75,8 @@ def command(
     caller = find_caller(session)
     await_reading(home, caller)
     result = estimate(home, caller, request, time.time(), dry_run)
-    if (
-        caller.is_claude
-        and (caller.attended or is_attended(home, caller.session))
-        and result.session
-        and not dry_run
-    ):
+    is_watched = caller.is_claude and (caller.attended or is_attended(home, caller.session))
+    if is_watched and result.session and not dry_run:
         leave_line(home, result.session, "verdict", verdict_line(result), result.now)
     if as_json:
         print_json(estimate_result(result))

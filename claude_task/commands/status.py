@@ -10,7 +10,6 @@ from claude_task.commands.usage import Command
 from claude_task.reports.status import status
 from claude_task.view.results.status import status_result
 
-CHANGES_A_TASK = False
 NEEDS_A_YES = False
 
 

@@ -10,8 +10,6 @@ from claude_task.setup.changes import changes_to_uninstall
 from claude_task.store.home import find_home
 from claude_task.view.text import say
 
-CHANGES_A_TASK = False
-
 
 @click.command(cls=Command, help="help.uninstall")
 @yes_option

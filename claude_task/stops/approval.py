@@ -11,7 +11,7 @@ from claude_task.errors import UserError
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.rules import has_reached
 from claude_task.model.limits.standing import Standings
-from claude_task.model.stop import Stop, covers, ends_at, grants_for
+from claude_task.model.stop import Stop, covers, grants_for
 from claude_task.model.task.task import Task
 from claude_task.stops.parking import latest_task, unpark
 from claude_task.stops.register import Register
@@ -117,5 +117,4 @@ def _pending(books: Books, session: str) -> list[Stop]:
     task = books.board.tasks.get(session)
     if denied or (task and not task.is_under_way):
         return denied
-    held = register.in_session(session, "workflow")
-    return [stop for stop in held if stop.answer != "stop" and books.now < ends_at(stop)]
+    return register.held_workflows(session)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from claude_task.books.sessions import find_session
 from claude_task.client.environment import Caller
 from claude_task.errors import UserError
-from claude_task.model.stop import ends_at
 from claude_task.stops.parking import latest_task, unpark
 from claude_task.stops.register import Register
 from claude_task.store.home import Home
@@ -24,8 +23,7 @@ def cancel(home: Home, caller: Caller, now: float) -> Cancelled:
     with open_books(home, caller.session, now) as books:
         session = find_session(books, caller)
         register = Register(books)
-        workflows = register.in_session(session, "workflow")
-        held = [stop for stop in workflows if stop.answer != "stop" and now < ends_at(stop)]
+        held = register.held_workflows(session)
         for stop in held:
             register.answer(stop, "stop")
             books.workspace.rings_bell = True

@@ -24,6 +24,10 @@ class Register:
     def in_session(self, session: str, kind: Kind) -> list[Stop]:
         return [stop for stop in self._board.stops if (stop.session, stop.kind) == (session, kind)]
 
+    def held_workflows(self, session: str) -> list[Stop]:
+        stops = self.in_session(session, "workflow")
+        return [stop for stop in stops if stop.answer != "stop" and self._books.now < ends_at(stop)]
+
     def record(self, stop: Stop) -> Stop:
         """It replaces the last one of its work. Each denied launch is work of its own."""
         if stop.kind != "launch":

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from claude_task.errors import UserError
 
-FORMAT = 3  # see migrations.py
+FORMAT = 3  # see migrations/
 CHECKSUM = b',"crc":'
 TEMPORARY = ".claude-task-tmp"
 ABANDONED_SECONDS = 60
@@ -38,14 +38,10 @@ def decode(data: bytes, path: str, kind: str = "") -> Fields:
     """A record's fields in today's format. `kind` picks its migrations."""
     fields: Fields = json.loads(data)
     version = fields.pop("format")
-    if (
-        "crc" in fields
-        and fields.pop("crc") != zlib.crc32(data.rpartition(CHECKSUM)[0])
-        and version <= FORMAT
-    ):
-        raise ValueError("the checksum does not match")
     if version > FORMAT:
         raise UserError("error.newer_format", path=path, version=version)
+    if "crc" in fields and fields.pop("crc") != zlib.crc32(data.rpartition(CHECKSUM)[0]):
+        raise ValueError("the checksum does not match")
     if version < FORMAT:
         from claude_task.store.migrations import migrated
 

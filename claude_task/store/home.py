@@ -65,11 +65,9 @@ def pin_path(claude: str) -> str:
 def _pinned(claude: str) -> Home | None:
     home = load(pin_path(claude), lambda fields: Home(**fields))
     # A copied config folder is another account, and must not share its origin's data.
-    return (
-        home._replace(claude=claude)
-        if home and os.path.realpath(home.claude) == os.path.realpath(claude)
-        else None
-    )
+    if home and os.path.realpath(home.claude) == os.path.realpath(claude):
+        return home._replace(claude=claude)
+    return None
 
 
 def _platform_home(claude: str) -> Home:

@@ -350,6 +350,17 @@ def test_the_last_releases_waiter_and_long_time_outs_go_and_the_users_own_keys_s
     assert "700000" not in path.read_text()
 
 
+@pytest.fixture
+def templates(world, monkeypatch):
+    """A copy of what is shipped, for a test to add to."""
+    root = world.root / "shipped"
+    shutil.copytree(shipped.ROOT / "hooks", root / "hooks")
+    shutil.copytree(shipped.ROOT / "statusline", root / "statusline")
+    shutil.copy(shipped.ROOT / "CLAUDE.md.example", root)
+    monkeypatch.setattr(shipped, "ROOT", root)
+    return root / "hooks"
+
+
 def test_every_file_of_the_plugin_is_shipped_with_both_commands(world, templates):
     (templates / "plugin" / "hooks" / "more.js").write_text(
         '[["claude-task-hook"], ["claude-task-statusline"]]'

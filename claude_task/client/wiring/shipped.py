@@ -20,10 +20,7 @@ if not ROOT.is_dir():
 STATUSLINE_SCRIPT = ROOT / "statusline" / "claude_task_statusline.py"
 HOOK_SCRIPT = ROOT / "hooks" / "claude_task_hook.py"
 HOOK_PROGRAM = "claude-task-hook"
-SCRIPTS = {
-    "claude-task-statusline": STATUSLINE_SCRIPT,
-    HOOK_PROGRAM: HOOK_SCRIPT,
-}  # by their names in templates
+SCRIPTS = {"claude-task-statusline": STATUSLINE_SCRIPT, HOOK_PROGRAM: HOOK_SCRIPT}  # as templates name them
 INSTRUCTIONS = {"en": "CLAUDE.md.example", "ja": "CLAUDE.ja.md.example"}
 
 OLDEST_CLIENT = (2, 1, 152)  # the first with PostToolBatch

@@ -54,10 +54,7 @@ def _at_the_end_of_a_turn(home: Home, event: events.TurnEnd, answer: Answer, now
             answer.to_user.append(line)
     stop = summary.stop_in(event.session, "request")
     is_refused = event.was_sent_back and stop is not None and stop.answer == "stop"
-    if (
-        summary.rules.has_a_line
-        and not current_job()
-        and (is_refused or not plugin_heard(home, event.session))
-    ):
+    is_unchecked = is_refused or not plugin_heard(home, event.session)
+    if summary.rules.has_a_line and is_unchecked and not current_job():
         outlook = look_ahead(home, event, summary, now, recounts=True)
         answer.halt = reason_to_halt(home, event, outlook, summary, now) or answer.halt

@@ -9,11 +9,9 @@ from claude_task.view.results import Json
 
 
 def estimate_result(estimate: Estimate) -> Json:
-    workload, forecast, decision = (
-        estimate.judged.workload,
-        estimate.judged.forecast,
-        estimate.judged.decision,
-    )
+    workload = estimate.judged.workload
+    forecast = estimate.judged.forecast
+    decision = estimate.judged.decision
     agents = []
     for agent, cost in zip(workload.agents, forecast.agents, strict=True):
         agents.append({"type": agent.type or None, "model": agent.model or None, "usd": cost.usd})
