@@ -177,6 +177,7 @@ class World:
     def payload(self, session="s1", rate_limits=None, **fields):
         at, model, tokens = self.last.get(session, (self.now, OPUS, usage()))
         cost = self.cost.get(session, 0)
+        is_full = any(used >= 100 for used in self.used.values())
         return {
             "session_id": session,
             "transcript_path": str(self.transcript(session)),
@@ -184,7 +185,7 @@ class World:
             "model": {"id": model, "display_name": "Opus 5.6"},
             "cost": {"total_cost_usd": cost, "total_api_duration_ms": round(cost * 1e6)},
             "context_window": {"context_window_size": 1_000_000, "current_usage": tokens},
-            "prompt_cache": {"ttl": "1h", "expires_at": int(at) + HOUR},
+            "prompt_cache": {"ttl": "5m" if is_full else "1h", "expires_at": int(at) + HOUR},
             "rate_limits": rate_limits,
             **fields,
         }

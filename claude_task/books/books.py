@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import cached_property
 
-from claude_task.books.budgets import read_budgets
+from claude_task.books.budgets import billed_today, read_bills
 from claude_task.books.ledger import Ledger
 from claude_task.books.metering import Metering
 from claude_task.books.purses import Purses
@@ -25,21 +25,23 @@ from claude_task.model.limits.limit import DAY
 from claude_task.model.limits.purse import BILLED, NOBODY, Purse
 from claude_task.model.limits.readings import Readings
 from claude_task.model.limits.rules import Rules
-from claude_task.model.limits.standing import Standings, budget_standing
+from claude_task.model.limits.standing import Standings, budget_standing, leaving_its_reserve, room_in
 from claude_task.model.stop import reach_of
 from claude_task.model.task.board import Board
 from claude_task.store import records
 from claude_task.store.config import config_in_force
 from claude_task.store.home import Home
+from claude_task.store.jobs import load_job
 from claude_task.store.prices import load_prices
 from claude_task.store.records import Seeds
-from claude_task.store.summary import config_checksum
+from claude_task.store.summary import config_checksum, mentions_a_budget
 
 RECENT_SESSIONS = 5  # few, because each costs a read of the index on every call
 RECENT_DAYS = 7
 SEED_SESSIONS = 10
 SEED_DAYS = 30
 FEWEST_SEED_RESPONSES = 5
+JOBS_SHARE = 0.5  # of what is left, at most, when other work is judged
 
 
 class Books:
@@ -68,10 +70,26 @@ class Books:
     def rules(self) -> Rules:
         return Rules(self.config.settings(), self.board.grants)
 
+    @property
+    def has_unread_budget(self) -> bool:
+        return bool(self.config_problem) and not self.config.budget and mentions_a_budget(self.home)
+
     @cached_property
+    def bills(self) -> Readings:
+        """Each period's billed spend. It is kept only once a budget is set."""
+        if not self.rules.budgets:
+            return {}
+        return read_bills(self.home, self.ledger.library, self.purses, self.config.prices, self.now)
+
+    @property
     def budgets(self) -> Readings:
-        tariff = Tariff(self.prices)
-        return read_budgets(self.home, self.rules.budgets, self.ledger.library, self.purses, tariff, self.now)
+        return {name: self.bills[name] for name in self.rules.budgets}
+
+    @property
+    def billed_today(self) -> float:
+        if self.bills:
+            return self.bills["day"].used
+        return billed_today(self.ledger.library, self.purses, Tariff(self.prices), self.now)
 
     def budget_standings(self) -> Standings:
         standings = {}
@@ -92,26 +110,32 @@ class Books:
 
     def standings(self, session: str, headless: bool = False) -> Standings:
         """Of the limits that apply to the session."""
-        standings = self.metering(session).standings(self.rules, headless) | self.budget_standings()
+        standings = self.metering(session).standings(self.rules, headless, session) | self.budget_standings()
         return {name: standings[name] for name in self._readings_that_apply(session)}
 
     def _readings_that_apply(self, session: str) -> Readings:
         plan = self.metering(session).readings
         if self.purses.of_session(session) == NOBODY:
             return {}
-        if plan and job_behind(session):  # it waits for the reset: nothing shows whether extra usage is on
+        if plan and job_behind(session):  # it waits for the reset, and spends no extra usage
             return plan
-        return self.rules.that_apply(plan, self.budgets, self.purses.is_fast(session), self.now)
+        return self.rules.that_apply(plan, self.budgets, self.purses.is_on_credits(session), self.now)
 
     def situation(self, caller: Caller, own_work: Cost) -> Situation:
         """`own_work` is what the caller's session has running beside the work to be judged."""
         purse = self.purses.of_session(caller.session)
+        standings = self.standings(caller.session, caller.headless)
         others = own_work
+        of_jobs = Cost()
         for session in self.reservations.sessions():
             is_own = session == caller.session or (caller.job and job_behind(session) == caller.job)
-            if not is_own:
+            if not is_own and job_behind(session):
+                of_jobs = of_jobs.plus(self._reserved_from(purse, session))
+            elif not is_own:
                 others = others.plus(self._reserved_from(purse, session))
-        standings = self.standings(caller.session, caller.headless)
+        if not job_behind(caller.session):  # a job can pause at the limit, and a person cannot
+            of_jobs = of_jobs.at_most(room_in(standings).times(JOBS_SHARE))
+        others = others.plus(of_jobs)
         approved_up_to = {}
         for name, standing in standings.items():
             approved_up_to[name] = reach_of(self.board.grants, "confirm", name, purse, standing.resets_at)
@@ -119,7 +143,10 @@ class Books:
 
     def _reserved_from(self, purse: Purse, session: str) -> Cost:
         """A session's load counts on its own account alone, and its dollars wherever they are billed."""
-        usd, load = self.reservations.of_session(session, self.tariff(session))
+        reserved = self.reservations.of_session(session, self.tariff(session))
+        if job := load_job(self.home, job_behind(session)):  # it pauses at its line
+            reserved = reserved.at_most(room_in(leaving_its_reserve(self.standings(session), job)))
+        usd, load = reserved
         if self.purses.of_session(session) != purse:
             load = 0
         if not self.budgets.keys() & self._readings_that_apply(session):

@@ -9,8 +9,10 @@ from claude_task.books.listing import Listing
 from claude_task.client.transcripts.projects import Transcript, session_transcripts
 from claude_task.client.transcripts.scan import Scan, scan
 from claude_task.model.cost.responses import Response, count_once
+from claude_task.model.limits.cut_offs import Rejection
 from claude_task.store import index
 from claude_task.store.home import Home
+from claude_task.store.rejections import load_rejections
 from claude_task.store.sessions import load_snapshot
 
 PARALLEL_FROM_BYTES = 50_000_000  # below this, starting the workers takes longer than they save
@@ -55,6 +57,13 @@ class Library:
                 transcripts = session_transcripts(snapshot.transcript, session)
         responses = self._responses(transcripts, since)
         return count_once([response for response in responses if response.session == session])
+
+    def rejections(self, since: float) -> list[Rejection]:
+        """With those that were sent again, which no transcript holds."""
+        rejections = load_rejections(self._home)
+        for transcript in self.transcripts(since):
+            rejections += self.read(transcript).rejections
+        return [rejection for rejection in rejections if rejection.at >= since]
 
     def main_scan(self, session: str, since: float) -> Scan:
         """Of the session's main conversation. Empty if that has not been written since then."""

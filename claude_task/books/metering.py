@@ -3,6 +3,8 @@
 from bisect import insort
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from claude_task.books.library import Library
 from claude_task.books.purses import Purses
 from claude_task.model.cost.conversation import cache_seconds
@@ -12,13 +14,13 @@ from claude_task.model.limits.accounts import Account
 from claude_task.model.limits.limit import FULL, LONGEST_STREAM_SECONDS, WRONG_CLOCK_SECONDS
 from claude_task.model.limits.meter import Meter, learn, needs_usage_since
 from claude_task.model.limits.pace import Basis
-from claude_task.model.limits.readings import Reading
+from claude_task.model.limits.readings import FRESH_SECONDS, Reading
 from claude_task.model.limits.rules import Rules
 from claude_task.model.limits.standing import Standings, window_standing
 from claude_task.model.limits.weeks import ended_weeks, find_basis
 from claude_task.model.session import Snapshot
 from claude_task.store import records
-from claude_task.store.accounts import account_home
+from claude_task.store.accounts import account_home, has_extra_usage
 from claude_task.store.home import Home
 from claude_task.store.prices import load_prices
 from claude_task.store.readings import logged_after
@@ -50,14 +52,15 @@ class Metering:
             self._catch_up(library, purses)
             self._read_weeks()
 
-    def standings(self, rules: Rules, headless: bool) -> Standings:
+    def standings(self, rules: Rules, headless: bool, session: str) -> Standings:
         tariff = Tariff(self._prices, self.meter.corrections)
+        snapshot = load_snapshot(self._home, session) or Snapshot(session, at=0)
+        is_paid = has_extra_usage(self._home, self.account.id)
         standings = {}
-        for name, reading in self.readings.items():
+        for name, reading in (self.readings and snapshot.as_it_sees(self.readings, self._now)).items():
             limit = rules.limit_of(reading, self.account.id)
-            standings[name] = window_standing(
-                limit, reading, self.meter, self._usage, tariff, self._now, headless
-            )
+            standing = window_standing(limit, reading, self.meter, self._usage, tariff, self._now, headless)
+            standings[name] = replace(standing, has_extra_usage=is_paid)
         return standings
 
     def _read_weeks(self) -> None:
@@ -112,7 +115,7 @@ class Metering:
         start = needs_usage_since(self.meter, unlearned or list(self.readings.values()))
         for reading in self.readings.values():
             start = min(start, reading.at)
-        return start
+        return min(start, self._now - FRESH_SECONDS)  # a session may go by a reading of its own
 
     def _add_unwritten_response(self) -> None:
         """The response behind the newest reading may not be on disk yet. Often it is the one calling us."""

@@ -1,15 +1,22 @@
 """Gathers the evidence of whose purse a session or a response spends from."""
 
+import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
 from itertools import groupby, pairwise
 from math import inf
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from claude_task.books.library import Library
+from claude_task.client.settings.session import SessionSettings
 from claude_task.model.cost.prices import DEFAULT_FAMILY, PriceList
 from claude_task.model.cost.responses import Response, between, grouped, when
 from claude_task.model.limits.accounts import account_named
+from claude_task.model.limits.credits import is_low_priority, is_on_credits, was_in_flight
+from claude_task.model.limits.cut_offs import IN_FLIGHT_SECONDS
 from claude_task.model.limits.limit import DAY
 from claude_task.model.limits.purse import (
     BILLED,
@@ -26,7 +33,7 @@ from claude_task.store import readings, sessions
 from claude_task.store.accounts import account_home, load_accounts
 from claude_task.store.home import Home, other_homes
 
-_terms = attrgetter("model", "fast", "credential")
+_terms = attrgetter("model", "fast", "credential", "cache")
 
 
 class Purses:
@@ -39,6 +46,10 @@ class Purses:
         self._other_homes = other_homes(home)
         self._snapshots: dict[str, Snapshot] = {}
         self._by_session: dict[str, Purse] = {}
+
+    @cached_property
+    def _settings(self) -> SessionSettings:
+        return SessionSettings(self._home.claude, os.getcwd())
 
     def of_session(self, session: str) -> Purse:
         """What its next response will spend from."""
@@ -55,13 +66,17 @@ class Purses:
                 reported = stay.purse
         return self._as_reported(snapshot, reported, credential="login")
 
-    def is_fast(self, session: str) -> bool:
-        """Where no status line runs, only its last turn says."""
+    def is_on_credits(self, session: str) -> bool:
+        """Whether its next response will be billed, on a plan that has room."""
         snapshot = self._snapshot(session)
-        if snapshot.model_name:
-            return snapshot.fast
-        responses = self._library.main_scan(session, self._now - DAY).responses
-        return any(response.fast for response in responses[-1:])
+        last = self._library.main_scan(session, self._now - DAY).responses[-1:]
+        if snapshot.model_name:  # the status line shows a change of mode at once
+            last = [replace(response, fast=False) for response in last]
+        elif not last:
+            return self._settings.setting("fastMode").value is True
+        return snapshot.fast or any(
+            is_on_credits(response, self._settings.fixes_the_cache) for response in last
+        )
 
     def as_shown(self, session: str) -> Purse | None:
         """None until the session has given evidence of its own."""
@@ -111,12 +126,20 @@ class Purses:
         # A subagent's transcript has no route row, so the main conversation's holds for it.
         credential = responses[0].credential or self._library.main_scan(session, responses[0].at).credential
         for reported, stretch in _by_stay(responses, self._stays(snapshot)):
-            for (model, fast, own_credential), run in groupby(stretch, _terms):
+            for (model, fast, own_credential, cache), same_terms in groupby(stretch, _terms):
                 credential = own_credential or credential
-                purse = purse_by_terms(self._prices[model], model, credential, fast)
-                if reported == NOBODY:
-                    purse = NOBODY
-                yield purse or self._as_reported(snapshot, reported, credential), list(run)
+                for on_credits, run in self._by_credits(same_terms, fast, cache):
+                    purse = purse_by_terms(self._prices[model], model, credential, on_credits)
+                    if reported == NOBODY:
+                        purse = NOBODY
+                    yield purse or self._as_reported(snapshot, reported, credential), list(run)
+
+    def _by_credits(
+        self, responses: Iterator[Response], fast: bool, cache: str
+    ) -> Iterable[tuple[bool, Iterator[Response]]]:
+        if cache != "5m":  # nearly all, and a report has many
+            return [(fast, responses)]
+        return groupby(responses, partial(is_on_credits, cache_is_fixed=self._settings.fixes_the_cache))
 
     def _as_reported(self, snapshot: Snapshot, reported: Purse | None, credential: str) -> Purse:
         if reported is None or (reported == BILLED and credential == "login"):
@@ -133,10 +156,15 @@ class Purses:
         logged = readings.logged_from_first_full(account_home(self._home, account_id), spent[0].at)
         for start, end in full_periods(logged):
             extra = between(spent, start, end)
-            if extra:
+            if extra and self._was_paid(extra, start):
                 spent = between(spent, 0, start) + between(spent, end, inf)
                 by_purse[BILLED] = sorted(by_purse[BILLED] + extra, key=when)
         by_purse[account_id] = spent
+
+    def _was_paid(self, extra: list[Response], full_at: float) -> bool:
+        if is_low_priority(extra, self._settings.fixes_the_cache):
+            return False
+        return not was_in_flight(extra, full_at, self._library.rejections(full_at - IN_FLIGHT_SECONDS))
 
     def _snapshot(self, session: str) -> Snapshot:
         if session not in self._snapshots:

@@ -7,6 +7,7 @@ from claude_task.books.books import Books
 from claude_task.client.environment import Caller
 from claude_task.client.settings.files import PLUGIN
 from claude_task.errors import UserError
+from claude_task.model.job import job_behind
 from claude_task.model.session import IDLE_SECONDS, Snapshot
 from claude_task.store import marks, sessions
 from claude_task.store.home import Home
@@ -45,7 +46,7 @@ def is_within(folder: str, project: str) -> bool:
 def _open_tasks_in(books: Books, folder: str) -> dict[str, str]:
     labels = {}
     for task in [*(parked.task for parked in books.board.waiting()), *books.board.tasks.values()]:
-        if is_within(folder, task.folder):
+        if is_within(folder, task.folder) and not job_behind(task.session):
             labels[task.session] = task.request.description
     return labels
 

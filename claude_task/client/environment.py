@@ -7,12 +7,6 @@ from typing import NamedTuple
 Version = tuple[int, ...]
 
 JOB_VARIABLE = "CLAUDE_TASK_JOB"
-BILLED_VARIABLES = (
-    "ANTHROPIC_API_KEY",
-    "ANTHROPIC_AUTH_TOKEN",
-    "CLAUDE_CODE_USE_BEDROCK",
-    "CLAUDE_CODE_USE_VERTEX",
-)
 HEADLESS_ENTRYPOINTS = ("sdk-cli", "sdk-ts", "sdk-py")
 
 
@@ -52,25 +46,6 @@ def is_attended() -> bool:
 
 def current_job() -> str:
     return os.environ.get(JOB_VARIABLE, "")
-
-
-def job_variables(job_id: str) -> dict[str, str]:
-    """A pause can last for hours, and `claude -p` would stop its background agents after ten minutes."""
-    return {JOB_VARIABLE: job_id, "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS": "0"}
-
-
-def is_billed_environment() -> bool:
-    """Whether a client started here would spend no plan. Only the names are looked at, never the values."""
-    return any(name in os.environ for name in BILLED_VARIABLES)
-
-
-def model_named_in(command: list[str]) -> str | None:
-    for place, word in enumerate(command):
-        if word.startswith("--model="):
-            return word.partition("=")[2].lower()
-        if word == "--model" and command[place + 1 :]:
-            return command[place + 1].lower()
-    return None
 
 
 def parse_version(text: str) -> Version:

@@ -49,6 +49,13 @@ def run_child(command: list[str], variables: dict[str, str], is_over: Callable[[
                 _end_with_its_children(child.pid)
 
 
+def stop_passing_on() -> None:
+    """The command has ended, so a signal is now for us."""
+    for number in signal.Signals:
+        if number.name in PASSED_ON and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
+
+
 def exit_as(code: int) -> int:
     """A shell stops a loop only if its command died of the signal, so we die of the same one."""
     if code < 0 and sys.platform == "win32":

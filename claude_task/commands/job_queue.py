@@ -13,56 +13,67 @@ from claude_task.view.numbers import clock
 from claude_task.view.text import say
 
 POLL_SECONDS = 1
+AFTER_WAKING_SECONDS = 120  # for a queue to move, when the machine has slept past a job's deadline
 SOONEST_RETRY_SECONDS = 2
 LATEST_RETRY_SECONDS = 300  # a reservation can lapse with no file changing
 
 
-def wait_for_room(home: Home, job: Job) -> bool:
-    """Returns whether the job has started, before its longest wait ran out."""
-    deadline = time.time() + job.longest_wait
-    if not _wait_for_turn(home, job, deadline):
-        return False
+class Wait:
+    def __init__(self, home: Home, job: Job) -> None:
+        self._home = home
+        self._job = job
+        self._polled_at = time.time()
+        self._deadline = self._polled_at + job.longest_wait
+        self._woke_at = 0.0
+        self._noted_at = 0.0
 
-    told_until = 0.0
-    while True:
-        judged_on = _circumstances(home)  # before judging, so that no change slips between the two
-        report = take_step("start", job)
-        if report.has_started or time.time() >= deadline:
-            tell(report.line)
-            return report.has_started
-        if not same_window(report.try_again_at, told_until):
-            tell(report.line)
-            tell(say("job.waiting", time=clock(deadline, time.time())))
-            told_until = report.try_again_at
-        _sleep_until_a_change(home, judged_on, min(deadline, report.try_again_at + RESET_MARGIN_SECONDS))
+    def for_room(self) -> bool:
+        """Returns whether the job has started, before its longest wait ran out."""
+        told_until = 0.0
+        step = "arrive"
+        while True:
+            judged_on = _circumstances(self._home)  # before judging, so that no change slips between the two
+            report = take_step(step, self._job)
+            step = "start"
+            if not report.has_started and not report.try_again_at:
+                if not self._for_its_turn():
+                    return False
+                continue
+            if report.has_started or time.time() >= self._deadline:
+                tell(report.line)
+                return report.has_started
+            if not same_window(report.try_again_at, told_until):
+                tell(report.line)
+                tell(say("job.waiting", time=clock(self._deadline, time.time())))
+                told_until = report.try_again_at
+            self._for_a_change(judged_on, min(self._deadline, report.try_again_at + RESET_MARGIN_SECONDS))
 
-
-def _wait_for_turn(home: Home, job: Job, deadline: float) -> bool:
-    if not _is_behind_another(home, job):
+    def _for_its_turn(self) -> bool:
+        tell(say("job.queued", time=clock(self._deadline, time.time())))
+        while jobs.waiting_ahead(self._home, self._job, time.time()):
+            if self._polled_at >= max(self._deadline, self._woke_at + AFTER_WAKING_SECONDS):
+                return False
+            self._sleep()
         return True
-    take_step("check", job)  # bad input must not come to light hours from now
-    tell(say("job.queued", time=clock(deadline, time.time())))
-    while _is_behind_another(home, job):
-        if time.time() >= deadline:
-            return False
+
+    def _for_a_change(self, judged_on: set[str], latest: float) -> None:
+        """Judging costs a process, so it is done again only when there may be more room."""
+        started_at = time.time()
+        while time.time() < min(latest, started_at + LATEST_RETRY_SECONDS):
+            self._sleep()
+            if time.time() - started_at >= SOONEST_RETRY_SECONDS and _circumstances(self._home) != judged_on:
+                return
+
+    def _sleep(self) -> None:
+        if abs(time.time() - self._noted_at) >= jobs.SILENT_SECONDS / 4:
+            self._noted_at = time.time()
+            jobs.note_waiting(self._home, self._job.id, self._noted_at)
         time.sleep(POLL_SECONDS)
-    return True
-
-
-def _is_behind_another(home: Home, job: Job) -> bool:
-    for other in jobs.live_jobs(home):
-        if other.id < job.id and other.is_billed == job.is_billed and not jobs.has_started(home, other.id):
-            return True
-    return False
-
-
-def _sleep_until_a_change(home: Home, judged_on: set[str], latest: float) -> None:
-    """Judging costs a process, so it is done again only when there may be more room."""
-    started_at = time.time()
-    while time.time() < min(latest, started_at + LATEST_RETRY_SECONDS):
-        time.sleep(POLL_SECONDS)
-        if time.time() - started_at >= SOONEST_RETRY_SECONDS and _circumstances(home) != judged_on:
-            return
+        has_slept = abs(time.time() - self._polled_at) >= jobs.SILENT_SECONDS / 2
+        self._polled_at = time.time()
+        if has_slept:  # with the machine, so the jobs ahead need a moment to show that they still wait
+            self._woke_at = self._polled_at
+            self._sleep()
 
 
 def _circumstances(home: Home) -> set[str]:

@@ -1,6 +1,6 @@
 """The heavy steps of `claude-task-run`. Each is a process of its own, so that a waiting job stays small.
 
-python -m claude_task.commands.job_step check|start|done|failed JOB_ID
+python -m claude_task.commands.job_step arrive|start|done|failed JOB_ID
 """
 
 import json
@@ -12,7 +12,7 @@ from claude_task.commands.job_report import StepReport
 from claude_task.commands.language import use_users_language
 from claude_task.commands.shared import prepare
 from claude_task.errors import UserError
-from claude_task.stops.jobs import end_job, require_size, try_to_start
+from claude_task.stops.jobs import arrive, end_job, try_to_start
 from claude_task.store import jobs
 from claude_task.view import jobs as view
 from claude_task.view.text import explain
@@ -23,13 +23,12 @@ def run_step(step: str, job_id: str) -> StepReport:
     job = jobs.load_job(home, job_id)
     if job is None:
         raise UserError("error.no_task")
-    if step == "check":
-        require_size(home, job, time.time())
-        return StepReport()
-    if step != "start":
+    if step in ("done", "failed"):
         return StepReport(view.ended(end_job(home, job, step == "done", time.time())))
 
-    estimate = try_to_start(home, find_caller(), job, time.time())
+    estimate = (arrive if step == "arrive" else try_to_start)(home, find_caller(), job, time.time())
+    if estimate is None:
+        return StepReport()
     decision = estimate.judged.decision
     if decision.proceed:
         return StepReport(view.started(estimate), has_started=True)

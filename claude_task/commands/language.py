@@ -14,5 +14,5 @@ def use_users_language(as_json: bool = False) -> None:
     language = ""
     with suppress(OSError, ValueError):  # with a config that cannot be read, the locale decides
         source = files.read(find_home(claude_folder()).config) or b""
-        language = str(tomllib.loads(source.decode("utf-8-sig")).get("language", ""))
+        language = str(tomllib.loads(source.decode("utf-8-sig").lower()).get("language", ""))
     use_language("en" if as_json else language)

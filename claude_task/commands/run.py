@@ -7,7 +7,8 @@ import time
 
 import click
 
-from claude_task.client.environment import claude_folder, is_billed_environment, job_variables, model_named_in
+from claude_task.client import command_line
+from claude_task.client.environment import claude_folder
 from claude_task.commands.arguments import (
     EXIT_CODES,
     MOST_MINUTES,
@@ -16,15 +17,15 @@ from claude_task.commands.arguments import (
     exit_code_of,
     within,
 )
-from claude_task.commands.child import exit_as, find_program, run_child
-from claude_task.commands.job_queue import wait_for_room
+from claude_task.commands.child import exit_as, find_program, run_child, stop_passing_on
+from claude_task.commands.job_queue import Wait
 from claude_task.commands.job_report import take_step, tell
 from claude_task.commands.language import use_users_language
 from claude_task.commands.streams import use_utf8
 from claude_task.commands.usage import Command
 from claude_task.errors import UserError
 from claude_task.model.job import Job
-from claude_task.model.stop import Stop
+from claude_task.model.stop import Stop, ends_at
 from claude_task.stops.job_pauses import final_stop
 from claude_task.store import jobs
 from claude_task.store.home import Home, find_home, require_drive
@@ -32,6 +33,8 @@ from claude_task.view.stops import job_line
 from claude_task.view.text import explain, say
 
 DEFAULT_MAX_WAIT = 6 * 60
+FIRST_REQUEST_SECONDS = 30
+QUIET_SECONDS = 10
 
 
 @click.command(cls=Command, help="help.run")
@@ -65,7 +68,7 @@ def run(
     description = checked_description(description)
     if not command:
         raise UserError("error.no_command")
-    command = [find_program(command[0]), *command[1:]]
+    program = command_line.behind_shim(find_program(command[0]))
     home = find_home(claude_folder())
     require_drive(home)
     use_users_language()
@@ -74,26 +77,34 @@ def run(
         description=description,
         minutes=minutes,
         turns=turns,
-        model=model_named_in(command),
+        model=command_line.model_named_in(command),
         reserve=reserve,
         longest_wait=60 * max_wait,
-        is_billed=is_billed_environment(),
+        is_bare=command_line.is_bare(command),
     )
     with jobs.queued(home, job):
-        code = _run_in_its_turn(home, job, command)
+        code = _run_in_its_turn(
+            home, job, [*program, *command[1:]], command_line.goes_to_the_background(command)
+        )
     return exit_as(code)
 
 
-def _run_in_its_turn(home: Home, job: Job, command: list[str]) -> int:
+def _run_in_its_turn(home: Home, job: Job, command: list[str], returns_early: bool) -> int:
     try:
-        has_started = wait_for_room(home, job)
+        has_started = Wait(home, job).for_room()
     except KeyboardInterrupt:
         return -signal.SIGINT
     if not has_started:
         tell(say("job.gave_up"))
         return EXIT_CODES["refuse"]
 
-    code = run_child(command, job_variables(job.id), _StopWatcher(home, job).has_ended)
+    watcher = _StopWatcher(home, job)
+    code = run_child(command, command_line.job_variables(job.id, home.claude), watcher.has_ended)
+    if code == 0 and returns_early:
+        stop_passing_on()
+        watcher.wait_for_its_sessions()
+    if not jobs.members(home, job.id):
+        tell(say("job.unheard"))
     ended = final_stop(home, job)
     if ended:
         tell(job_line("job.halted", ended, time.time()))
@@ -128,6 +139,15 @@ class _StopWatcher:
             self._reported = stop
             tell(job_line("job.held", stop, time.time()))
         return stop is not None and stop.answer == "stop"
+
+    def wait_for_its_sessions(self) -> None:
+        """`claude --bg` returns at once, and its work goes on."""
+        quiet_until = time.time() + FIRST_REQUEST_SECONDS
+        while time.time() < quiet_until and not self.has_ended():
+            time.sleep(1)
+            is_paused = self._reported is not None and time.time() < ends_at(self._reported) + QUIET_SECONDS
+            if is_paused or jobs.count_requests(self._home, self._job.id, time.time()):
+                quiet_until = time.time() + QUIET_SECONDS
 
 
 def _settle(job: Job, code: int) -> None:

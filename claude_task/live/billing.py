@@ -1,57 +1,78 @@
 """Billed spend on the light path. It is imported only when a budget is set."""
 
-from claude_task.client.environment import current_job, is_billed_environment
-from claude_task.model.limits.bills import budget_readings, with_amount, with_charges
-from claude_task.model.limits.purse import BILLED, NOBODY, Purse, purse_by_terms
+from typing import NamedTuple
+
+from claude_task.client.environment import current_job
+from claude_task.live.capture import is_extra_usage
+from claude_task.model.limits.bills import Counter, at_own_prices, budget_readings, with_charges
+from claude_task.model.limits.purse import BILLED, NOBODY, Purse, Stay, purse_by_terms
 from claude_task.model.limits.readings import Readings
-from claude_task.model.limits.rules import is_on_extra_usage
 from claude_task.model.session import Snapshot
 from claude_task.model.summary import Summary
 from claude_task.store import bills as stored
 from claude_task.store.home import Home
 from claude_task.store.prices import load_prices
+from claude_task.store.sessions import load_snapshot, load_watch
 
 
-def readings_that_apply(
-    home: Home, snapshot: Snapshot, plan: Readings, summary: Summary, now: float, recounts: bool = False
-) -> Readings:
-    """`plan` is the session's account's. Without `recounts`, the budgets are as they were last counted."""
-    purse = _purse_off_plan(snapshot, summary)
-    is_fast = snapshot.fast
-    if recounts:
-        from claude_task.books.budgets import recount
+class Count(NamedTuple):
+    snapshot: Snapshot  # on the purse that the session has shown
+    spent: Readings  # by period
+    on_credits: bool
 
-        budgets, shown_purse, is_fast = recount(home, snapshot.session, summary, now)
-        purse = shown_purse or purse
-    else:
-        bills = with_charges(stored.load_bills(home, now), stored.all_tabs(home))
-        budgets = budget_readings(summary.rules.budgets, bills, stored.all_counters(home), now)
+
+def as_last_counted(home: Home, snapshot: Snapshot, summary: Summary, now: float) -> Count:
+    bills = with_charges(stored.load_bills(home), stored.all_tabs(home))
+    counted = at_own_prices(stored.all_counters(home), bills, load_prices(summary.prices), load_prices({}))
+    return Count(snapshot, budget_readings(bills, counted, now), snapshot.fast)
+
+
+def recount(home: Home, snapshot: Snapshot, summary: Summary, now: float) -> Count:
+    """With the transcripts, which takes a library. `snapshot` may be newer than could be saved."""
+    from claude_task.books.budgets import read_bills
+    from claude_task.books.library import Library
+    from claude_task.books.purses import Purses
+
+    library = Library(home, now)
+    purses = Purses(home, library, load_prices(summary.prices), now)
+    saved = load_snapshot(home, snapshot.session) or Snapshot(snapshot.session, now)
+    unsaved = _risen_counter(home, snapshot, saved, summary)
+    spent = read_bills(home, library, purses, summary.prices, now, unsaved)
+    shown = purses.as_shown(snapshot.session)
+    if shown is not None:
+        snapshot = snapshot._replace(stays=[Stay(0, shown)])
+    return Count(snapshot, spent, purses.is_on_credits(snapshot.session))
+
+
+def readings_that_apply(count: Count, plan: Readings, summary: Summary, now: float) -> Readings:
+    """`plan` is the session's account's."""
+    purse = _purse_off_plan(count.snapshot, summary)
     if purse == NOBODY:
         return {}
     if purse == BILLED:
         plan = {}
-    if plan and current_job() and not is_fast:  # it waits for the reset: nothing shows if extra usage is on
+    if plan and current_job() and not count.on_credits:  # a job spends no extra usage
         return plan
-    return summary.rules.that_apply(plan, budgets, is_fast, now)
+    budgets = {name: count.spent[name] for name in summary.rules.budgets}
+    return summary.rules.that_apply(plan, budgets, count.on_credits, now)
 
 
 def note_counter(home: Home, seen: Snapshot, known: Snapshot | None, summary: Summary) -> None:
-    """Record how far the client's count of the session's dollars has risen, if all of that is billed."""
-    if known is None:  # the first figure may be a resumed or forked session's old cost
-        return
-    if load_prices(summary.prices)[seen.model] != load_prices({})[seen.model]:  # it counts at list prices
-        return
+    """The first figure is not counted, since it may be a resumed or forked session's old cost."""
+    if known and (counter := _risen_counter(home, seen, known, summary)):
+        stored.save_counter(home, counter)
+
+
+def _risen_counter(home: Home, seen: Snapshot, known: Snapshot, summary: Summary) -> Counter | None:
+    """None unless the client's count of the session's dollars has risen, and all of that is billed."""
     if seen.sent:
-        is_billed = is_on_extra_usage(known.latest(), seen.at)
+        is_billed = is_extra_usage(home, seen, known)
     else:
         is_billed = not known.sent and _purse_off_plan(seen, summary) != NOBODY
-    counter = stored.load_counter(home, seen.session)
-    before = known.usd
-    if counter.usd <= seen.usd:  # the status line and the plugin may both deliver the same rise
-        before = max(before, counter.usd)
-    if is_billed and seen.usd > before:
-        rises = with_amount(counter.rises, seen.at, seen.usd - before)
-        stored.save_counter(home, stored.Counter(seen.session, seen.usd, rises))
+    if not is_billed or seen.usd <= known.usd:
+        return None
+    model = seen.model or load_watch(home, seen.session).model
+    return stored.load_counter(home, seen.session)._replace(model=model).risen(known.usd, seen.usd, seen.at)
 
 
 def _purse_off_plan(snapshot: Snapshot, summary: Summary) -> Purse | None:
@@ -59,8 +80,6 @@ def _purse_off_plan(snapshot: Snapshot, summary: Summary) -> Purse | None:
     if snapshot.sent:
         return None
     by_terms = purse_by_terms(load_prices(summary.prices)[snapshot.model], snapshot.model, credential="")
-    if by_terms:
-        return by_terms
-    if snapshot.purse == BILLED or (snapshot.purse is None and is_billed_environment()):
-        return BILLED
-    return None
+    if by_terms is None and snapshot.purse in (BILLED, NOBODY):
+        return snapshot.purse
+    return by_terms

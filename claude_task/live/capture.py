@@ -3,9 +3,10 @@
 from claude_task.model.limits.accounts import Account, account_named, account_reporting
 from claude_task.model.limits.purse import BILLED, Purse, with_stay
 from claude_task.model.limits.readings import Reading, Readings, differs, is_behind, merged
+from claude_task.model.limits.rules import is_full
 from claude_task.model.session import Snapshot
 from claude_task.store import marks, readings, sessions
-from claude_task.store.accounts import account_home, load_accounts
+from claude_task.store.accounts import account_home, load_accounts, note_extra_usage
 from claude_task.store.home import Home
 
 
@@ -17,7 +18,9 @@ def capture(home: Home, seen: Snapshot, known: Snapshot | None) -> Readings | No
     now = seen.at
     responded = _has_responded(home, seen, known)
     if known:
-        seen = seen._replace(stays=known.stays)
+        seen = seen._replace(stays=known.stays, responded_at=known.responded_at)
+    if responded:
+        seen = seen._replace(responded_at=now)
     if known and seen.context and not seen.cache_expires_at:  # a resumed session does not say
         seen = seen._replace(cache_expires_at=known.cache_expires_at)
     accounts = load_accounts(home, now)
@@ -31,6 +34,8 @@ def capture(home: Home, seen: Snapshot, known: Snapshot | None) -> Readings | No
             is_news = True
             account = _record(home, account, fresh)
         seen = _on_purse(seen, known, account.id)
+        if known and is_extra_usage(home, seen, known):
+            note_extra_usage(home, account.id, is_on=True)
     elif known and not seen.sent and not known.sent and seen.usd > known.usd:
         # It takes two payloads, since a resumed session starts with its old cost and no limits.
         seen = _on_purse(seen, known, BILLED)
@@ -42,7 +47,16 @@ def capture(home: Home, seen: Snapshot, known: Snapshot | None) -> Readings | No
         marks.mark_heard(home, seen.session, now)
     if seen.is_off_plan:
         return None
-    return account.readings_in_force(now)
+    return seen.as_it_sees(account.readings_in_force(now), now)
+
+
+def is_extra_usage(home: Home, seen: Snapshot, known: Snapshot) -> bool:
+    """Whether a request has succeeded on a full meter, other than at low priority."""
+    if seen.usd <= known.usd or not is_full(known.latest(), seen.at) or not is_full(seen.latest(), seen.at):
+        return False
+    from claude_task.client.settings.session import SessionSettings
+
+    return not seen.keeps_a_long_cache or SessionSettings(home.claude, seen.folder).fixes_the_cache
 
 
 def _has_responded(home: Home, seen: Snapshot, known: Snapshot | None) -> bool:

@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 from claude_task.model.cost.conversation import FRESH_CONTEXT
-from claude_task.model.limits.limit import Limit
+from claude_task.model.limits.limit import Limit, shortest
 from claude_task.model.summary import Rates, Summary
 from claude_task.store import sessions
 from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
 from claude_task.store.prices import pricer_for
 
-COSTLY_POINTS = 10  # in recorded work, 1.6% of prompts cost this much, and held 5% of all load
 ANSWER_SECONDS = 180
 
 
@@ -38,11 +37,12 @@ def take_costly_rebuild(home: Home, session: str, summary: Summary, now: float) 
     after_clear = pricer_for(
         conversation._replace(context=FRESH_CONTEXT), summary.prices, rates.corrections
     ).rebuild()
-    for reading in account.readings_in_force(now).values():
-        points = rates.amount(reading.limit, rebuild)
-        if points >= COSTLY_POINTS:
-            watch = watch._replace(at=now, asked_about_expiry=snapshot.cache_expires_at)
-            sessions.save_watch(home, session, "", watch)
-            saved = max(0, points - rates.amount(reading.limit, after_clear))
-            return CostlyRebuild(reading.limit, snapshot.context, points, saved, now + ANSWER_SECONDS)
-    return None
+    limit = shortest(reading.limit for reading in account.readings_in_force(now).values())
+    if limit is None or rates.amount(limit, rebuild) < limit.costly_prompt:
+        return None
+    sessions.save_watch(
+        home, session, "", watch._replace(at=now, asked_about_expiry=snapshot.cache_expires_at)
+    )
+    points = rates.amount(limit, rebuild)
+    saved = max(0, points - rates.amount(limit, after_clear))
+    return CostlyRebuild(limit, snapshot.context, points, saved, now + ANSWER_SECONDS)

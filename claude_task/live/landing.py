@@ -4,10 +4,12 @@ from claude_task.client.protocol.events import LimitHit, TurnEnd
 from claude_task.live.outlook import Outlook
 from claude_task.model.limits.landing import Landing, find_landing
 from claude_task.model.limits.limit import FULL
-from claude_task.model.session import Watch
+from claude_task.model.session import Snapshot, Watch
 from claude_task.store import sessions
+from claude_task.store.accounts import account_of, note_extra_usage
 from claude_task.store.home import Home
 
+RECHECK_GROWTH = 1.5
 FIRST_UNESTIMATED_RECHECK = 8  # turns; Claude is told to estimate by its sixth
 
 
@@ -18,8 +20,10 @@ def take_landing(outlook: Outlook, now: float) -> Landing | None:
         landing = find_landing(
             outlook.limits[window], reading, outlook.trails[window], outlook.burns[window], now
         )
+        if landing and landing.is_full:
+            landing = landing._replace(is_paid=outlook.has_extra_usage)
         if landing and not _was_told(watch, landing, now):
-            if landing.is_full:
+            if landing.is_paid:
                 watch = watch._replace(told_full_until=reading.resets_at)
             outlook.watch = watch._replace(told_until=reading.resets_at)
             return landing
@@ -28,7 +32,7 @@ def take_landing(outlook: Outlook, now: float) -> Landing | None:
 
 def take_extra_usage(outlook: Outlook, now: float) -> bool:
     """Whether work has begun to be paid for out of a budget, and the agent has not been told."""
-    if not outlook.is_extra_usage or now < outlook.watch.told_full_until:
+    if not outlook.is_past_its_plan or not outlook.has_extra_usage or now < outlook.watch.told_full_until:
         return False
     full_until = max(level.resets_at for level in outlook.snapshot.sent.values() if level.used >= FULL)
     outlook.watch = outlook.watch._replace(told_full_until=full_until, told_until=0)
@@ -47,7 +51,7 @@ def is_recheck_due(outlook: Outlook) -> bool:
     work = outlook.watch.work
     spent = outlook.snapshot.usd - work.usd_at_start
     if work.rechecked_usd:
-        return spent >= 2 * work.rechecked_usd
+        return spent >= RECHECK_GROWTH * work.rechecked_usd
     if outlook.banner:
         return spent > outlook.banner.usd_high
     return work.turns >= FIRST_UNESTIMATED_RECHECK and spent > 0
@@ -67,6 +71,10 @@ def note_schedule(home: Home, stop: TurnEnd, now: float) -> None:
 
 
 def note_limit_hit(home: Home, event: LimitHit, now: float) -> None:
+    account = account_of(
+        home, sessions.load_snapshot(home, event.session) or Snapshot(event.session, now), now
+    )
+    note_extra_usage(home, account.id, is_on=False)
     watch = sessions.load_watch(home, event.session)
     until = max(watch.told_until, watch.told_full_until)
     if until > now:
@@ -75,6 +83,6 @@ def note_limit_hit(home: Home, event: LimitHit, now: float) -> None:
 
 def _was_told(watch: Watch, landing: Landing, now: float) -> bool:
     # On extra usage the meter stays full for hours, which is worth saying only once.
-    if landing.is_full and now < watch.told_full_until:
-        return True
+    if landing.is_paid:
+        return now < watch.told_full_until
     return now < watch.told_until

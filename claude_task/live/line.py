@@ -6,11 +6,12 @@ from claude_task.client.payload import Payload
 from claude_task.client.protocol import status
 from claude_task.live.capture import capture
 from claude_task.live.failing_open import attempt
+from claude_task.live.purse import with_a_purse
 from claude_task.model.cost.prices import is_cloud_id, is_model
 from claude_task.model.limits.accounts import Account
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.pace import Basis, forecast_end
-from claude_task.model.limits.purse import BILLED
+from claude_task.model.limits.purse import BILLED, Stay
 from claude_task.model.limits.readings import Readings
 from claude_task.model.session import Snapshot
 from claude_task.model.stop import ends_at
@@ -91,11 +92,16 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
 
 
 def take_in_usage(home: Home, session: str, usage: Payload, summary: Summary, now: float) -> Snapshot:
-    """The limits and the cost, as the plugin reports them."""
-    known = load_snapshot(home, session)
-    seen = status.from_measure(usage, known or Snapshot(session, now), now)
-    _record(home, seen, known, summary)
-    return seen
+    """The limits and the cost, as the plugin reports them. They are returned even if they cannot be saved."""
+    known = load_snapshot(home, session) or Snapshot(session, at=0)
+    seen = status.from_measure(usage, known, now)
+    try:
+        _record(home, seen, known if known.at else None, summary)
+    except OSError:
+        if seen.usd > known.usd and not seen.sent:
+            seen = seen._replace(stays=[Stay(0, BILLED)])
+        return seen._replace(responded_at=now)
+    return load_snapshot(home, session) or seen
 
 
 def _held_until(home: Home, summary: Summary, session: str, now: float) -> float | None:
@@ -115,9 +121,10 @@ def _record(home: Home, seen: Snapshot, known: Snapshot | None, summary: Summary
 
 
 def _budgets(home: Home, seen: Snapshot, plan: Readings, summary: Summary) -> Readings:
-    from claude_task.live.billing import readings_that_apply
+    from claude_task.live.billing import as_last_counted, readings_that_apply
 
-    readings = readings_that_apply(home, load_snapshot(home, seen.session) or seen, plan, summary, seen.at)
+    snapshot = with_a_purse(home, load_snapshot(home, seen.session) or seen, seen.folder)
+    readings = readings_that_apply(as_last_counted(home, snapshot, summary, seen.at), plan, summary, seen.at)
     return {name: reading for name, reading in readings.items() if reading.limit.is_budget}
 
 

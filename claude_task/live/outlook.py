@@ -1,18 +1,21 @@
 """What is known just before a request."""
 
-from claude_task.client.environment import is_attended
+from claude_task.client.environment import current_job, is_attended
 from claude_task.client.protocol.events import Event, Prompt, Turn
 from claude_task.live.failing_open import HOOK, attempt
+from claude_task.live.purse import with_a_purse
 from claude_task.model.cost.conversation import new_tokens_at
 from claude_task.model.cost.load import Cost
+from claude_task.model.limits.accounts import Account
 from claude_task.model.limits.landing import Burn, extended
 from claude_task.model.limits.limit import Limit
+from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import Readings
-from claude_task.model.limits.rules import is_on_extra_usage
+from claude_task.model.limits.rules import is_full
 from claude_task.model.session import Snapshot, Watch, Work
 from claude_task.model.summary import Banner, Rates, Summary
 from claude_task.store import sessions
-from claude_task.store.accounts import account_of
+from claude_task.store.accounts import account_of, has_extra_usage
 from claude_task.store.home import Home
 from claude_task.store.prices import pricer_for
 
@@ -27,9 +30,15 @@ class Outlook:
         self.banner = banner
         self.readings: Readings = {}
         self.limits: dict[str, Limit] = {}  # as the user has set them
-        self.is_extra_usage = False  # and judged by the budgets alone
+        self.account = Account(BILLED)
+        self.is_past_its_plan = False  # which is full, so that it is judged by the budgets alone
+        self.on_credits = False
         self.trails: dict[str, list[float]] = {}
         self.burns: dict[str, Burn] = {}
+
+    @property
+    def has_extra_usage(self) -> bool:
+        return has_extra_usage(self._home, self.account.id)
 
     def is_subject_to(self, limit: Limit) -> bool:
         """A session that has reported no limits is only taken to be on the plan."""
@@ -40,22 +49,18 @@ class Outlook:
         return attempt(HOOK, lambda: is_on_a_plan(self._home, self.snapshot.session, self.watch.at), True)
 
 
-def look_ahead(home: Home, event: Event, summary: Summary, now: float, recounts: bool) -> Outlook:
+def look_ahead(
+    home: Home, event: Event, summary: Summary, now: float, recounts: bool, snapshot: Snapshot | None = None
+) -> Outlook:
     """`recounts` brings the budgets up to date with the transcripts, which takes a library."""
-    snapshot = sessions.load_snapshot(home, event.session) or Snapshot(event.session, now)
+    snapshot = snapshot or sessions.load_snapshot(home, event.session) or Snapshot(event.session, now)
+    if summary.has_a_line or current_job():
+        snapshot = with_a_purse(home, snapshot, event.folder)
     banner = summary.banners.get(event.session)
     watch = _updated(sessions.load_watch(home, event.session, event.agent), event, now)
     outlook = Outlook(home, watch._replace(work=_work(watch, event, snapshot, banner, now)), snapshot, banner)
-
-    account = account_of(home, snapshot, now)
-    outlook.readings = account.readings_in_force(now)
-    if summary.rules.budgets:
-        from claude_task.live.billing import readings_that_apply
-
-        outlook.readings = readings_that_apply(home, snapshot, outlook.readings, summary, now, recounts)
-    outlook.is_extra_usage = not snapshot.sent.keys() & outlook.readings and is_on_extra_usage(
-        snapshot.latest(), now
-    )
+    _find_readings(home, outlook, summary, now, recounts)
+    account = outlook.account
     rates = summary.accounts.get(account.id, Rates())
     turn, rebuild = _next_turn(event, snapshot, summary, rates, now)
     for window, reading in outlook.readings.items():
@@ -66,6 +71,23 @@ def look_ahead(home: Home, event: Event, summary: Summary, now: float, recounts:
     if isinstance(event, Turn):  # the reading at a prompt may be hours old, so it starts no pace
         outlook.watch = outlook.watch._replace(trail=outlook.trails)
     return outlook
+
+
+def _find_readings(home: Home, outlook: Outlook, summary: Summary, now: float, recounts: bool) -> None:
+    count = None
+    if summary.rules.budgets or summary.has_unread_budget:
+        from claude_task.live import billing
+
+        count = (billing.recount if recounts else billing.as_last_counted)(
+            home, outlook.snapshot, summary, now
+        )
+        outlook.snapshot = count.snapshot
+        outlook.on_credits = count.on_credits
+    outlook.account = account_of(home, outlook.snapshot, now)
+    plan = outlook.readings = outlook.account.readings_in_force(now)
+    if count:
+        outlook.readings = billing.readings_that_apply(count, plan, summary, now)
+    outlook.is_past_its_plan = not plan.keys() & outlook.readings and is_full(outlook.snapshot.latest(), now)
 
 
 def is_typed(prompt: Prompt, watch: Watch) -> bool:
@@ -100,7 +122,7 @@ def _next_turn(
     event: Event, snapshot: Snapshot, summary: Summary, rates: Rates, now: float
 ) -> tuple[Cost, Cost]:
     """A usual turn, and a cold cache. Subagents' sizes are unknown, so the conversation's stands in."""
-    if not snapshot.usd or not (rates.by_window or summary.rules.budgets):
+    if not (snapshot.usd or current_job()) or not (rates.by_window or summary.rules.budgets):
         return Cost(), Cost()
     conversation = snapshot.conversation(cold=isinstance(event, Prompt) and snapshot.is_cold(now))
     conversation = conversation._replace(model=event.model or snapshot.model)

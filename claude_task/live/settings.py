@@ -3,7 +3,7 @@
 from claude_task.live.failing_open import HOOK, attempt
 from claude_task.model.summary import Summary
 from claude_task.store.home import Home
-from claude_task.store.summary import config_checksum, load_summary
+from claude_task.store.summary import config_checksum, load_summary, mentions_a_budget
 
 
 def current_summary(home: Home, session: str, now: float) -> Summary:
@@ -12,5 +12,7 @@ def current_summary(home: Home, session: str, now: float) -> Summary:
         return summary
     from claude_task.tasks.opening import read_books, viewed
 
-    stale = summary._replace(has_typo=True)
+    stale = summary._replace(
+        has_typo=True, has_unread_budget=not summary.rules.budgets and mentions_a_budget(home)
+    )
     return attempt(HOOK, lambda: viewed(read_books(home, session, now)).workspace.summary, stale)

@@ -1,8 +1,9 @@
 """A job: a command that `claude-task-run` starts when it fits, and holds at the limit."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from claude_task.model.limits.limit import FIVE_HOURS, Limit
+from claude_task.model.limits.limit import Limit, shortest
 
 SESSION_PREFIX = "job-"
 EMPTY_WINDOW = 5  # hundredths of a limit; waiting for a reset would gain next to nothing
@@ -14,17 +15,18 @@ class Job(NamedTuple):
     minutes: float | None
     turns: int | None
     model: str | None
-    reserve: float  # points of the 5-hour window to leave
+    reserve: float  # points of the plan's shortest window to leave
     longest_wait: float  # seconds
-    is_billed: bool  # its environment names a key or a cloud provider
+    is_bare: bool = False  # its command is known to load no hook and no plugin
 
     @property
     def session(self) -> str:
         """On the board, a job is one session that stands for all those that its command starts."""
         return SESSION_PREFIX + self.id
 
-    def reserve_of(self, limit: Limit) -> float:
-        if limit.name == FIVE_HOURS.name:
+    def reserve_of(self, limit: Limit, among: Iterable[Limit]) -> float:
+        window = shortest(among)
+        if window and limit.name == window.name:
             return self.reserve
         return 0
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from claude_task.model.cost.conversation import COMPACTED_CONTEXT, FRESH_CONTEXT, Conversation
 from claude_task.model.cost.prices import is_cloud_id, is_model
-from claude_task.model.limits.purse import BILLED, Purse, Stay, is_plan
-from claude_task.model.limits.readings import Level, Reading, Readings, latest_of
+from claude_task.model.limits.purse import BILLED, NOBODY, Purse, Stay, is_plan
+from claude_task.model.limits.readings import FRESH_SECONDS, Level, Reading, Readings, could_follow, latest_of
 
 IDLE_SECONDS = 30 * 60
 USUAL_CONTEXT_LIMIT = 200_000
@@ -36,6 +36,7 @@ class Snapshot(NamedTuple):
     cache_lasts_an_hour: bool = True
     sent: dict[str, Level] = {}  # by window, to spot a repeat
     stays: list[Stay] = []
+    responded_at: float = 0  # when `sent` last came with a response
 
     @property
     def purse(self) -> Purse | None:
@@ -57,7 +58,21 @@ class Snapshot(NamedTuple):
         if self.sent:
             return False
         is_foreign = bool(self.model) and not is_model(self.model.lower())
-        return self.purse == BILLED or is_foreign or is_cloud_id(self.model)
+        return self.purse in (BILLED, NOBODY) or is_foreign or is_cloud_id(self.model)
+
+    @property
+    def keeps_a_long_cache(self) -> bool:
+        """As its status line shows. On extra usage the client shortens it."""
+        return bool(self.model_name and self.cache_expires_at) and self.cache_lasts_an_hour
+
+    def as_it_sees(self, readings: Readings, now: float) -> Readings:
+        """Its own fresh readings beat its account's, unless those could be the same meter a moment later."""
+        own = {name: reading for name, reading in self.latest().items() if now < reading.resets_at}
+        if not own or not 0 <= now - self.responded_at < FRESH_SECONDS:
+            return readings
+        if all(name in readings and could_follow(readings[name], own[name]) for name in own):
+            return readings
+        return latest_of([*readings.values(), *own.values()])
 
     def is_cold(self, now: float) -> bool:
         return 0 < self.cache_expires_at <= now and self.context > 0
@@ -121,6 +136,7 @@ class Plugin(NamedTuple):
 
     at: float
     is_interactive: bool
+    saw_machine_prompt: bool = False  # which the hook that follows would take for a typed one
 
 
 def context_limit_for(context: float) -> float:

@@ -60,6 +60,11 @@ class Summary(NamedTuple):
     rules: Rules = Rules()
     config_checksum: int = 0  # of the config.toml that it was made from
     has_typo: bool = False  # that file is wrong, and `rules` are the last good ones
+    has_unread_budget: bool = False  # it sets one, and those have none
+
+    @property
+    def has_a_line(self) -> bool:
+        return self.rules.has_a_line or self.has_unread_budget
 
     def stop_in(self, session: str, kind: Kind) -> Stop | None:
         for stop in reversed(self.stops):

@@ -13,7 +13,6 @@ from claude_task.model.limits.weeks import Week, ended_weeks
 from claude_task.reports.windows import Window, split_into_windows
 from claude_task.store import readings
 from claude_task.store.accounts import account_home, account_ids
-from claude_task.store.rejections import load_rejections
 from claude_task.store.weeks import load_weeks
 
 
@@ -71,13 +70,9 @@ def read_plans(books: Books, by_purse: dict[Purse, list[Response]], since: float
 
 
 def _rejections(books: Books, since: float) -> dict[Purse, list[Rejection]]:
-    library = books.ledger.library
-    rejections = load_rejections(books.home)
-    for transcript in library.transcripts(since):
-        rejections += library.read(transcript).rejections
     by_account = defaultdict(list)
-    for rejection in rejections:
-        if since <= rejection.at <= books.now:
+    for rejection in books.ledger.library.rejections(since):
+        if rejection.at <= books.now:
             by_account[books.purses.plan_at(rejection.session, rejection.at)].append(rejection)
     return by_account
 

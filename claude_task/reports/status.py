@@ -3,13 +3,11 @@
 from msgspec import Struct
 
 from claude_task.books.books import Books
-from claude_task.books.budgets import billed_today
 from claude_task.books.conversations import find_conversation
 from claude_task.books.pace import pace_of
 from claude_task.client.environment import Caller
 from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import Cost
-from claude_task.model.cost.tariff import Tariff
 from claude_task.model.forecast.habits import TYPICAL_TURNS, Habits
 from claude_task.model.forecast.workload import Agent
 from claude_task.model.limits.calendar import period_around
@@ -60,7 +58,7 @@ def status(home: Home, caller: Caller, now: float) -> Status:
     return Status(
         now=now,
         standings=books.standings(caller.session, caller.headless) | books.budget_standings(),
-        billed_today=billed_today(books.ledger.library, books.purses, Tariff(books.prices), now),
+        billed_today=books.billed_today,
         pace=pace_of(books, caller.session),
         tasks=tasks,
         habits=forecaster.habits,

@@ -42,7 +42,7 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
     require_tasks(home)
     with open_books(home, caller.session, now) as books:
         caller = identified(books, caller)
-        is_full = any(standing.is_full for standing in books.standings(caller.session).values())
+        is_paid = any(standing.is_paid for standing in books.standings(caller.session).values())
         register = Register(books)
         stops = _pending(books, caller.session)
         for stop in stops:
@@ -50,15 +50,15 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
         if stops and stops[0].kind == "request":
             account = books.purses.of_session(caller.session)
             lifted = [books.rules.limit_of(cause.reading, account) for cause in stops[0].causes]
-            return Approved(None, 0, is_full, lifted)
+            return Approved(None, 0, is_paid, lifted)
         if stops:
-            return Approved(None, len(stops), is_full, [])
+            return Approved(None, len(stops), is_paid, [])
 
         reopen(books, caller.session)
         task = latest_task(books, caller.session)
         if task is None:
             raise UserError("error.nothing_to_approve")
-        return Approved(say_yes(books, caller, task, register.find("task", task.id)), 0, is_full, [])
+        return Approved(say_yes(books, caller, task, register.find("task", task.id)), 0, is_paid, [])
 
 
 def show_for_approval(home: Home, caller: Caller, now: float) -> Estimate | Pending | None:

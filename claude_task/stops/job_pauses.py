@@ -1,5 +1,7 @@
 """A running job's stop. It is kept in the job's folder, where its runner and all its sessions see it."""
 
+from contextlib import suppress
+
 from claude_task.model.job import Job
 from claude_task.model.limits.readings import RESET_MARGIN_SECONDS, same_window
 from claude_task.model.stop import Step, Stop, ends_at, in_turn
@@ -12,11 +14,13 @@ def pause_job(home: Home, job: Job, stop: Stop, now: float, longest_wait: float)
     stop = stop._replace(kind="job", subject=job.id)
     deadline = stop.at + longest_wait
     if now >= deadline:
-        jobs.save_stop(home, stop._replace(answer="stop"))
+        with suppress(OSError):
+            jobs.save_stop(home, stop._replace(answer="stop"))
         return Step("end", stop)
     recorded = jobs.stop_of(home, job.id)
     if recorded is None or not (recorded.answer or same_window(ends_at(recorded), ends_at(stop))):
-        jobs.save_stop(home, stop)
+        with suppress(OSError):  # it pauses on a full disk too
+            jobs.save_stop(home, stop)
     ahead = [other for other in jobs.running_jobs(home) if other.id < job.id]
     return Step("pause", stop, min(deadline, in_turn(ends_at(stop) + RESET_MARGIN_SECONDS, len(ahead))))
 

@@ -5,7 +5,7 @@ from claude_task.model.limits.limit import FULL
 from claude_task.model.limits.readings import RESET_MARGIN_SECONDS
 from claude_task.model.session import Snapshot
 from claude_task.model.stop import Cause, Stop, ends_at
-from claude_task.store.accounts import account_of
+from claude_task.store.accounts import account_of, note_extra_usage
 from claude_task.store.home import Home
 from claude_task.store.rejections import log_rejection
 from claude_task.tasks.opening import open_books
@@ -43,4 +43,5 @@ def record_cut_off(home: Home, stop: Stop, task_session: str, now: float) -> Non
         if now < cause.resets_at:
             log_rejection(home, Rejection(now, stop.session, cause.limit, cause.resets_at))
     with open_books(home, stop.session, now) as books:
+        note_extra_usage(home, books.purses.of_session(stop.session), is_on=False)
         note_rejection(books, task_session)

@@ -4,10 +4,9 @@ A counter has one writer, and the bills can be worked out twice alike, so neithe
 """
 
 import os
-from typing import NamedTuple
 
-from claude_task.model.limits.bills import Bills, Charge, Series
-from claude_task.model.limits.limit import HOUR, WRONG_CLOCK_SECONDS
+from claude_task.model.limits.bills import Bills, Charge, Counter, Series
+from claude_task.model.limits.limit import HOUR
 from claude_task.store import files
 from claude_task.store.files import Fields
 from claude_task.store.home import Home
@@ -19,17 +18,8 @@ TAB = ".tab.json"
 COUNTER = ".counter.json"
 
 
-class Counter(NamedTuple):
-    session: str
-    usd: float = 0  # where it stood when it last rose
-    rises: Series = {}
-
-
-def load_bills(home: Home, now: float) -> Bills:
-    bills = files.load(home.file(FILE), _bills) or Bills()
-    if bills.read_until > now + WRONG_CLOCK_SECONDS:  # or nothing would be counted until then
-        return Bills()
-    return bills
+def load_bills(home: Home) -> Bills:
+    return files.load(home.file(FILE), _bills) or Bills()
 
 
 def save_bills(home: Home, bills: Bills) -> None:
@@ -52,13 +42,8 @@ def save_counter(home: Home, counter: Counter) -> None:
     files.save(_path(home, counter.session), counter._asdict())
 
 
-def all_counters(home: Home) -> dict[str, Series]:
-    counted = {}
-    for path in _paths(home, COUNTER):
-        counter = files.load(path, _counter)
-        if counter:
-            counted[counter.session] = counter.rises
-    return counted
+def all_counters(home: Home) -> list[Counter]:
+    return [counter for path in _paths(home, COUNTER) if (counter := files.load(path, _counter))]
 
 
 def clear_away(home: Home, bills: Bills, now: float) -> None:
@@ -81,7 +66,8 @@ def _bills(fields: Fields) -> Bills:
     for session, series in fields.pop("written").items():
         written[session] = _series(series)
     closed = _series(fields.pop("closed"))
-    return Bills(**fields, recent=recent, written=written, closed=closed)
+    unreported = {session: Charge(*lead) for session, lead in fields.pop("unreported", {}).items()}
+    return Bills(**fields, recent=recent, written=written, closed=closed, unreported=unreported)
 
 
 def _tab(fields: Fields) -> list[Charge]:
@@ -89,7 +75,8 @@ def _tab(fields: Fields) -> list[Charge]:
 
 
 def _counter(fields: Fields) -> Counter:
-    return Counter(fields["session"], fields["usd"], _series(fields["rises"]))
+    rises = _series(fields.pop("rises"))
+    return Counter(**fields, rises=rises)
 
 
 def _series(fields: Fields) -> Series:

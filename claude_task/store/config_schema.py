@@ -1,16 +1,38 @@
 """What a valid config.toml is. The defaults are in `model/config.py`."""
 
+import re
 import tomllib
+import unicodedata
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import PydanticCustomError
 
 from claude_task.errors import UserError
 from claude_task.model.config import Config
 from claude_task.model.limits.limit import WINDOWS
 
-Percent = Annotated[float, Field(ge=1, le=100)]
-Dollars = Annotated[float, Field(ge=0.01, le=10**9)]
+
+def _number(unit: str = "") -> BeforeValidator:
+    """Quotes, the unit's sign and commas between thousands do no harm. Pydantic reads the rest."""
+
+    def bare(value: object) -> object:
+        if isinstance(value, bool):  # or `true` would be 1
+            return str(value)
+        if isinstance(value, str):
+            return re.sub(r",(?=\d{3}\b)", "", unicodedata.normalize("NFKC", value)).strip(f" {unit}")
+        return value
+
+    return BeforeValidator(bare)
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Percent = Annotated[float, Field(ge=1, le=100), _number("%")]
+Dollars = Annotated[float, Field(ge=0.01, le=10**9), _number("$")]
+Price = Annotated[float, Field(gt=0, le=10_000), _number("$")]
 Rate = Literal[
     "input", "output", "write_5m", "write_1h", "cache_read", "fast_factor", "factor_above_100k_prompt"
 ]
@@ -21,11 +43,24 @@ VALUE_PROBLEMS = {
     "greater_than": "error.value.above",
     "less_than": "error.value.below",
     "float_type": "error.value.number",
+    "float_parsing": "error.value.number",
+    "finite_number": "error.value.number",
+    "twice": "error.value.twice",
 }
 
 
 class Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def in_any_letter_case(cls, table: object) -> object:
+        if not isinstance(table, dict):
+            return table
+        lowered = {key.lower().replace("-", "_"): value for key, value in table.items()}
+        if len(lowered) < len(table):
+            raise PydanticCustomError("twice", "a setting is given twice")
+        return lowered
 
 
 class Thresholds(Table):
@@ -38,7 +73,7 @@ class Thresholds(Table):
 
 
 class WindowTable(Thresholds):
-    reserve: Annotated[float, Field(ge=0, lt=100)] | None = Field(
+    reserve: Annotated[float, Field(ge=0, lt=100), _number("%")] | None = Field(
         default=None, description="Points to leave unspent. Both thresholds move down by as much."
     )
 
@@ -53,13 +88,13 @@ class ConfigFile(Thresholds):
     five_hour: WindowTable | None = Field(default=None, description="For the 5-hour window alone.")
     seven_day: WindowTable | None = Field(default=None, description="For the 7-day window alone.")
     budget: BudgetTable | None = Field(default=None, description="Dollars of billed spend.")
-    alpha: Annotated[float, Field(ge=0.001, le=1)] | None = Field(
+    alpha: Annotated[float, Field(ge=0.001, le=1), _number()] | None = Field(
         default=None, description="How much each new task moves what has been learned."
     )
-    language: Literal["en", "ja"] | None = Field(
+    language: Annotated[Literal["en", "ja"], BeforeValidator(_lower)] | None = Field(
         default=None, description="The language of messages. Unset, it follows the locale."
     )
-    prices: dict[str, dict[Rate, Annotated[float, Field(gt=0, le=10_000)]]] | None = Field(
+    prices: dict[str, dict[Annotated[Rate, BeforeValidator(_lower)], Price]] | None = Field(
         default=None, description="By model: dollars per million tokens, and factors on them."
     )
 

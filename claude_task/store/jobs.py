@@ -3,23 +3,29 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from claude_task.model.job import Job
+from claude_task.model.limits.accounts import Account
 from claude_task.model.limits.limit import LONGEST_STREAM_SECONDS
+from claude_task.model.limits.purse import Purse, Stay
+from claude_task.model.session import Snapshot
 from claude_task.model.stop import Stop, stop_from
 from claude_task.store import files
+from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
-from claude_task.store.sessions import safe_name
+from claude_task.store.sessions import load_snapshot, safe_name, save_snapshot
 
 FOLDER = "jobs"
 TERMS = "job.json"
 ALIVE = "alive"
 STARTED = "started"
+WAITS = "waits.json"
 STOP = "stop.json"
 MEMBERS = "sessions"
 IN_FLIGHT = "requests"
+SILENT_SECONDS = 120
 
 
 @contextmanager
@@ -49,7 +55,7 @@ def load_job(home: Home, job_id: str) -> Job | None:
     """None once its runner has gone."""
     if not is_alive(home, job_id):
         return None
-    return files.load(_path(home, job_id, TERMS), lambda fields: Job(**fields))
+    return files.load(_path(home, job_id, TERMS), lambda fields: Job(**fields), "job")
 
 
 def job_ids(home: Home) -> list[str]:
@@ -64,6 +70,23 @@ def live_jobs(home: Home) -> list[Job]:
         if job:
             alive.append(job)
     return alive
+
+
+def note_waiting(home: Home, job_id: str, now: float) -> None:
+    with suppress(OSError):
+        files.save(_path(home, job_id, WAITS), {"at": now})
+
+
+def waiting_ahead(home: Home, job: Job, now: float) -> list[Job]:
+    """On the same purse. One whose runner is suspended holds up nobody."""
+    account = account_of_job(home, job, now).id
+    ahead = []
+    for other in live_jobs(home):
+        if other.id < job.id and not has_started(home, other.id):
+            seen_at = files.load(_path(home, other.id, WAITS), lambda fields: float(fields["at"])) or now
+            if abs(now - seen_at) < SILENT_SECONDS and account_of_job(home, other, now).id == account:
+                ahead.append(other)
+    return ahead
 
 
 def mark_started(home: Home, job_id: str) -> None:
@@ -96,10 +119,23 @@ def count_requests(home: Home, job_id: str, now: float) -> int:
     return count
 
 
-def join(home: Home, job_id: str, session: str) -> None:
-    path = _path(home, job_id, MEMBERS, safe_name(session))
+def join(home: Home, job: Job, member: Snapshot, now: float) -> None:
+    """The job spends from whatever purse its sessions show."""
+    path = _path(home, job.id, MEMBERS, safe_name(member.session))
     if not os.path.exists(path):
         files.replace(path, b"")
+    if member.purse is not None:
+        save_purse(home, job, member.purse, now)
+
+
+def save_purse(home: Home, job: Job, purse: Purse, now: float) -> None:
+    known = load_snapshot(home, job.session)
+    if known is None or known.purse != purse:
+        save_snapshot(home, Snapshot(job.session, now, stays=[Stay(0, purse)]))
+
+
+def account_of_job(home: Home, job: Job, now: float) -> Account:
+    return account_of(home, load_snapshot(home, job.session) or Snapshot(job.session, now), now)
 
 
 def members(home: Home, job_id: str) -> list[str]:

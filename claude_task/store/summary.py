@@ -28,9 +28,19 @@ def config_checksum(home: Home) -> int:
     return zlib.crc32(files.read(home.config) or b"")
 
 
+def mentions_a_budget(home: Home) -> bool:
+    """Outside a comment, in a config that cannot be read. UTF-16 has a zero beside each letter."""
+    lines = (files.read(home.config) or b"").replace(b"\0", b"").lower().splitlines()
+    return any(b"budg" in line.partition(b"#")[0] for line in lines)
+
+
 def bell_path(home: Home) -> str:
     """The plugin can watch this file with no process, and asks again when it changes."""
     return home.file("bell")
+
+
+def last_ring(home: Home) -> str:
+    return (files.read(bell_path(home)) or b"").decode(errors="replace")
 
 
 def ring_bell(home: Home) -> None:

@@ -22,6 +22,7 @@ from claude_task.model.limits.purse import BILLED, is_plan
 from claude_task.model.stop import Stop
 from claude_task.model.task.phase import Transition
 from claude_task.model.task.task import CostCounter, Request, Task
+from claude_task.store.accounts import has_extra_usage
 from claude_task.store.sessions import load_snapshot, load_watch, plugin_heard
 
 NoReading = Literal["no_plan_limits", "no_status_line"]
@@ -105,9 +106,15 @@ def make_estimate(
         and plugin_heard(books.home, caller.session) is not None,
         shows_dialogs=load_watch(books.home, caller.session).shows_dialogs,
         beside_open_task=beside_open_task,
-        is_extra_usage=not books.metering(caller.session).readings.keys() <= situation.standings.keys(),
+        is_extra_usage=_is_extra_usage(books, caller.session),
         budget_goes_in=_suggest_a_budget(books, caller.session),
     )
+
+
+def _is_extra_usage(books: Books, session: str) -> bool:
+    metering = books.metering(session)
+    is_past_its_plan = not metering.readings.keys() <= books.standings(session).keys()
+    return is_past_its_plan and has_extra_usage(books.home, metering.account.id)
 
 
 def _suggest_a_budget(books: Books, session: str) -> str:

@@ -59,7 +59,7 @@ def _actual(books: Books, task: Task, work: list[Response], ended_at: float) -> 
     on_plan = tariff.total(by_purse.get(books.purses.of_session(task.session), []))
     headless = any(response.headless for response in work)
     points = {}
-    for name, standing in books.metering(task.session).standings(books.rules, headless).items():
+    for name, standing in books.metering(task.session).standings(books.rules, headless, task.session).items():
         if standing.rate:
             points[name] = standing.amount(on_plan)
     worked_until = ended_at
@@ -75,6 +75,7 @@ def _actual(books: Books, task: Task, work: list[Response], ended_at: float) -> 
         points=points,
         load=tariff.total(work).load,
         billed_usd=tariff.total(by_purse.get(BILLED, [])).usd,
+        purse=max(by_purse, key=lambda purse: len(by_purse[purse]), default=None),
         cut_off=cut_off,
     )
 

@@ -32,7 +32,7 @@ def recheck(home: Home, caller: Caller, since: float, now: float) -> Overrun | N
         turns = main_turns(work)
         guess: float = turns
         if task:
-            guess = task.quote.turns
+            guess = max(task.quote.turns, turns / 2)
 
         conversation = find_conversation(books, caller)
         forecaster = books.forecaster(caller.session, conversation)

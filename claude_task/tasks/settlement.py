@@ -30,15 +30,19 @@ def catch_up(books: Books) -> None:
         elif not job_behind(task.session):
             _settle_if_over(books, _as_it_has_gone(books, task))
         elif not jobs.is_alive(books.home, job_behind(task.session)):
-            settle(books, task, "failed", books.now)
+            settle(books, task, "failed" if task.may_start else "not_started", books.now)
 
 
 def settle(books: Books, task: Task, ending: Ending, ended_at: float) -> None:
-    """A task that never began leaves no line, unless someone asked for its result."""
+    """A task that never began leaves no line, unless it is a job's or its result was asked for."""
     books.board.take_off(task)
     books.reservations.expect_no_more(task.session)
     outcome = measure(books, task, ending, ended_at)
-    if ending == "done" or lifecycle.has_begun(task, books.ledger.task(task, ended_at)):
+    if (
+        ending == "done"
+        or job_behind(task.session)
+        or lifecycle.has_begun(task, books.ledger.task(task, ended_at))
+    ):
         books.workspace.record(outcome)
         books.board.settled.append(Settled(task, outcome, books.now))
     elif ending != "replaced":

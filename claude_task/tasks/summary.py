@@ -37,6 +37,7 @@ def summarise(books: Books) -> Summary:
         parked=parked,
         stops=[stop for stop in books.board.stops if _is_shown(books, stop)],
         has_typo=books.config_problem is not None,
+        has_unread_budget=books.has_unread_budget,
         rules=books.rules,
         config_checksum=books.config_checksum,
         accounts=accounts,

@@ -137,7 +137,7 @@ def _reason(estimate: Estimate) -> str:
         return ""
     full = [cause for cause in causes if cause.standing.is_full]
     if full:
-        return say("why.full", windows=_labels(full))
+        return say("why.paid" if full[0].standing.is_paid else "why.full", windows=_labels(full))
     return " ".join(_threshold_passed(cause) for cause in causes)
 
 

@@ -9,6 +9,8 @@ from claude_task.view.text import say
 
 
 def started(estimate: Estimate) -> str:
+    if estimate.judged.decision.override == "old_reading":
+        return say("job.probing")
     return say("job.started", verdict=verdict_and_reason(estimate))
 
 

@@ -28,7 +28,7 @@ def _about_landing(wording: str, landing: Landing, now: float) -> str:
     if limit.is_ours:
         kind = "near_line"
     elif landing.is_full:
-        kind = "full"
+        kind = "paid" if landing.is_paid else "full"
     elif landing.turns:
         kind = "near"
     else:

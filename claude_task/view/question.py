@@ -104,7 +104,8 @@ def _warnings(decision: Decision) -> list[str]:
     lines = []
     for projection in decision.windows.values():
         if projection.standing.is_full:
-            lines.append(say("why.full", windows=label_of(projection.limit)))
+            key = "why.paid" if projection.standing.is_paid else "why.full"
+            lines.append(say(key, windows=label_of(projection.limit)))
     if decision.too_many_agents:
         lines.append(say("why.agents", most=MOST_AGENTS))
     return lines

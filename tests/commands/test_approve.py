@@ -29,7 +29,7 @@ def test_approval_estimates_afresh_and_names_extra_usage(world):
     world.measured(80)
     world.json("work", "--turns", 3)
     world.burn(50)
-    world.turn()
+    world.work(2)
     assert "5h is full; more work is paid extra usage." in world.text("--approve")
 
 

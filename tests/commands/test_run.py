@@ -115,7 +115,7 @@ def test_streams_and_exit_code_are_the_commands(start):
     code = "import sys; print(sys.stdin.read().upper()); print('own', file=sys.stderr); sys.exit(3)"
     exit_code, out, err = finish(start(5, code=code), "typed")
     assert (exit_code, out) == (3, "TYPED\n")
-    assert err.startswith("claude-task-run: ") and err.endswith("Starting.\nown\n")
+    assert err.startswith("claude-task-run: ") and "Starting.\nown\n" in err
 
 
 @needs_signals

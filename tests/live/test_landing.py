@@ -15,7 +15,7 @@ def batch(world, agent=None, **how):
 @pytest.mark.parametrize("points", [0.3, 1, 5])
 def test_one_notice_in_time_even_with_no_rate_or_estimate(world, agent, points):
     world.used["five_hour"], world.points_per_turn, told = 40, points, []
-    while world.used["five_hour"] < 100:
+    while world.used["five_hour"] < 99.9:
         for notice in (batch(world, agent) or "").splitlines():
             if "with no estimate" not in notice:
                 told.append(((100 - world.used["five_hour"]) / points, notice))
@@ -68,7 +68,8 @@ def test_one_tick_of_the_slow_weekly_meter_is_not_a_burn(world):
 
 
 def test_extra_usage_is_named_once(world):
-    world.measured(100)
+    assert "paid" not in world.measured(100).prompt()
+    world.turn()
     assert "paid extra usage" in world.prompt()
     assert (batch(world), world.prompt()) == (None, None)
 

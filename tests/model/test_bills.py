@@ -22,6 +22,6 @@ def test_every_response_counts_once_however_often_it_is_read_and_in_whose_transc
         bills = with_charges(bills, charges + copies)
         if is_brought_up:
             bills = brought_up_to(bills, {}, now)
-        spent = budget_readings(["day", "month"], bills, {}, now)
+        spent = budget_readings(bills, {}, now)
         assert spent["month"].used == approx(sum(charge.usd for charge in charges))
         assert spent["day"].used == approx(sum(item.usd for item in charges if item.at // DAY == now // DAY))

@@ -23,6 +23,7 @@ const STEPS = {
   idle: [(world) => world.endTurn(), "turn.complete", { text: "" }],
   request: [(world) => world.start().then(() => world.request()), "turn.step", { chunks: [TEXT], answer: "served" }],
   rejected: [(world) => ((world.rejections = 1), world.request()), "turn.step", { stopReason: null }],
+  complete: [(world) => world.start().then(world.endTurn), "turn.complete", { text: "" }],
   spawn: SPAWN,
   spawned: SPAWN,
 };

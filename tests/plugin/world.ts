@@ -34,7 +34,8 @@ export function worldOf($, on, replies = {}) {
     count: (name) => world.reached.filter((reached) => reached === name).length,
     python(payload) {
       const reply = replies[payload.step] ?? {};
-      return replying(typeof reply === "function" ? reply(payload) : reply);
+      const rung = String(world.bell);
+      return replying({ rung, ...(typeof reply === "function" ? reply(payload) : reply) });
     },
     start: (isInteractive = false) => $.session.start({ cwd: "/project", surface: null, isInteractive }),
     measure: () => $.session.measure({ context: {}, rateLimits: [], changed: [] }),

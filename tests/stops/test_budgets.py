@@ -261,13 +261,15 @@ def test_on_extra_usage_the_budget_alone_judges_and_halts(world):
     world.measured(99)
     prompt(world)
     turn(world)
-    assert "paid extra usage, within the budget: day budget $0.00/$2" in world.shown
+    assert "paid" not in world.shown
+    turn(world)
+    assert "paid extra usage, within the budget: day budget $0.04/$2" in world.shown
     estimate = world.json("work", "--turns", 3)
     assert (estimate["verdict"], list(estimate["windows"])) == ("ok", ["day"])
     assert [turn(world) for _ in range(3)] == [None] * 3
     assert world.json("--done")["actual"]["billed_usd"] == pytest.approx(3 * TURN_USD)
     assert "$0.12 of it is paid for outside the plan" in world.text("--done")
-    assert turns_until_halted(world) == 47
+    assert turns_until_halted(world) == 46
     assert world.estimate(1)["verdict"] == "refuse"
 
 

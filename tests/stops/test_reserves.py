@@ -29,7 +29,7 @@ def test_a_reserve_holds_and_a_yes_gives_five_points(world):
     assert "5h is at 80%, and your reserve begins at 80%" in world.answered["stopReason"]
     assert len([line for line in told if "line of 80%" in line]) == 1
 
-    world.now += HOUR  # an old reading is still the least that the meter can be at
+    world.now += HOUR / 2  # the reading is still the least that the meter can be at
     assert "To go on to 85%" in prompt(world)
     world.json("--approve")
     assert turns_until_halted(world) == 5
@@ -64,7 +64,7 @@ def test_the_last_six_hours_of_a_week_need_no_question_unless_it_has_a_reserve(
     [
         ("[budget]\nday = -5", "budget.day must be"),
         ("[budget]\nday = nan", "budget.day must be"),
-        ('[budget]\nday = "$20"', "budget.day must be"),
+        ('[budget]\nday = "twenty"', "budget.day must be"),
         ("[budget]\ndaily = 5", "budget.daily. Use one of: day, week, month."),
         ("budget = 20", "Write [budget], and below it any of: day, week, month."),
         ("[seven_day]\nreserv = 5", "seven_day.reserv. Use one of: confirm_at, refuse_at, reserve."),

@@ -1,10 +1,9 @@
-"""Finds the calls to claude-task within a shell command that Claude runs."""
+"""Finds the calls to one program within a shell command."""
 
 import re
 import shlex
 
 LONGEST_COMMAND = 100_000
-PROGRAM = "claude-task"
 PUNCTUATION = ";&|()<>\n`{}"
 # These run the command that follows them, after their own options.
 WRAPPERS = (
@@ -15,7 +14,7 @@ WRAPPERS = (
 SHELLS = ("bash", "sh", "zsh", "dash", "eval", "pwsh", "powershell", "cmd", "invoke-expression", "iex")
 
 
-def calls_in(command: str, powershell: bool = False) -> list[list[str]]:
+def calls_in(command: str, powershell: bool = False, program: str = "claude-task") -> list[list[str]]:
     """The arguments of each call."""
     calls = []
     for words in _simple_commands(command[:LONGEST_COMMAND], powershell):
@@ -24,14 +23,14 @@ def calls_in(command: str, powershell: bool = False) -> list[list[str]]:
         programs = [_program(word) for word in words]
         if not programs:
             continue
-        if programs[0] == PROGRAM or (programs[0] in WRAPPERS and PROGRAM in programs):
-            calls.append(words[programs.index(PROGRAM) + 1 :])
+        if programs[0] == program or (programs[0] in WRAPPERS and program in programs):
+            calls.append(words[programs.index(program) + 1 :])
         elif programs[0] in SHELLS + WRAPPERS and set(programs) & set(SHELLS):
             for word in words[1:]:
-                calls += calls_in(word, powershell)
+                calls += calls_in(word, powershell, program)
         for word in words:
             for substituted in re.findall(r"\$\((.*?)\)", word, re.DOTALL):
-                calls += calls_in(substituted, powershell)
+                calls += calls_in(substituted, powershell, program)
     return calls
 
 
@@ -64,4 +63,4 @@ def _simple_commands(command: str, powershell: bool) -> list[list[str]]:
 
 
 def _program(word: str) -> str:
-    return re.split(r"[/\\]", word)[-1].lower().removesuffix(".exe")
+    return re.split(r"[/\\]", word)[-1].lower().removesuffix(".exe").removesuffix(".cmd")

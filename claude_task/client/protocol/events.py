@@ -7,7 +7,11 @@ from claude_task.client.payload import Payload
 LAUNCH_TOOLS = ("Agent", "Task", "Workflow")
 WORKFLOW = "workflow"
 DEFAULT_AGENT = "general-purpose"
-MACHINE_PROMPTS = ("<task-notification>", "Your claude.ai usage limit has reset", "claude-task: ")
+MACHINE_PROMPTS = (
+    "<task-notification>", "<teammate-message", "<cross-session-message", "<channel",
+    "Your claude.ai usage limit has reset", "claude-task: ",
+)  # fmt: skip
+KNOWN_BY_FIRST = 500  # characters; the client clips a long prompt where it lists what is scheduled
 
 
 class Event:
@@ -149,7 +153,7 @@ def parse_event(payload: Payload) -> Event | None:
 
 def _fingerprint(prompt: Payload) -> int:
     """Enough to know a prompt again, without storing it."""
-    return zlib.crc32(prompt.text().strip().encode())
+    return zlib.crc32(prompt.text().strip()[:KNOWN_BY_FIRST].encode())
 
 
 def _type_of(payload: Payload) -> type[Event] | None:

@@ -12,6 +12,7 @@ from claude_task.client.protocol.events import Event
 from claude_task.model.stop import Stop, stop_from
 
 TYPED_ORIGINS = ("composer", "bridge")  # at the terminal, or through Remote Control
+HUMAN_ORIGINS = (*TYPED_ORIGINS, "sdk", "")
 QUICKEST_DISMISSAL_MS = 300  # a dialog that fails sooner than this was never seen
 RECHECK_SECONDS = 60  # during a pause
 
@@ -46,6 +47,7 @@ class Submitting(Relayed):
         super().__init__(payload)
         prompt = payload["event"]
         self.is_typed = prompt["origin"]["kind"].text() in TYPED_ORIGINS and prompt["command"].value is None
+        self.is_from_client = prompt["origin"]["kind"].text() not in HUMAN_ORIGINS
 
 
 class AfterCall(Relayed):
@@ -75,6 +77,10 @@ class Rejected(Request):
         super().__init__(payload)
         self.earlier = _stop_in(payload["resent"])  # if it had been sent again
         self.another_was_served = payload["another_was_served"].value is True  # since then
+
+
+class Complete(Relayed):
+    """An agent's turn is over, in a session that nobody attends."""
 
 
 class Spawning(Relayed):
@@ -113,6 +119,7 @@ STEPS: dict[str, type[Relayed]] = {
     "idle": Idle,
     "request": Request,
     "rejected": Rejected,
+    "complete": Complete,
     "spawn": Spawning,
     "spawned": Spawned,
     "abandoned": Abandoned,
@@ -143,6 +150,7 @@ class Reply(NamedTuple):
     checks: bool | None = None  # whether to ask before each request
     ask_again_at: float | None = None  # between turns
     bell: str = ""  # a file whose change is a reason to ask again
+    rung: str = ""  # what it held before this reply was worked out
 
     def as_json(self, event: Relayed, now: float) -> str:
         fields: dict[str, Any] = self._asdict()

@@ -1,4 +1,4 @@
-"""What the settings of one session say about its models and its context."""
+"""What the settings of one session say about its sign-in, its models and its context."""
 
 import os
 
@@ -8,6 +8,8 @@ from claude_task.client.settings.files import read_settings, user_settings_path,
 from claude_task.model.cost.prices import ALIASES, FAMILIES, family_of, normalise
 
 TRUE_WORDS = ("1", "true", "yes", "on")
+KEY_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
+PROVIDERS = ("BEDROCK", "VERTEX", "FOUNDRY", "MANTLE", "ANTHROPIC_AWS", "ANTHROPIC_GOOGLE_CLOUD", "GATEWAY")
 
 
 class SessionSettings:
@@ -36,6 +38,19 @@ class SessionSettings:
             if value.value is not None:
                 return value
         return Payload(None)
+
+    @property
+    def names_a_key(self) -> bool:
+        """Or a provider. Of a key, only whether it is empty is looked at."""
+        if self.setting("apiKeyHelper").text() or any(map(self.variable, KEY_VARIABLES)):
+            return True
+        return any(self.is_on(f"CLAUDE_CODE_USE_{provider}") for provider in PROVIDERS)
+
+    @property
+    def fixes_the_cache(self) -> bool:
+        """Otherwise a subscriber's cache lasts an hour, and five minutes while work is billed."""
+        is_forced = self.is_on("FORCE_PROMPT_CACHING_5M") or self.is_on("ENABLE_PROMPT_CACHING_1H")
+        return is_forced or bool(self.setting("promptCacheTtl").text())
 
     @property
     def default_model(self) -> str:

@@ -191,6 +191,7 @@ class ResponseCollector:
             searches=searches,
             headless=row.entrypoint in HEADLESS_ENTRYPOINTS,
             credential=self._scan.credential,
+            cache="" if agent else row.prompt_cache_requested or "",
         )
 
     def _add(self, response: Response) -> None:

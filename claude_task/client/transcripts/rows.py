@@ -92,6 +92,7 @@ class Row(Struct, rename="camel", gc=False):
     agent_id: str | None = None
     request_id: str | None = None
     requested_model: str | None = None
+    prompt_cache_requested: str | None = None
     message: Message | None = None
     attachment: Attachment | None = None
     data: Progress | None = None

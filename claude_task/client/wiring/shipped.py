@@ -17,8 +17,11 @@ _PACKAGE = Path(__file__).resolve().parents[2]
 ROOT = _PACKAGE / "shipped"  # in a wheel
 if not ROOT.is_dir():
     ROOT = _PACKAGE.parent  # in a checkout
-STATUSLINE_SCRIPT = ROOT / "statusline" / "claude_task_statusline.py"
-HOOK_SCRIPT = ROOT / "hooks" / "claude_task_hook.py"
+# A wheel also puts the scripts where the path has no version of Python, which pipx and uv may change.
+_SHARED = [folder / "share" / "claude-task" for folder in _PACKAGE.parents[:4]]
+_SCRIPT_ROOT = next((folder for folder in _SHARED if (folder / "hooks").is_dir()), ROOT)
+STATUSLINE_SCRIPT = _SCRIPT_ROOT / "statusline" / "claude_task_statusline.py"
+HOOK_SCRIPT = _SCRIPT_ROOT / "hooks" / "claude_task_hook.py"
 HOOK_PROGRAM = "claude-task-hook"
 SCRIPTS = {"claude-task-statusline": STATUSLINE_SCRIPT, HOOK_PROGRAM: HOOK_SCRIPT}  # as templates name them
 INSTRUCTIONS = {"en": "CLAUDE.md.example", "ja": "CLAUDE.ja.md.example"}

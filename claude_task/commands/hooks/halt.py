@@ -12,13 +12,18 @@ from claude_task.store.jobs import load_job
 
 def reason_to_halt(home: Home, event: Event, outlook: Outlook, summary: Summary, now: float) -> str:
     """Empty if the next request may go out."""
+    if summary.has_unread_budget:
+        from claude_task.commands.config_problem import unread_budget_halt
+
+        if reason := unread_budget_halt(home, outlook, now):
+            return reason
     job = load_job(home, current_job())
     if job:
         from claude_task.stops.job_pauses import final_stop, pause_job
 
-        stop = final_stop(home, job) or stop_for_job(home, job, event, outlook, now, is_paused=False)
+        stop = final_stop(home, job) or stop_for_job(home, job, event, outlook, now, is_waiting=False)
     else:
-        stop = stop_at_a_line(outlook, summary.rules, now)
+        stop = stop_at_a_line(home, outlook, summary.rules, now, is_waiting=False)
     if stop is None:
         return ""
     from claude_task.stops.requests import record_halt

@@ -3,7 +3,6 @@
 from claude_task.client.environment import current_job, find_caller
 from claude_task.client.protocol.answers import Answer
 from claude_task.client.protocol.events import Prompt, Turn
-from claude_task.errors import UserError
 from claude_task.live.failing_open import HOOK, attempt
 from claude_task.live.landing import (
     is_recheck_due,
@@ -26,7 +25,7 @@ from claude_task.view.notice import (
     short_landing,
     short_reopening,
 )
-from claude_task.view.text import explain, say, use_language
+from claude_task.view.text import say, use_language
 from claude_task.view.waiting import still_parked
 
 PLUGIN_LEAD_SECONDS = 30  # the plugin hears each typed prompt just before this hook, unless it has gone
@@ -43,7 +42,7 @@ def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float)
 
     has_plugin = plugin_heard(home, event.session) is not None  # then its checkpoint comes next
     view = look_ahead(home, event, summary, now, recounts=not has_plugin)
-    if not has_plugin and (summary.rules.has_a_line or current_job()):
+    if not has_plugin and (summary.has_a_line or current_job()):
         from claude_task.commands.hooks.halt import reason_to_halt
 
         answer.halt = reason_to_halt(home, event, view, summary, now)
@@ -56,12 +55,16 @@ def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float)
 
 def _at_a_prompt(home: Home, prompt: Prompt, summary: Summary, answer: Answer, now: float) -> None:
     watch = load_watch(home, prompt.session)
-    by_human = is_typed(prompt, watch)
     plugin = plugin_heard(home, prompt.session)
+    if plugin and plugin.saw_machine_prompt and now - plugin.at <= PLUGIN_LEAD_SECONDS:
+        prompt.is_from_client = True
+    by_human = is_typed(prompt, watch)
     if by_human and plugin and now - plugin.at > PLUGIN_LEAD_SECONDS:
         forget_plugin(home, prompt.session)
     if summary.has_typo:
-        answer.to_user.append(_config_problem(home))
+        from claude_task.commands.config_problem import config_notice
+
+        answer.to_user.append(config_notice(home))
     if by_human and summary.parked_since(prompt.session, watch.typed_at):
         answer.tell_both(still_parked(summary.waiting_in(prompt.session), now))
 
@@ -72,16 +75,6 @@ def _at_a_prompt(home: Home, prompt: Prompt, summary: Summary, answer: Answer, n
         track_prompt(home, prompt.session, by_human, now)
     elif banner:  # a task that is simply going on gets a mark, which the next command takes in
         mark_prompt(home, PromptMark(now, prompt.session, by_human))
-
-
-def _config_problem(home: Home) -> str:
-    from claude_task.store.config import config_in_force
-
-    try:
-        _, problem = config_in_force(home)
-    except UserError as error:
-        return say("notice.problem", problem=explain(error))
-    return say("notice.last_good", problem=explain(problem)) if problem else ""
 
 
 def _warn(view: Outlook, answer: Answer, now: float) -> None:

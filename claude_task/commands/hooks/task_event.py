@@ -6,6 +6,7 @@ from claude_task.client.protocol.answers import Answer
 from claude_task.commands.hooks.halt import reason_to_halt
 from claude_task.live.landing import note_limit_hit, note_schedule
 from claude_task.live.outlook import look_ahead
+from claude_task.live.settings import current_summary
 from claude_task.stops.gate import admit
 from claude_task.stops.workflows import let_go
 from claude_task.store.home import Home
@@ -43,7 +44,7 @@ def on_task_event(home: Home, event: events.Event, answer: Answer, now: float) -
 
 def _at_the_end_of_a_turn(home: Home, event: events.TurnEnd, answer: Answer, now: float) -> None:
     """Another tool's Stop hook may send Claude back to work, and a halt from ours beats that."""
-    summary = load_summary(home)
+    summary = current_summary(home, event.session, now)
     if summary.stop_in(event.session, "workflow") and not event.has_workflow:
         let_go(home, event.session, now)
     if summary.parked_since(event.session, load_watch(home, event.session).prompt_at):
@@ -55,6 +56,6 @@ def _at_the_end_of_a_turn(home: Home, event: events.TurnEnd, answer: Answer, now
     stop = summary.stop_in(event.session, "request")
     is_refused = event.was_sent_back and stop is not None and stop.answer == "stop"
     is_unchecked = is_refused or not plugin_heard(home, event.session)
-    if summary.rules.has_a_line and is_unchecked and not current_job():
+    if summary.has_a_line and is_unchecked and not current_job():
         outlook = look_ahead(home, event, summary, now, recounts=True)
         answer.halt = reason_to_halt(home, event, outlook, summary, now) or answer.halt

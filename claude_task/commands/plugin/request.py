@@ -20,18 +20,23 @@ from claude_task.view.text import explain, say
 
 
 def reply_to(home: Home, request: relay.Request, summary: Summary, now: float) -> relay.Reply:
-    attempt(HOOK, lambda: take_in_usage(home, request.session, request.usage, summary, now), None)
+    snapshot = attempt(HOOK, lambda: take_in_usage(home, request.session, request.usage, summary, now), None)
     if request.stop and request.was_answered:
         refusal = _take_answer(home, request, request.stop, now)
         if refusal:
             return relay.Reply(refusal=refusal)
         summary = current_summary(home, request.session, now)
-    outlook = look_ahead(home, request, summary, now, recounts=True)
+    outlook = look_ahead(home, request, summary, now, recounts=True, snapshot=snapshot)
+    if summary.has_unread_budget:
+        from claude_task.commands.config_problem import unread_budget_halt
+
+        if reason := unread_budget_halt(home, outlook, now):
+            return relay.Reply(refusal=reason)
     job = load_job(home, current_job())
     if job:
         return reply_for(_job_step(home, job, request, outlook, now), request, now)
 
-    found = stop_at_a_line(outlook, summary.rules, now)
+    found = stop_at_a_line(home, outlook, summary.rules, now, is_waiting=request.stop is not None)
     if found is None and request.stop is None:
         return relay.Reply()
     parked = summary.parked_since(request.session, load_watch(home, request.session).prompt_at)

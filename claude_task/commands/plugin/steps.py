@@ -11,7 +11,7 @@ from claude_task.model.session import Plugin
 from claude_task.store.home import Home
 from claude_task.store.sessions import mark_plugin, plugin_heard
 from claude_task.store.stamp import WIRING
-from claude_task.store.summary import bell_path
+from claude_task.store.summary import bell_path, last_ring
 from claude_task.view.text import say, use_language
 
 HANDLERS: dict[type[relay.Relayed], str] = {
@@ -21,6 +21,7 @@ HANDLERS: dict[type[relay.Relayed], str] = {
     relay.Idle: "idle",
     relay.Request: "request",
     relay.Rejected: "rejection",
+    relay.Complete: "complete",
     relay.Spawning: "spawn",
     relay.Spawned: "spawn",
     relay.Abandoned: "spawn",
@@ -34,8 +35,10 @@ def reply_to(home: Home, payload: Payload, now: float) -> str:
         return ""
     is_between_turns = isinstance(event, relay.Starting | relay.Submitting | relay.Idle)
     if event.wiring == WIRING and (is_between_turns or not plugin_heard(home, event.session)):
+        is_machine_prompt = isinstance(event, relay.Submitting) and event.is_from_client
         with suppress(OSError):
-            mark_plugin(home, event.session, Plugin(now, event.is_interactive))
+            mark_plugin(home, event.session, Plugin(now, event.is_interactive, is_machine_prompt))
+    rung = last_ring(home)
     summary = current_summary(home, event.session, now)
     use_language(summary.language)
 
@@ -45,7 +48,7 @@ def reply_to(home: Home, payload: Payload, now: float) -> str:
         handler = import_module(f"claude_task.commands.plugin.{HANDLERS[type(event)]}")
         reply = handler.reply_to(home, event, summary, now)
     if is_between_turns:
-        reply = reply._replace(checks=summary.rules.has_a_line or bool(current_job()))
-    if reply.pause or reply.stop:
-        reply = reply._replace(bell=bell_path(home))
+        reply = reply._replace(checks=summary.has_a_line or bool(current_job()))
+    if reply.pause or reply.stop or reply.bell:
+        reply = reply._replace(bell=bell_path(home), rung=rung)
     return reply.as_json(event, now)

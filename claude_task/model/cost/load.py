@@ -37,6 +37,9 @@ class Cost(NamedTuple):
             return self.load / whole.load
         return self.usd / whole.usd
 
+    def at_most(self, other: "Cost") -> "Cost":
+        return Cost(min(self.usd, other.usd), min(self.load, other.load))
+
     def at_least(self, other: "Cost") -> "Cost":
         return Cost(max(self.usd, other.usd), max(self.load, other.load))
 

@@ -39,6 +39,7 @@ class Response(Struct, frozen=True, array_like=True, gc=False):
     searches: int = 0
     headless: bool = False  # from `claude -p` or the SDK
     credential: str = ""  # "login", "key" or "token", where the transcript says
+    cache: str = ""  # "5m" or "1h", as the main conversation asked for it, where the transcript says
     billed: bool = False  # known to have spent no plan
     runs_us: bool = False  # it calls claude-task
     runs_others: bool = False  # it calls any other tool or command

@@ -15,7 +15,7 @@ MOST_AGENTS = 4  # without asking; each report is re-read on every later turn
 RETRY_SECONDS = 600
 RESET_SOON_BELOW = 90
 
-Override = Literal["reset_soon", "approved", "unattended", "job"]
+Override = Literal["reset_soon", "approved", "unattended", "job", "old_reading"]
 
 
 class Situation(Struct, frozen=True):

@@ -49,7 +49,7 @@ def account_reporting(accounts: list[Account], readings: Readings, sessions_own:
     if week is None:
         return assumed
     for account in accounts:
-        if account.week and _resets_alike(account.week, week):
+        if account.week and resets_alike(account.week, week):
             return account
     is_an_old_repeat = week.resets_at <= week.at
     if assumed.week is None or is_an_old_repeat or _has_only_moved(assumed.week, week):
@@ -61,7 +61,7 @@ def account_reporting(accounts: list[Account], readings: Readings, sessions_own:
     return Account(str(round(week.resets_at / RESET_JITTER_SECONDS)))
 
 
-def _resets_alike(one: Reading, other: Reading) -> bool:
+def resets_alike(one: Reading, other: Reading) -> bool:
     """At the same time on the same weekday."""
     weeks_apart = round((other.resets_at - one.resets_at) / WEEK.seconds)
     return same_window(one.resets_at + weeks_apart * WEEK.seconds, other.resets_at)

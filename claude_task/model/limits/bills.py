@@ -1,16 +1,25 @@
 """Billed spend over time. It outlasts the transcripts, and holds each response once.
 
 A session's spend is known twice over. Its transcripts are up to date after every turn of every agent. The
-client's counter comes later, but includes what no transcript holds. Whichever is larger counts.
+client's counter comes later, but includes what no transcript holds. So the transcripts count, and of each
+rise of the counter, the part that they have not shown already.
 """
 
+from math import inf
 from typing import NamedTuple
 
+from claude_task.model.cost.prices import PriceList, Tokens
 from claude_task.model.limits.calendar import STEP_SECONDS, Period, period_around
-from claude_task.model.limits.limit import BUDGETS, LONGEST_STREAM_SECONDS
+from claude_task.model.limits.limit import BUDGETS, DAY, LONGEST_STREAM_SECONDS
 from claude_task.model.limits.readings import Reading, Readings
 
 Series = dict[int, float]  # dollars, by the start of each quarter hour, so that any time zone can sum them
+
+
+Overrides = dict[str, dict[str, float]]
+
+LATEST_REPORT = 8 * DAY  # a session's snapshot is kept no longer, and a first figure is never counted
+USUAL_TURN = Tokens(write_5m=1_500, cache_read=70_000, output=600)
 
 
 class Charge(NamedTuple):
@@ -26,6 +35,24 @@ class Bills(NamedTuple):
     written: dict[str, Series] = {}  # what each session's transcripts show, since `closed_until`
     closed: Series = {}  # all sessions together, before that
     closed_until: float = 0
+    unreported: dict[str, Charge] = {}  # by session: what is closed, and its counter has yet to report
+    prices: Overrides | None = None  # the user's, that it is counted at
+
+
+class Counter(NamedTuple):
+    """The client's count of a session's dollars, which is at list prices."""
+
+    session: str
+    usd: float = 0  # where it stood when it last rose
+    rises: Series = {}
+    model: str = ""
+
+    def risen(self, before: float, usd: float, at: float) -> "Counter":
+        if self.usd <= usd:  # the status line and the plugin may both deliver the same rise
+            before = max(before, self.usd)
+        if usd <= before:
+            return self
+        return self._replace(usd=usd, rises=with_amount(self.rises, at, usd - before))
 
 
 def charge_id(message: str, context: float) -> str:
@@ -65,15 +92,48 @@ def brought_up_to(bills: Bills, counted: dict[str, Series], now: float) -> Bills
 
     today = period_around("day", now)
     closed_until = max(bills.closed_until, period_around("day", today.start - 1).start)
-    closed = _within(bills.closed, Period(earliest_start(now), closed_until))
-    for series in _fullest(bills, counted, Period(earliest_start(now), closed_until)):
-        for quarter, usd in series.items():
-            closed[quarter] = closed.get(quarter, 0) + usd
+    closed = dict(bills.closed)
     written = {}
-    for session, series in bills.written.items():
-        if max(series) >= closed_until:
-            written[session] = _within(series, Period(closed_until, max(series) + 1))
-    return Bills(read_until, recent, written, closed, closed_until)
+    unreported = {}
+    for session in _sessions(bills, counted):
+        spent, lead = _merged(bills, counted, session, closed_until)
+        closed = _sum(closed, spent)
+        if lead.usd > 0 and now - lead.at < LATEST_REPORT:
+            unreported[session] = lead
+        if still_open := _within(bills.written.get(session, {}), Period(closed_until, inf)):
+            written[session] = still_open
+    closed = _within(closed, Period(earliest_start(now), inf))
+    return Bills(read_until, recent, written, closed, closed_until, unreported, bills.prices)
+
+
+def recounted(bills: Bills, before: list[Charge], after: list[Charge], now: float) -> Bills:
+    """With every transcript counted afresh. What they do not explain, as they were priced `before`, stays."""
+    old = with_charges(Bills(), before).written
+    fresh = with_charges(Bills(), after)
+    closed = bills.closed
+    written = dict(bills.written)
+    for session, series in old.items():
+        closed = _less(closed, _within(series, Period(0, bills.closed_until)))
+        written[session] = _sum(_less(written.get(session, {}), series), fresh.written.get(session, {}))
+    closed_until = min(bills.closed_until, period_around("day", now).start)
+    return Bills(0, fresh.recent, written, closed, closed_until)
+
+
+def has_clock_gone_back(bills: Bills, now: float) -> bool:
+    """Then responses to come would be taken for ones that are in already."""
+    return bills.read_until > now - LONGEST_STREAM_SECONDS / 2
+
+
+def at_own_prices(
+    counters: list[Counter], bills: Bills, own: PriceList, listed: PriceList
+) -> dict[str, Series]:
+    """Each session's rises. Scaling is rough, so it is only for a session that has no transcript."""
+    counted = {}
+    for counter in counters:
+        factor = own[counter.model].usd(USUAL_TURN) / listed[counter.model].usd(USUAL_TURN)
+        if own[counter.model] == listed[counter.model] or counter.session not in bills.written:
+            counted[counter.session] = {quarter: factor * usd for quarter, usd in counter.rises.items()}
+    return counted
 
 
 def earliest_start(now: float) -> float:
@@ -81,29 +141,44 @@ def earliest_start(now: float) -> float:
     return min(period_around(name, now).start for name in BUDGETS)
 
 
-def budget_readings(names: list[str], bills: Bills, counted: dict[str, Series], now: float) -> Readings:
+def budget_readings(bills: Bills, counted: dict[str, Series], now: float) -> Readings:
+    """Of every period, whether or not it has a budget."""
+    spends = [bills.closed]
+    for session in _sessions(bills, counted):
+        spends.append(_merged(bills, counted, session, inf)[0])
     readings = {}
-    for name in names:
+    for name in BUDGETS:
         period = period_around(name, now)
-        spent = sum(_within(bills.closed, period).values())
-        for series in _fullest(bills, counted, period):
-            spent += sum(series.values())
+        spent = sum(sum(_within(series, period).values()) for series in spends)
         readings[name] = Reading(name, spent, period.end, now)
     return readings
 
 
-def _fullest(bills: Bills, counted: dict[str, Series], period: Period) -> list[Series]:
-    """For each session, the larger of its two accounts of the part of `period` that is not closed."""
-    period = period._replace(start=max(period.start, bills.closed_until))
-    fullest = []
-    for session in sorted(bills.written.keys() | counted.keys()):
-        in_transcripts = _within(bills.written.get(session, {}), period)
-        by_counter = _within(counted.get(session, {}), period)
-        if sum(by_counter.values()) > sum(in_transcripts.values()):
-            fullest.append(by_counter)
-        else:
-            fullest.append(in_transcripts)
-    return fullest
+def _sessions(bills: Bills, counted: dict[str, Series]) -> list[str]:
+    return sorted(bills.written.keys() | counted.keys() | bills.unreported.keys())
+
+
+def _merged(bills: Bills, counted: dict[str, Series], session: str, until: float) -> tuple[Series, Charge]:
+    """A session's spend that is not closed, and how far its transcripts are then ahead of its counter."""
+    written = _within(bills.written.get(session, {}), Period(0, until))
+    rises = _within(counted.get(session, {}), Period(bills.closed_until, until))
+    lead = bills.unreported.get(session, Charge("", 0, 0, session))
+    spent = {}
+    for quarter in sorted(written.keys() | rises.keys()):
+        ahead = lead.usd + written.get(quarter, 0) - rises.get(quarter, 0)
+        spent[quarter] = written.get(quarter, 0) + max(0, -ahead)
+        if quarter in rises:  # it covers all that had ended; an older lead is from before counting began
+            ahead = min(ahead, written.get(quarter, 0) + written.get(quarter - STEP_SECONDS, 0))
+        lead = lead._replace(at=quarter, usd=max(0, ahead))
+    return spent, lead
+
+
+def _sum(one: Series, other: Series) -> Series:
+    return one | {quarter: one.get(quarter, 0) + usd for quarter, usd in other.items()}
+
+
+def _less(one: Series, other: Series) -> Series:
+    return {quarter: max(0, usd - other.get(quarter, 0)) for quarter, usd in one.items()}
 
 
 def _within(series: Series, period: Period) -> Series:

@@ -26,6 +26,7 @@ class Landing(NamedTuple):
     limit: Limit
     reading: Reading
     turns: int | None  # left at this rate; None when the rate is unknown or the meter is full
+    is_paid: bool = False  # past the limit
 
     @property
     def is_full(self) -> bool:

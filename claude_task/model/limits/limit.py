@@ -4,6 +4,7 @@ To add a window that Claude Code reports, add it to `WINDOWS`. For thresholds of
 it also needs a table in `store/config_schema.py`.
 """
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from claude_task.model.cost.load import Cost
@@ -29,6 +30,7 @@ class Limit(NamedTuple):
     decimals: int = 1  # that are worth showing
     largest_turn: float = 1  # in hundredths of its size: what one large turn can take at any time
     steepest_per_usd: float = 25  # a steeper rise is most likely use on another device
+    costly_prompt: float = 10  # in recorded work, 1.6% of prompts took this much, and 5% of all load
     soon_seconds: float = 0  # so near its reset, what is left would only go to waste
 
     @property
@@ -66,7 +68,7 @@ class Limit(NamedTuple):
 
 # The steepest rates are over twice those of the smallest plan.
 FIVE_HOURS = Limit("five_hour", "5h", 5 * HOUR, decimals=0, largest_turn=2, soon_seconds=600)
-WEEK = Limit("seven_day", "7d", 7 * DAY, steepest_per_usd=5, soon_seconds=6 * HOUR)
+WEEK = Limit("seven_day", "7d", 7 * DAY, steepest_per_usd=5, costly_prompt=1.2, soon_seconds=6 * HOUR)
 
 WINDOWS = {window.name: window for window in (FIVE_HOURS, WEEK)}
 
@@ -83,3 +85,9 @@ def limit_named(name: str) -> Limit:
     if name in BUDGETS:
         return BUDGETS[name]
     return WINDOWS[name]
+
+
+def shortest(limits: Iterable[Limit]) -> Limit | None:
+    """Of a plan's windows. Some plans have only a weekly one."""
+    windows = [limit for limit in limits if not limit.is_budget]
+    return min(windows, key=lambda window: window.seconds, default=None)

@@ -19,8 +19,9 @@ from claude_task.model.cost.load import Corrections, Cost, load_parts
 from claude_task.model.cost.prices import FAMILIES, PriceList
 from claude_task.model.cost.responses import Response, between, grouped, same_terms, total_tokens
 from claude_task.model.cost.tariff import Tariff
+from claude_task.model.limits.accounts import resets_alike
 from claude_task.model.limits.kalman import Belief, Predict, Vector
-from claude_task.model.limits.limit import FULL, WINDOWS
+from claude_task.model.limits.limit import FULL, WEEK, WINDOWS
 from claude_task.model.limits.readings import RESET_JITTER_SECONDS, Reading, same_window
 from claude_task.model.limits.scatter import STRETCH_POINTS, Scatter, change_of_plan
 
@@ -52,6 +53,7 @@ class Gauge(Struct, frozen=True):
     bound: Rate | None = None  # until there is a rate: it is at most this
     steep_rates: list[Rate] = []  # until there is a rate: the latest that seemed too steep
     scatter: Scatter = Scatter()
+    is_a_guess: bool = False  # the rate may be another account's, until it is measured again
 
 
 class Meter(Struct, frozen=True):
@@ -97,14 +99,26 @@ def needs_usage_since(meter: Meter, readings: list[Reading]) -> float:
 
 def learn(meter: Meter, reading: Reading, usage: list[Response], prices: PriceList) -> Meter:
     """Take in the next reading. `usage` is every local response on this account's plan, in time order."""
-    meter = replace(meter, learned_until=reading.at)
+    meter = replace(_doubting_a_new_weekday(meter, reading), learned_until=reading.at)
     gauge = _gauge_for(meter, reading)
     step = between(usage, gauge.anchor.at, reading.at)
     if not _is_measurable(gauge.anchor, reading, step):
         return _restart(meter, gauge, reading)
-    if reading.window in meter.rates:
+    if reading.window in meter.rates and not gauge.is_a_guess:
         return _refine(meter, gauge, reading, step, prices)
     return _first_rate(meter, gauge, reading, step, prices)
+
+
+def _doubting_a_new_weekday(meter: Meter, reading: Reading) -> Meter:
+    week = meter.gauges.get(WEEK.name)
+    if reading.window != WEEK.name or week is None:
+        return meter
+    had_ended = WEEK.seconds <= reading.resets_at - week.anchor.resets_at <= LATEST_TIME
+    if not had_ended or resets_alike(week.anchor, reading):
+        return meter
+    return replace(
+        meter, gauges={name: replace(gauge, is_a_guess=True) for name, gauge in meter.gauges.items()}
+    )
 
 
 def _gauge_for(meter: Meter, reading: Reading) -> Gauge:
@@ -154,6 +168,9 @@ def _first_rate(
     gauge = replace(gauge, bound=min(bound, gauge.bound or bound))
     if rise < SMALLEST_FIRST_RISE:
         return _with(meter, meter.belief, gauge)
+    guessed_rise = meter.rates.get(reading.window, 0) * spent.load
+    if (rise - 1) / INFLATED <= guessed_rise <= (rise + 1) * INFLATED:
+        return _restart(meter, replace(gauge, is_a_guess=False), reading)
     if not _is_too_steep(reading, rise, spent):
         return _adopt(meter, reading, rise / spent.load)
     # One steep step is another device. Several in a row that agree with each other are a small plan.
@@ -164,7 +181,11 @@ def _first_rate(
 
 
 def _adopt(meter: Meter, reading: Reading, rate: float) -> Meter:
-    belief = meter.belief.assume(reading.window, log(rate), FIRST_RATE_ERROR)
+    belief = meter.belief
+    for window, gauge in meter.gauges.items():  # a plan sets all its windows
+        if gauge.is_a_guess and {window, reading.window} <= meter.rates.keys():
+            belief = belief.shift(window, log(rate / meter.rates[reading.window]))
+    belief = belief.assume(reading.window, log(rate), FIRST_RATE_ERROR)
     belief = belief.assume(f"{reading.window}_headless", 0, HEADLESS_ERROR)
     for name, error in FORMULA_ERROR.items():
         if name not in belief.mean:

@@ -31,13 +31,13 @@ def with_stay(stays: list[Stay], since: float, purse: Purse) -> list[Stay]:
     return [*earlier, Stay(since, purse)]
 
 
-def purse_by_terms(price: Price, model: str, credential: str, fast: bool = False) -> Purse | None:
+def purse_by_terms(price: Price, model: str, credential: str, on_credits: bool = False) -> Purse | None:
     """What a request's own terms say. None leaves it to what its session has reported."""
     if is_cloud_id(model):
         return BILLED
     if not price.is_claude and price.guessed:
         return NOBODY
-    if not price.is_claude or credential in BILLED_CREDENTIALS or fast:
+    if not price.is_claude or credential in BILLED_CREDENTIALS or on_credits:
         return BILLED
     return None
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from claude_task.model.limits.limit import Limit, limit_named
 
 FRESH_SECONDS = 300
+OLD_SECONDS = 3600  # such a reading never blocks the request that would refresh it
+LIKELY_MOVES = (-2, 10)  # points, while a reading is fresh; parallel responses come a little out of order
 RESET_MARGIN_SECONDS = 2  # waited past a reset, since our clock and the service's may differ a little
 RESET_JITTER_SECONDS = 120  # one window's reset time can move by a second or so between responses
 
@@ -54,6 +56,11 @@ def is_behind(reading: Reading, known: Reading | None) -> bool:
     if same_window(reading.resets_at, known.resets_at):
         return reading.used <= known.used
     return reading.resets_at < known.resets_at
+
+
+def could_follow(later: Reading, earlier: Reading) -> bool:
+    least, most = LIKELY_MOVES
+    return same_window(later.resets_at, earlier.resets_at) and least <= later.used - earlier.used <= most
 
 
 def merged(known: Readings, fresh: list[Reading]) -> Readings:

@@ -56,11 +56,11 @@ class Rules(NamedTuple):
             up_to = min(up_to, FULL)
         return Cause(limit.name, reading.used, reading.resets_at, up_to, line=limit.stops_at)
 
-    def that_apply(self, plan: Readings, budgets: Readings, is_fast: bool, now: float) -> Readings:
+    def that_apply(self, plan: Readings, budgets: Readings, on_credits: bool, now: float) -> Readings:
         """`plan` is empty for a session that is on none."""
-        if not plan or is_fast:
+        if not plan or on_credits:
             return plan | budgets
-        if not budgets or not is_on_extra_usage(plan, now):
+        if not budgets or not is_full(plan, now):
             return plan
         for reading in budgets.values():
             if has_reached(self.limit_of(reading, BILLED), reading, now):
@@ -73,6 +73,5 @@ def has_reached(limit: Limit, reading: Reading, now: float) -> bool:
     return limit.is_ours and now < reading.resets_at and round(reading.used - limit.stops_at, 9) >= 0
 
 
-def is_on_extra_usage(plan: Readings, now: float) -> bool:
-    """On a full meter, any request that succeeds is paid for."""
+def is_full(plan: Readings, now: float) -> bool:
     return any(reading.used >= FULL and now < reading.resets_at for reading in plan.values())

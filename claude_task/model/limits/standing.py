@@ -1,10 +1,14 @@
 """Where a limit stands now: its last reading, plus what was spent here since."""
 
+from math import inf
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from claude_task.model.cost.load import Cost
 from claude_task.model.cost.responses import Response, between
 from claude_task.model.cost.tariff import Tariff
+from claude_task.model.job import Job
 from claude_task.model.limits.limit import FULL, Limit
 from claude_task.model.limits.meter import Meter
 from claude_task.model.limits.readings import FRESH_SECONDS, Reading
@@ -19,6 +23,7 @@ class Standing(Struct, frozen=True):
     bound: float | None = None  # before that: the most that the rate can be
     uncounted: Cost = Cost()  # spent since the reading, and not in `used` for want of a rate
     scatter: float = 0  # the standard deviation of the logarithm of real amounts over predicted ones
+    has_extra_usage: bool = False  # work past its limit has been seen to be billed
 
     @property
     def expired(self) -> bool:
@@ -31,6 +36,10 @@ class Standing(Struct, frozen=True):
     def is_full(self) -> bool:
         """As the vendor reported it, so that more work is paid extra usage or is rejected."""
         return not self.limit.is_budget and not self.expired and self.reading.used >= FULL
+
+    @property
+    def is_paid(self) -> bool:
+        return self.is_full and self.has_extra_usage
 
     def amount(self, cost: Cost) -> float:
         """What `cost` comes to in the limit's unit. With no rate, that is nothing."""
@@ -80,3 +89,23 @@ def window_standing(
     if headless:
         rate = headless_rate
     return Standing(limit, reading, min(FULL, used), resets_at, rate, scatter=meter.scatter(limit.name))
+
+
+def leaving_its_reserve(standings: Standings, job: Job) -> Standings:
+    limits = [standing.limit for standing in standings.values()]
+    return {
+        name: replace(standing, limit=standing.limit.with_reserve(job.reserve_of(standing.limit, limits)))
+        for name, standing in standings.items()
+    }
+
+
+def room_in(standings: Standings) -> Cost:
+    """The most that work can spend before one of them stops it."""
+    usd = load = inf
+    for standing in standings.values():
+        left = max(0, standing.limit.stops_at - standing.used)
+        if standing.limit.is_budget:
+            usd = min(usd, left)
+        elif standing.rate:
+            load = min(load, left / standing.rate)
+    return Cost(usd, load)

@@ -3,11 +3,12 @@
 from typing import Literal
 
 from claude_task.model.limits.limit import WINDOWS
+from claude_task.model.limits.purse import Purse
 from claude_task.model.task.record import Amount, AtLeastOne, Record, Tally, Time
 from claude_task.model.task.task import Quote, Request
 
-Ending = Literal["done", "replaced", "idle", "session_end", "limit", "failed"]
-Fate = Literal["finished", "cut_off", "failed", "replaced", "left"]
+Ending = Literal["done", "replaced", "idle", "session_end", "limit", "failed", "not_started"]
+Fate = Literal["finished", "cut_off", "failed", "replaced", "left", "not_started"]
 
 
 class TurnSize(Record, frozen=True):
@@ -38,6 +39,7 @@ class Actual(Record, frozen=True):
     points: dict[str, Amount] = {}  # the task's own share
     load: Amount = 0
     billed_usd: Amount = 0  # the part of `usd` that no plan paid for
+    purse: Purse | None = None  # that most of its responses spent from
     cut_off: bool = False  # a limit stopped it at some point
 
     def __post_init__(self) -> None:
@@ -77,8 +79,8 @@ class Outcome(Record, frozen=True):
     def fate(self) -> Fate:
         if self.actual.cut_off:
             return "cut_off"
-        if self.ending == "failed":
-            return "failed"
+        if self.ending == "failed" or self.ending == "not_started":
+            return self.ending
         if self.lesson.complete or (self.ending == "done" and self.actual.turns is None):
             return "finished"
         if self.ending == "replaced":

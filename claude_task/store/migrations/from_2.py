@@ -101,4 +101,8 @@ def _yes_to_limits(by_purse: Fields) -> list[Grant]:
     return grants
 
 
-CHANGES = {"board": _board, "summary": _summary, "watch": _watch}
+def _job(job: Fields) -> None:
+    del job["is_billed"]
+
+
+CHANGES = {"job": _job, "board": _board, "summary": _summary, "watch": _watch}

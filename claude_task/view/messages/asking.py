@@ -156,6 +156,10 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     ),
     # Jobs
     "job.started": ("{verdict} Starting.", "{verdict} 開始します。"),
+    "job.probing": (
+        "The last reading is over an hour old. Starting, to get a new one.",
+        "最後の読み取りから1時間以上たっています。新しい値を得るために開始します。",
+    ),
     "job.queued": (
         "Waiting behind an earlier job, until {time} at the latest. Ctrl-C ends the wait.",
         "先のジョブを待っています(最長で {time} まで)。Ctrl-C で中止します。",
@@ -178,6 +182,10 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "ジョブを終了しました: {window} は {time} まで {percent} で、--max-wait を超えるか、一時停止できるプラグインがありません。",
     ),
     "job.ended": ("Spent {spent} in {turns}.", "{turns}で {spent} を使いました。"),
+    "job.unheard": (
+        "No Claude Code session was heard from, so nothing was paused or recorded. If one ran, it had no hooks and no plugin: see `claude-task doctor`.",
+        "Claude Code のセッションから連絡がなかったため、一時停止も記録もしていません。実行されていた場合、フックもプラグインも動いていません。`claude-task doctor` を確認してください。",
+    ),
     "job.part": (
         "This is part of a job, which settles when it ends.",
         "これはジョブの一部で、ジョブの終了時に確定します。",

@@ -2,6 +2,10 @@
 
 MESSAGES: dict[str, tuple[str, ...]] = {
     "halt.halted": ("claude-task halted the work.", "claude-task が作業を止めました。"),
+    "halt.unread_budget": (
+        "claude-task halted this billed work, because its budget cannot be read. {problem}",
+        "予算を読み取れないため、claude-task はこの有料の作業を停止しました。{problem}",
+    ),
     "halt.dollars": (
         "The {window} is spent: {used} of {line}, until {time}.",
         "{window} を使い切りました: {used} / {line}({time} まで)。",

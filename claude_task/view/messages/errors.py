@@ -72,6 +72,14 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "This job has not run before. Add MINUTES or --turns N.",
         "初めて実行するジョブです。分数か --turns N を付けてください。",
     ),
+    "error.job_budget": (
+        "This job is billed, and its budget cannot be read. {problem}",
+        "このジョブは有料ですが、予算を読み取れません。{problem}",
+    ),
+    "error.job_bare": (
+        "With --bare (or CLAUDE_CODE_SIMPLE), Claude Code loads no hook or plugin, so nothing could keep this job to your budget or reserve. Leave it out.",
+        "--bare(または CLAUDE_CODE_SIMPLE)では Claude Code がフックもプラグインも読み込まないため、このジョブを予算や予備の範囲に抑えられません。外してください。",
+    ),
     "error.job_step": (
         "The job could not be judged (exit {code}). See `claude-task doctor`.",
         "ジョブを判定できませんでした(終了コード {code})。`claude-task doctor` で確認してください。",
@@ -157,7 +165,11 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "error.value.at_most": ("must be at most {le:,.10g}.", "は {le:,.10g} 以下にしてください。"),
     "error.value.above": ("must be above {gt:,.10g}.", "は {gt:,.10g} より大きくしてください。"),
     "error.value.below": ("must be below {lt:,.10g}.", "は {lt:,.10g} 未満にしてください。"),
-    "error.value.number": ("must be a number, with no quotes.", "は、引用符を付けずに数値で書いてください。"),
+    "error.value.number": ("must be a number.", "は数値にしてください。"),
+    "error.value.twice": (
+        "has a setting twice, in different letter case. Remove one.",
+        "に大文字小文字だけが違う設定が2つあります。片方を消してください。",
+    ),
     "error.value.choice": (
         "is wrong. Use one of: {known}.",
         "が正しくありません。次のどれかにしてください: {known}。",

@@ -104,7 +104,10 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "対象の Claude Code セッション(既定は呼び出し元)。",
     ),
     "help.run.turns": ("Model responses the job will take.", "ジョブにかかるモデルの応答回数。"),
-    "help.run.reserve": ("Leave this much of the 5-hour window.", "5時間枠のうち、使わずに残すポイント数。"),
+    "help.run.reserve": (
+        "Leave this much of the plan's shortest window.",
+        "プランの最も短い枠をこれだけ残します。",
+    ),
     "help.run.max_wait": (
         "The longest that each wait or hold may last ({default}).",
         "1回の待機や一時停止の最長時間(既定は {default} 分)。",

@@ -45,10 +45,12 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "そこで {time} まで作業は止まり、保存していない分は途中のままになります。",
     ),
     "notice.full": (
-        "claude-task: the {window} usage limit is full until {time}. "
-        "Further work is paid extra usage, or stops if that is off.",
-        "claude-task: {window} は {time} まで上限に達したままです。ここからは有料の追加利用になり、"
-        "それが無効なら作業は止まります。",
+        "claude-task: the {window} usage limit is full until {time}. Any request may be rejected until then.",
+        "claude-task: {window} の利用上限は {time} までいっぱいです。それまでリクエストは拒否されることがあります。",
+    ),
+    "notice.paid": (
+        "claude-task: the {window} usage limit is full until {time}. Further work is paid extra usage.",
+        "claude-task: {window} の利用上限は {time} までいっぱいです。これ以降の作業は有料の追加利用になります。",
     ),
     "notice.reopened": (
         "claude-task: the usage limit has reset, so the earlier notice no longer holds. Now: {levels}.",

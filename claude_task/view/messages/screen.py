@@ -18,8 +18,12 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "claude-task: {window} は {percent}。いつ止まってもおかしくありません(リセットは {time})。",
     ),
     "shown.full": (
-        "claude-task: {window} is full until {time}; more work is paid extra usage, if that is on.",
-        "claude-task: {window} は {time} まで上限です。追加利用が有効なら、この先は有料です。",
+        "claude-task: {window} is full until {time}.",
+        "claude-task: {window} は {time} まで上限です。",
+    ),
+    "shown.paid": (
+        "claude-task: {window} is full until {time}; more work is paid extra usage.",
+        "claude-task: {window} は {time} まで上限です。これ以降は有料の追加利用になります。",
     ),
     "shown.reopened": (
         "claude-task: the limit has reset · {levels}",
@@ -61,6 +65,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "past.failed": ("failed", "失敗"),
     "past.replaced": ("replaced", "置き換え"),
     "past.left": ("left", "途中まで"),
+    "past.not_started": ("not started", "未開始"),
     "past.held": ("held", "範囲内"),
     "past.miss": ("miss", "超過"),
     "past.unscored": (

@@ -32,9 +32,10 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{windows} reaches {level} in the bad case.",
         "悪い場合は {windows} が {level} に達します。",
     ),
-    "why.full": (
+    "why.full": ("{windows} is full.", "{windows} は上限に達しています。"),
+    "why.paid": (
         "{windows} is full; more work is paid extra usage.",
-        "{windows} は上限です。続けると有料の追加利用になります。",
+        "{windows} は上限に達しており、これ以降は有料の追加利用になります。",
     ),
     "why.agents": ("More than {most} subagents.", "サブエージェントが{most}体を超えます。"),
     "why.no_rate": (

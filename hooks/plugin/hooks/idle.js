@@ -40,7 +40,6 @@ async function askWhatIsDue($) {
   const is_new = id !== last.id;
   isOwed = false;
   const reply = await relay($, () => ({ step: "idle", is_new }));
-  last = { id, bell: reply.bell, askAgainAt: reply.ask_again_at && reply.ask_again_at * 1000 };
-  if (reply.bell) last.rung = await lastRing($, reply.bell);
+  last = { id, bell: reply.bell, rung: reply.rung ?? "", askAgainAt: reply.ask_again_at && reply.ask_again_at * 1000 };
   if (reply.failed && session.isInteractive) last.askAgainAt = (await $.clock.now()) + AFTER_FAILURE_MS;
 }

@@ -39,13 +39,14 @@ export function register(on) {
     return next(event);
   });
   on("turn.step", checkpoint);
-  on("turn.complete", ($, event, next) => {
+  on("turn.complete", async ($, event, next) => {
     if (!event.agentId) turnEnded($);
+    if (session.checks && !session.isInteractive) await relay($, () => ({ step: "complete", agent_id: event.agentId }));
     return next(event);
   });
 
   on("command.run", { command: "limits" }, async ($) => {
-    const { text } = await relay($, () => ({ step: "limits" }));
+    const { text = "" } = await relay($, () => ({ step: "limits" }));
     return { text, isTextDisplayOnly: true };
   });
 

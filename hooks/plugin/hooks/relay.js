@@ -66,8 +66,7 @@ function show($, name, text) {
 }
 
 // By the wall clock, since one long timer would stand still while a laptop sleeps.
-async function pause($, { pause, bell }, signal, isReleased) {
-  const rung = await lastRing($, bell);
+async function pause($, { pause, bell, rung = "" }, signal, isReleased) {
   while ((await $.clock.now()) < pause.until * 1000 && !signal?.aborted && !isReleased()) {
     await nap($);
     if ((await lastRing($, bell)) !== rung) return;
@@ -75,7 +74,7 @@ async function pause($, { pause, bell }, signal, isReleased) {
 }
 
 export function lastRing($, bell) {
-  return bell && $.fs.read(bell).catch(() => "");
+  return bell ? $.fs.read(bell).catch(() => "") : "";
 }
 
 // A handler has ten seconds of its own, and a sleep counts. Time in a call does not, so we answer this one.
@@ -89,10 +88,9 @@ export function withinANap($, promise) {
 }
 
 // Returns the next reply. When the bell rings, the question stays up only if Python would still ask it.
-async function ask($, { ask: { question, options, until }, bell }, callAgain) {
+async function ask($, { ask: { question, options, until }, bell, rung = "" }, callAgain) {
   let withdraw;
   withdrawals.set(question, new Promise((resolve) => (withdraw = resolve)));
-  let rung = await lastRing($, bell);
   const askedAt = await $.clock.now();
   const answering = $.ui.ask(question, { options, header: "claude-task" }).then(
     (text) => ({ text }),

@@ -1,0 +1,62 @@
+"""What a job's command says of the Claude Code that it starts, and what that client has to be told."""
+
+import os
+import re
+import shlex
+
+from claude_task.client.environment import JOB_VARIABLE
+from claude_task.client.protocol.calls import calls_in
+from claude_task.client.settings.files import PLUGIN
+from claude_task.client.settings.session import TRUE_WORDS
+
+PLUGINS_VARIABLE = "CLAUDE_CODE_PLUGIN_DIRS"
+BARE_VARIABLE = "CLAUDE_CODE_SIMPLE"
+SHIM_TARGET = r'"%~?dp0%?\\([^"]+)"\s+%\*'  # in the batch file that npm puts on PATH
+
+
+def job_variables(job_id: str, claude: str) -> dict[str, str]:
+    """A pause can last for hours, and `claude -p` would stop its background agents after ten minutes."""
+    variables = {JOB_VARIABLE: job_id, "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS": "0"}
+    plugin = os.path.join(claude, PLUGIN)
+    if os.path.isdir(plugin):  # `--setting-sources` may leave it out; one that is found both ways loads once
+        variables[PLUGINS_VARIABLE] = os.pathsep.join(
+            filter(None, [os.environ.get(PLUGINS_VARIABLE), plugin])
+        )
+    return variables
+
+
+def model_named_in(command: list[str]) -> str | None:
+    for place, word in enumerate(command):
+        if word.startswith("--model="):
+            return word.partition("=")[2].lower()
+        if word == "--model" and command[place + 1 :]:
+            return command[place + 1].lower()
+    return None
+
+
+def is_bare(command: list[str]) -> bool:
+    """Such a client loads no hook and no plugin."""
+    return "--bare" in _options(command) or os.environ.get(BARE_VARIABLE, "").lower() in TRUE_WORDS
+
+
+def goes_to_the_background(command: list[str]) -> bool:
+    return not {"--bg", "--background"}.isdisjoint(_options(command))
+
+
+def behind_shim(program: str) -> list[str]:
+    """A batch file's arguments pass through cmd.exe, which ends them at a newline and acts on & and %."""
+    if not program.lower().endswith((".cmd", ".bat")):
+        return [program]
+    with open(program, encoding="utf-8", errors="replace") as file:
+        found = re.search(SHIM_TARGET, file.read())
+    if found is None:
+        return [program]
+    target = os.path.join(os.path.dirname(program), *found[1].split("\\"))
+    if target.endswith(".js"):
+        return ["node", target]
+    return [target]
+
+
+def _options(command: list[str]) -> list[str]:
+    """Of every call to the client, also within a wrapper or a shell's text."""
+    return [word for call in calls_in(shlex.join(command), program="claude") for word in call]

@@ -1,0 +1,21 @@
+"""Whose purse a session spends from, until it gives evidence of its own."""
+
+from claude_task.client.environment import current_job
+from claude_task.model.job import SESSION_PREFIX
+from claude_task.model.limits.purse import BILLED, Stay
+from claude_task.model.session import Snapshot
+from claude_task.store.home import Home
+from claude_task.store.sessions import load_snapshot
+
+
+def with_a_purse(home: Home, snapshot: Snapshot, folder: str) -> Snapshot:
+    """Billed if its settings name a key, or else its job's."""
+    if snapshot.stays or snapshot.sent:
+        return snapshot
+    from claude_task.client.settings.session import SessionSettings
+
+    if SessionSettings(home.claude, folder).names_a_key:
+        return snapshot._replace(stays=[Stay(0, BILLED)])
+    if current_job() and (of_job := load_snapshot(home, SESSION_PREFIX + current_job())):
+        return snapshot._replace(stays=of_job.stays)
+    return snapshot
