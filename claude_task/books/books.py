@@ -9,7 +9,7 @@ from claude_task.books.metering import Metering
 from claude_task.books.purses import Purses
 from claude_task.books.reservations import Reservations
 from claude_task.books.workspace import Workspace
-from claude_task.client.environment import Caller
+from claude_task.client.environment import Caller, as_subject
 from claude_task.client.transcripts.scan import Scan
 from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import Cost
@@ -26,7 +26,7 @@ from claude_task.model.limits.purse import BILLED, NOBODY, Purse
 from claude_task.model.limits.readings import Readings
 from claude_task.model.limits.rules import Rules
 from claude_task.model.limits.standing import Standings, budget_standing, leaving_its_reserve, room_in
-from claude_task.model.stop import reach_of
+from claude_task.model.stop import off_until, reach_of
 from claude_task.model.task.board import Board
 from claude_task.store import records
 from claude_task.store.config import config_in_force
@@ -139,7 +139,12 @@ class Books:
         approved_up_to = {}
         for name, standing in standings.items():
             approved_up_to[name] = reach_of(self.board.grants, "confirm", name, purse, standing.resets_at)
-        return Situation(self.now, standings, others, approved_up_to, caller.attended)
+        is_off = self.off_until(caller) > 0 and not job_behind(caller.session)
+        max_agents = self.config.max_agents
+        return Situation(self.now, standings, others, approved_up_to, caller.attended, max_agents, is_off)
+
+    def off_until(self, caller: Caller) -> float:
+        return off_until(self.board.grants, as_subject(caller.folder), self.now)
 
     def _reserved_from(self, purse: Purse, session: str) -> Cost:
         """A session's load counts on its own account alone, and its dollars wherever they are billed."""

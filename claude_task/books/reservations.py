@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from claude_task.books.ledger import Ledger
+from claude_task.client.protocol.events import WORKFLOW
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.responses import Response
 from claude_task.model.cost.tariff import Tariff
@@ -38,6 +39,9 @@ class Reservations:
         for launch in self._launches_of(session):
             costs += self._of_launch(launch, tariff)
         return costs
+
+    def count_subagents(self, session: str) -> int:
+        return sum(launch.type != WORKFLOW and not launch.workflow for launch in self._launches_of(session))
 
     def of_session(self, session: str, tariff: Tariff) -> Cost:
         declared = []

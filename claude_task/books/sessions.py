@@ -4,7 +4,7 @@ import os
 import time
 
 from claude_task.books.books import Books
-from claude_task.client.environment import Caller
+from claude_task.client.environment import Caller, as_subject
 from claude_task.client.settings.files import PLUGIN
 from claude_task.errors import UserError
 from claude_task.model.job import job_behind
@@ -12,6 +12,7 @@ from claude_task.model.session import IDLE_SECONDS, Snapshot
 from claude_task.store import marks, sessions
 from claude_task.store.home import Home
 
+SHORT_ID = 8  # characters
 READING_WAIT_SECONDS = 1.5  # the status line runs about 0.3 s after a response
 RECENT_PROMPT_SECONDS = 600
 RECENT_READING_SECONDS = 60
@@ -23,7 +24,7 @@ def find_session(books: Books, caller: Caller) -> str:
         return caller.session
     labels = _open_tasks_in(books, caller.folder) or _live_sessions_in(books, caller.folder)
     if len(labels) > 1:
-        choices = [f"--session {session} ({label})" for session, label in labels.items()]
+        choices = [f"--session {session[:SHORT_ID]} ({label})" for session, label in labels.items()]
         raise UserError("error.which_session", choices="; ".join(choices))
     return next(iter(labels), "")
 
@@ -38,9 +39,7 @@ def identified(books: Books, caller: Caller) -> Caller:
 
 
 def is_within(folder: str, project: str) -> bool:
-    if not project:
-        return False
-    return (os.path.realpath(folder) + os.sep).startswith(os.path.realpath(project) + os.sep)
+    return bool(project) and as_subject(folder).startswith(as_subject(project))
 
 
 def _open_tasks_in(books: Books, folder: str) -> dict[str, str]:

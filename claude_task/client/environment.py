@@ -40,6 +40,11 @@ def find_caller(session: str | None = None) -> Caller:
     )
 
 
+def as_subject(folder: str) -> str:
+    """One spelling for each folder, which those of all within it begin with."""
+    return os.path.join(os.path.normcase(os.path.realpath(folder)), "")
+
+
 def is_attended() -> bool:
     return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
 

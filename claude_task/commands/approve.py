@@ -4,8 +4,15 @@ import time
 
 import click
 
-from claude_task.client.environment import find_caller
-from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
+from claude_task.commands.shared import (
+    caller_named,
+    json_option,
+    prepare,
+    print_json,
+    print_lines,
+    session_option,
+    show_to_user,
+)
 from claude_task.commands.usage import Command
 from claude_task.stops.approval import approve
 from claude_task.view import estimate as view
@@ -13,6 +20,7 @@ from claude_task.view.numbers import count
 from claude_task.view.results.estimate import approve_result
 from claude_task.view.stops import lifted_line
 from claude_task.view.text import say
+from claude_task.view.verdict_line import verdict_line
 
 CHANGES_A_TASK = True
 
@@ -21,7 +29,11 @@ CHANGES_A_TASK = True
 @session_option
 @json_option
 def command(session: str | None, as_json: bool) -> None:
-    approved = approve(prepare(as_json), find_caller(session), time.time())
+    home = prepare(as_json)
+    caller = caller_named(home, session)
+    approved = approve(home, caller, time.time())
+    if approved.estimate:
+        show_to_user(home, caller, verdict_line(approved.estimate), approved.estimate.now)
     if as_json:
         print_json(approve_result(approved))
         return

@@ -4,8 +4,14 @@ import time
 
 import click
 
-from claude_task.client.environment import find_caller
-from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
+from claude_task.commands.shared import (
+    caller_named,
+    json_option,
+    prepare,
+    print_json,
+    print_lines,
+    session_option,
+)
 from claude_task.commands.usage import Command
 from claude_task.stops.cancellation import cancel
 from claude_task.view.outcome import cancelled_lines
@@ -18,7 +24,8 @@ NEEDS_A_YES = False
 @session_option
 @json_option
 def command(session: str | None, as_json: bool) -> None:
-    cancelled = cancel(prepare(as_json), find_caller(session), time.time())
+    home = prepare(as_json)
+    cancelled = cancel(home, caller_named(home, session), time.time())
     if as_json:
         print_json({"cancelled": cancelled.description})
     else:

@@ -12,7 +12,11 @@ from claude_task.commands.usage import Command
 from claude_task.errors import UserError
 
 ACTIONS = ("--done", "--cancel", "--approve", "--wait")
-COMMANDS = ("start", *ACTIONS, "status", "history", "report", "doctor", "demo", "install", "uninstall")
+ACTION_OPTIONS = ("--json", "--session", "--help")
+COMMANDS = (
+    "start", *ACTIONS, "queue", "off", "on", "status", "history", "report",
+    "doctor", "demo", "install", "uninstall",
+)  # fmt: skip
 # These may come before a command's name; each is followed by so many values. `--yes` is not among them,
 # because the permission rules know `install` only as the first word.
 LEADING_OPTIONS = {"--json": 0, "--session": 1, "--days": 1, "--last": 1, "--all": 0}
@@ -48,8 +52,12 @@ def main() -> int:
 
 def _routed(args: list[str]) -> list[str]:
     """Anything that does not name a command is an estimate."""
-    if args in ([], ["-h"], ["--help"]):
+    if args in ([], ["-h"], ["--help"], ["help"]):
         return ["--help"]
+    if len(args) == 2 and args[0] == "help" and not args[1][:1].isdigit():
+        return _routed([args[1], "--help"])
+    if f"--{args[0]}" in ACTIONS and all(arg.partition("=")[0] in ACTION_OPTIONS for arg in args[1:2]):
+        args = [f"--{args[0]}", *args[1:]]
     if args == ["--version"]:
         return args
     action = _action_in(args)
@@ -77,18 +85,21 @@ def needs_a_yes(args: list[str]) -> bool:
 
 
 def is_approval(args: list[str]) -> bool:
-    return needs_a_yes(args) and _action_in(args) == "--approve"
+    return needs_a_yes(args) and "--approve" in _routed(args)[:2]
 
 
 def _acting_module(args: list[str]) -> ModuleType | None:
-    """None for a command line that would only fail, or say what it would do."""
+    """None for a command line that would only fail, list, or say what it would do."""
     try:
-        name, *arguments = [arg for arg in _routed(args) if arg != "--" or not _action_in(args)]
+        routed = _routed(args)
+        name, *arguments = routed[1:] if routed[0] == "--" else routed
         if name not in COMMANDS:
             return None
         module = _module_of(name)
-        _, _, given = module.command.make_parser(click.Context(module.command)).parse_args(arguments)
+        values, _, given = module.command.make_parser(click.Context(module.command)).parse_args(arguments)
     except (click.UsageError, UserError):
+        return None
+    if hasattr(module, "ONLY_READS_WITHOUT") and not isinstance(values.get(module.ONLY_READS_WITHOUT), str):
         return None
     for parameter in given:
         if "--help" in parameter.opts or "--dry-run" in parameter.opts:

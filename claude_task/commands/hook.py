@@ -12,6 +12,7 @@ from claude_task.client.protocol import events
 from claude_task.client.protocol.answers import Answer
 from claude_task.live.failing_open import HOOK, attempt
 from claude_task.store.home import Home, find_home
+from claude_task.store.screen import has_a_screen, leave_line
 from claude_task.store.sessions import mark_ended
 from claude_task.store.summary import load_summary, ring_bell
 
@@ -38,7 +39,11 @@ def _answer() -> str:
     if event is None:
         return ""
     answer = Answer()
-    _handle(find_home(claude_folder()), event, answer, time.time())
+    home = find_home(claude_folder())
+    _handle(home, event, answer, time.time())
+    if answer.to_user and has_a_screen(home, event.session):  # the client would put the event's name first
+        leave_line(home, event.session, "notice", "\n".join(answer.to_user), time.time())
+        answer.to_user = []
     return answer.as_json(event)
 
 

@@ -2,10 +2,12 @@
 
 import time
 
+from claude_task.client.environment import current_job
 from claude_task.commands.job_report import take_step, tell
 from claude_task.model.job import Job
 from claude_task.model.limits.readings import RESET_MARGIN_SECONDS, same_window
-from claude_task.store import jobs
+from claude_task.stops.job_pauses import final_stop
+from claude_task.store import job_order, jobs
 from claude_task.store.accounts import load_accounts
 from claude_task.store.home import Home
 from claude_task.store.summary import load_summary
@@ -26,50 +28,64 @@ class Wait:
         self._deadline = self._polled_at + job.longest_wait
         self._woke_at = 0.0
         self._noted_at = 0.0
+        self._until = 0.0
 
     def for_room(self) -> bool:
-        """Returns whether the job has started, before its longest wait ran out."""
-        told_until = 0.0
+        """Returns whether the job has started, before its longest wait ran out or it was cancelled."""
         step = "arrive"
         while True:
             judged_on = _circumstances(self._home)  # before judging, so that no change slips between the two
             report = take_step(step, self._job)
             step = "start"
-            if not report.has_started and not report.try_again_at:
-                if not self._for_its_turn():
-                    return False
-                continue
-            if report.has_started or time.time() >= self._deadline:
+            if report.has_started or (report.try_again_at and time.time() >= self._deadline):
                 tell(report.line)
                 return report.has_started
-            if not same_window(report.try_again_at, told_until):
-                tell(report.line)
-                tell(say("job.waiting", time=clock(self._deadline, time.time())))
-                told_until = report.try_again_at
-            self._for_a_change(judged_on, min(self._deadline, report.try_again_at + RESET_MARGIN_SECONDS))
+            if report.try_again_at:
+                if not same_window(report.try_again_at, self._until):
+                    tell(report.line)
+                    tell(say("job.waiting", time=clock(self._deadline, time.time())))
+                self._until = report.try_again_at
+                self._noted_at = 0
+                self._for_a_change(judged_on, min(self._deadline, self._until + RESET_MARGIN_SECONDS))
+            if not self._for_its_turn():
+                return False
 
     def _for_its_turn(self) -> bool:
-        tell(say("job.queued", time=clock(self._deadline, time.time())))
-        while jobs.waiting_ahead(self._home, self._job, time.time()):
+        told = ""
+        while not self._is_cancelled() and (obstacle := self._obstacle()):
+            if obstacle != told:
+                tell(say(obstacle, time=clock(self._deadline, time.time())))
+                told = obstacle
             if self._polled_at >= max(self._deadline, self._woke_at + AFTER_WAKING_SECONDS):
                 return False
             self._sleep()
-        return True
+        return not self._is_cancelled()
+
+    def _obstacle(self) -> str:
+        """The catalogue's key for it. Copies of one cron line would otherwise share a working tree."""
+        if job_order.waiting_ahead(self._home, self._job, time.time()):
+            return "job.queued"
+        if any(other.id != current_job() for other in job_order.running_beside(self._home, self._job)):
+            return "job.folder"
+        return ""
+
+    def _is_cancelled(self) -> bool:
+        return final_stop(self._home, self._job) is not None
 
     def _for_a_change(self, judged_on: set[str], latest: float) -> None:
         """Judging costs a process, so it is done again only when there may be more room."""
         started_at = time.time()
-        while time.time() < min(latest, started_at + LATEST_RETRY_SECONDS):
+        while time.time() < min(latest, started_at + LATEST_RETRY_SECONDS) and not self._is_cancelled():
             self._sleep()
             if time.time() - started_at >= SOONEST_RETRY_SECONDS and _circumstances(self._home) != judged_on:
                 return
 
     def _sleep(self) -> None:
-        if abs(time.time() - self._noted_at) >= jobs.SILENT_SECONDS / 4:
+        if abs(time.time() - self._noted_at) >= job_order.SILENT_SECONDS / 4:
             self._noted_at = time.time()
-            jobs.note_waiting(self._home, self._job.id, self._noted_at)
+            job_order.note_waiting(self._home, self._job, job_order.Waiting(self._noted_at, self._until))
         time.sleep(POLL_SECONDS)
-        has_slept = abs(time.time() - self._polled_at) >= jobs.SILENT_SECONDS / 2
+        has_slept = abs(time.time() - self._polled_at) >= job_order.SILENT_SECONDS / 2
         self._polled_at = time.time()
         if has_slept:  # with the machine, so the jobs ahead need a moment to show that they still wait
             self._woke_at = self._polled_at
@@ -77,10 +93,10 @@ class Wait:
 
 
 def _circumstances(home: Home) -> set[str]:
-    """The work that is under way, and the windows that are in force."""
+    """The work that is under way or in the queue, and the windows that are in force."""
     circumstances = set(load_summary(home).banners)
-    for job in jobs.running_jobs(home):
-        circumstances.add(job.id)
+    for job in jobs.live_jobs(home):
+        circumstances.add(f"{job.id} {jobs.has_started(home, job.id)} {job_order.place_of(home, job)}")
     for account in load_accounts(home, time.time()):
         for reading in account.readings.values():
             circumstances.add(f"{reading.window} {round(reading.resets_at / 60)}")

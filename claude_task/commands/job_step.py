@@ -12,7 +12,9 @@ from claude_task.commands.job_report import StepReport
 from claude_task.commands.language import use_users_language
 from claude_task.commands.shared import prepare
 from claude_task.errors import UserError
+from claude_task.model.stop import in_turn
 from claude_task.stops.jobs import arrive, end_job, try_to_start
+from claude_task.stops.queue import tasks_ahead
 from claude_task.store import jobs
 from claude_task.view import jobs as view
 from claude_task.view.text import explain
@@ -33,7 +35,7 @@ def run_step(step: str, job_id: str) -> StepReport:
     if decision.proceed:
         return StepReport(view.started(estimate), has_started=True)
     resets_at = min(cause.standing.resets_at for cause in decision.causes)
-    return StepReport(view.without_room(estimate), try_again_at=resets_at)
+    return StepReport(view.without_room(estimate), try_again_at=in_turn(resets_at, tasks_ahead(home, job)))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import time
 import click
 
 from claude_task.client import command_line
-from claude_task.client.environment import claude_folder
+from claude_task.client.environment import as_subject, claude_folder
 from claude_task.commands.arguments import (
     EXIT_CODES,
     MOST_MINUTES,
@@ -73,13 +73,14 @@ def run(
     require_drive(home)
     use_users_language()
     job = Job(
-        id=f"{time.time_ns():020}-{os.getpid()}",
+        id=f"{round(time.time() * 1e9):020}-{os.getpid()}",
         description=description,
         minutes=minutes,
         turns=turns,
         model=command_line.model_named_in(command),
         reserve=reserve,
         longest_wait=60 * max_wait,
+        folder=as_subject(os.getcwd()),
         is_bare=command_line.is_bare(command),
     )
     with jobs.queued(home, job):
@@ -95,7 +96,7 @@ def _run_in_its_turn(home: Home, job: Job, command: list[str], returns_early: bo
     except KeyboardInterrupt:
         return -signal.SIGINT
     if not has_started:
-        tell(say("job.gave_up"))
+        tell(say("job.cancelled" if final_stop(home, job) else "job.gave_up"))
         return EXIT_CODES["refuse"]
 
     watcher = _StopWatcher(home, job)

@@ -6,11 +6,14 @@ from collections.abc import Iterable
 
 import click
 
-from claude_task.client.environment import claude_folder
+from claude_task.client.environment import Caller, claude_folder, find_caller
+from claude_task.errors import UserError
 from claude_task.store.config import config_in_force
 from claude_task.store.home import Home, find_home, require_drive
+from claude_task.store.screen import has_a_screen, leave_line
+from claude_task.store.sessions import session_ids
 from claude_task.view.results import Json
-from claude_task.view.text import explain, say, use_language
+from claude_task.view.text import explain, say, signed, use_language
 
 SCHEMA = 1  # fields may be added within one
 
@@ -27,6 +30,22 @@ def prepare(as_json: bool = False) -> Home:
     if problem:
         click.echo(say("notice.last_good", problem=explain(problem)), err=True)
     return home
+
+
+def caller_named(home: Home, session: str | None) -> Caller:
+    """A session may be named by the start of its id."""
+    known = [name for name in session_ids(home) if name.startswith(session)] if session else []
+    if session in known or not known:
+        return find_caller(session)
+    if len(known) > 1:
+        raise UserError("error.which_session", choices="; ".join(f"--session {name}" for name in known[:9]))
+    return find_caller(known[0])
+
+
+def show_to_user(home: Home, caller: Caller, line: str, now: float) -> None:
+    """Claude Code's default view folds away what a command prints."""
+    if has_a_screen(home, caller.session) or (caller.session and caller.is_claude and caller.attended):
+        leave_line(home, caller.session, "task", signed(line), now)
 
 
 def print_lines(lines: Iterable[str]) -> None:

@@ -5,7 +5,7 @@ import time
 import click
 
 from claude_task.books.sessions import await_reading
-from claude_task.client.environment import clean, find_caller
+from claude_task.client.environment import clean
 from claude_task.commands.arguments import (
     EXIT_CODES,
     LONGEST_TEXT,
@@ -14,14 +14,20 @@ from claude_task.commands.arguments import (
     checked_description,
     within,
 )
-from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
+from claude_task.commands.shared import (
+    caller_named,
+    json_option,
+    prepare,
+    print_json,
+    print_lines,
+    session_option,
+    show_to_user,
+)
 from claude_task.commands.usage import Command
 from claude_task.errors import UserError
 from claude_task.model.cost.prices import is_model
 from claude_task.model.task.task import Request
 from claude_task.stops.start import estimate
-from claude_task.store.sessions import is_attended
-from claude_task.store.unshown import leave_line
 from claude_task.view import estimate as view
 from claude_task.view.results.estimate import estimate_result
 from claude_task.view.text import shorten
@@ -72,12 +78,11 @@ def command(
     )
     _check(request)
     home = prepare(as_json)
-    caller = find_caller(session)
+    caller = caller_named(home, session)
     await_reading(home, caller)
     result = estimate(home, caller, request, time.time(), dry_run)
-    is_watched = caller.is_claude and (caller.attended or is_attended(home, caller.session))
-    if is_watched and result.session and not dry_run:
-        leave_line(home, result.session, "verdict", verdict_line(result), result.now)
+    if not dry_run and result.judged.decision.override != "off":
+        show_to_user(home, caller, verdict_line(result), result.now)
     if as_json:
         print_json(estimate_result(result))
     else:

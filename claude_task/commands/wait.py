@@ -4,8 +4,14 @@ import time
 
 import click
 
-from claude_task.client.environment import find_caller
-from claude_task.commands.shared import json_option, prepare, print_json, print_lines, session_option
+from claude_task.commands.shared import (
+    caller_named,
+    json_option,
+    prepare,
+    print_json,
+    print_lines,
+    session_option,
+)
 from claude_task.commands.usage import Command
 from claude_task.stops.parking import park_open_task
 from claude_task.view.numbers import clock
@@ -20,7 +26,8 @@ NEEDS_A_YES = False
 @json_option
 def command(session: str | None, as_json: bool) -> None:
     now = time.time()
-    parked = park_open_task(prepare(as_json), find_caller(session), now)
+    home = prepare(as_json)
+    parked = park_open_task(home, caller_named(home, session), now)
     if as_json:
         print_json({"description": parked.task.request.description, "parked_until": parked.until})
     else:

@@ -13,18 +13,22 @@ RECHECK_GROWTH = 1.5
 FIRST_UNESTIMATED_RECHECK = 8  # turns; Claude is told to estimate by its sixth
 
 
-def take_landing(outlook: Outlook, now: float) -> Landing | None:
+def take_landing(outlook: Outlook, is_off: bool, now: float) -> Landing | None:
     """The near limit that this agent has not been told of. It then counts as told."""
     watch = outlook.watch
     for window, reading in outlook.readings.items():
+        if is_off and not outlook.limits[window].is_ours:
+            continue
         landing = find_landing(
             outlook.limits[window], reading, outlook.trails[window], outlook.burns[window], now
         )
         if landing and landing.is_full:
             landing = landing._replace(is_paid=outlook.has_extra_usage)
         if landing and not _was_told(watch, landing, now):
-            if landing.is_paid:
+            if landing.is_full:
                 watch = watch._replace(told_full_until=reading.resets_at)
+            if landing.is_paid:
+                watch = watch._replace(told_paid_until=reading.resets_at)
             outlook.watch = watch._replace(told_until=reading.resets_at)
             return landing
     return None
@@ -32,10 +36,12 @@ def take_landing(outlook: Outlook, now: float) -> Landing | None:
 
 def take_extra_usage(outlook: Outlook, now: float) -> bool:
     """Whether work has begun to be paid for out of a budget, and the agent has not been told."""
-    if not outlook.is_past_its_plan or not outlook.has_extra_usage or now < outlook.watch.told_full_until:
+    if not outlook.is_past_its_plan or not outlook.has_extra_usage or now < outlook.watch.told_paid_until:
         return False
     full_until = max(level.resets_at for level in outlook.snapshot.sent.values() if level.used >= FULL)
-    outlook.watch = outlook.watch._replace(told_full_until=full_until, told_until=0)
+    outlook.watch = outlook.watch._replace(
+        told_full_until=full_until, told_paid_until=full_until, told_until=0
+    )
     return True
 
 
@@ -84,5 +90,7 @@ def note_limit_hit(home: Home, event: LimitHit, now: float) -> None:
 def _was_told(watch: Watch, landing: Landing, now: float) -> bool:
     # On extra usage the meter stays full for hours, which is worth saying only once.
     if landing.is_paid:
-        return now < watch.told_full_until
+        return now < watch.told_paid_until
+    if landing.is_full and now < watch.told_full_until:
+        return True
     return now < watch.told_until

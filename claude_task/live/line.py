@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from claude_task.client.environment import as_subject
 from claude_task.client.payload import Payload
 from claude_task.client.protocol import status
 from claude_task.live.capture import capture
@@ -35,6 +36,7 @@ class Line(NamedTuple):
     banner: Banner | None
     parked_until: float | None  # the first of its parked tasks
     held_until: float | None  # a workflow
+    off_until: float
     cold_usd: float  # what the next turn's cache rebuild will cost
     runs_out_at: float | None  # the week, at its pace
     language: str
@@ -82,6 +84,7 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
         banner=banner or next(iter(parked), None),
         parked_until=min((banner.parked_until or 0 for banner in parked), default=None),
         held_until=_held_until(home, summary, seen.session, now),
+        off_until=summary.off_until(as_subject(seen.folder), now),
         cold_usd=cold_usd,
         runs_out_at=attempt(SOURCE, lambda: _runs_out_at(account, summary, now), None),
         language=summary.language,

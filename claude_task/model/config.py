@@ -4,12 +4,13 @@ from msgspec import Struct
 
 from claude_task.model.forecast.calibration import DEFAULT_ALPHA
 from claude_task.model.limits.limit import WINDOWS
-from claude_task.model.limits.rules import Setting
+from claude_task.model.limits.rules import MOST_AGENTS, Setting
 
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
     confirm_at: float = 85
     refuse_at: float = 100
+    max_agents: int = MOST_AGENTS
     alpha: float = DEFAULT_ALPHA
     language: str = ""  # empty follows the locale
     prices: dict[str, dict[str, float]] = {}

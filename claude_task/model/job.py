@@ -10,19 +10,24 @@ EMPTY_WINDOW = 5  # hundredths of a limit; waiting for a reset would gain next t
 
 
 class Job(NamedTuple):
-    id: str  # they sort in the order that the jobs arrived
+    id: str  # when it arrived, in nanoseconds, and its runner's process
     description: str
     minutes: float | None
     turns: int | None
     model: str | None
     reserve: float  # points of the plan's shortest window to leave
     longest_wait: float  # seconds
+    folder: str = ""
     is_bare: bool = False  # its command is known to load no hook and no plugin
 
     @property
     def session(self) -> str:
         """On the board, a job is one session that stands for all those that its command starts."""
         return SESSION_PREFIX + self.id
+
+    @property
+    def arrived_at(self) -> float:
+        return int(self.id.partition("-")[0]) / 1e9
 
     def reserve_of(self, limit: Limit, among: Iterable[Limit]) -> float:
         window = shortest(among)

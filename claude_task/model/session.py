@@ -121,6 +121,7 @@ class Watch(NamedTuple):
     trail: dict[str, list[float]] = {}  # by window: how full it was after each of the latest turns
     told_until: float = 0  # silent about a near limit until then, or until the next prompt
     told_full_until: float = 0
+    told_paid_until: float = 0
     locked_out_until: float = 0  # after a notice, the limit was hit
     scheduled: list[int] = []  # the fingerprints of the prompts that are due to come by themselves
     work: Work = Work()

@@ -14,8 +14,8 @@ Verdict = Literal["ok", "unknown", "confirm", "refuse"]  # mildest first
 Kind = Literal["task", "launch", "workflow", "request", "job"]
 Answer = Literal["", "later", "wait", "stop"]  # a yes leaves a grant instead, and no stop
 # The first three are of one piece of work. A "confirm" spares later tasks the question, and a "line"
-# moves a reserve or a budget.
-Scope = Literal["task", "launch", "workflow", "confirm", "line"]
+# moves a reserve or a budget. "off" silences the plan's verdicts, everywhere or in one folder.
+Scope = Literal["task", "launch", "workflow", "confirm", "line", "off"]
 
 NEVER = 10**11
 LONGEST_WAIT = 6 * HOUR  # a reset further off is news for the user, not a way to do the work
@@ -64,7 +64,7 @@ class Stop(NamedTuple):
 
 class Grant(NamedTuple):
     scope: Scope
-    subject: str  # the stop's, or else a purse and a limit
+    subject: str  # the stop's, or a purse and a limit, or a folder
     ends_at: float
     verdict: Verdict = "confirm"  # the worst that it covers
     extra_usage: bool = False
@@ -137,7 +137,7 @@ def next_step(stop: Stop, now: float, can_ask: bool, longest_wait: float) -> Ste
     return Step("ask", stop, until)
 
 
-def grants_for(stop: Stop, account: Purse, now: float, until_reset: bool = False) -> list[Grant]:
+def grants_for(stop: Stop, account: Purse, now: float) -> list[Grant]:
     """What a yes to the stop gives. Only one to a request moves a reserve or a budget."""
     grants = []
     if stop.kind == "launch":
@@ -153,9 +153,20 @@ def grants_for(stop: Stop, account: Purse, now: float, until_reset: bool = False
         if stop.kind == "request":
             grants.append(Grant("line", subject, cause.resets_at, up_to=cause.up_to, line=cause.line))
         elif stop.kind == "task" and cause.verdict == "confirm":
-            up_to = NEVER if until_reset else cause.up_to
+            up_to = NEVER if lasts_until_reset(stop, cause) else cause.up_to
             grants.append(Grant("confirm", subject, cause.resets_at, up_to=up_to))
     return grants
+
+
+def lasts_until_reset(stop: Stop, cause: Cause) -> bool:
+    """A yes to a `confirm` on a short window. On the week or a budget it would sign away days."""
+    return stop.verdict == cause.verdict == "confirm" and cause.reading.limit.seconds <= LONGEST_WAIT
+
+
+def off_until(grants: list[Grant], folder: str, now: float) -> float:
+    """Zero while claude-task is on. A grant's subject is empty, or a folder that ends in a separator."""
+    ends = [grant.ends_at for grant in grants if grant.scope == "off" and folder.startswith(grant.subject)]
+    return max((at for at in ends if now < at), default=0)
 
 
 def covers(grant: Grant, stop: Stop, now: float) -> bool:

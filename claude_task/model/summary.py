@@ -9,7 +9,7 @@ from claude_task.model.limits.pace import Basis
 from claude_task.model.limits.readings import Level
 from claude_task.model.limits.rules import Rules
 from claude_task.model.session import IDLE_SECONDS
-from claude_task.model.stop import Kind, Stop
+from claude_task.model.stop import Kind, Stop, off_until
 from claude_task.model.task.phase import State
 
 
@@ -28,6 +28,7 @@ class Banner(NamedTuple):
     usd_at_start: float = 0  # by the session's own counter
     usd: float = 0  # expected
     usd_high: float = inf
+    place: float = 0  # in the queue, if it is parked
 
     def is_idle(self, now: float) -> bool:
         return self.idle_since is not None and now - self.idle_since > IDLE_SECONDS
@@ -65,6 +66,9 @@ class Summary(NamedTuple):
     @property
     def has_a_line(self) -> bool:
         return self.rules.has_a_line or self.has_unread_budget
+
+    def off_until(self, folder: str, now: float) -> float:
+        return off_until(self.rules.grants, folder, now)
 
     def stop_in(self, session: str, kind: Kind) -> Stop | None:
         for stop in reversed(self.stops):

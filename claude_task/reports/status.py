@@ -10,6 +10,7 @@ from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import Cost
 from claude_task.model.forecast.habits import TYPICAL_TURNS, Habits
 from claude_task.model.forecast.workload import Agent
+from claude_task.model.job import job_behind
 from claude_task.model.limits.calendar import period_around
 from claude_task.model.limits.pace import Pace
 from claude_task.model.limits.standing import Standing, Standings
@@ -33,6 +34,7 @@ class Progress(Struct, frozen=True):
 class Status(Struct, frozen=True):
     now: float
     standings: Standings
+    off_until: float
     billed_today: float
     pace: Pace | None
     tasks: list[Progress]
@@ -58,6 +60,7 @@ def status(home: Home, caller: Caller, now: float) -> Status:
     return Status(
         now=now,
         standings=books.standings(caller.session, caller.headless) | books.budget_standings(),
+        off_until=books.off_until(caller),
         billed_today=books.billed_today,
         pace=pace_of(books, caller.session),
         tasks=tasks,
@@ -87,4 +90,7 @@ def _progress(books: Books, task: Task, parked_until: float | None = None) -> Pr
     for name, standing in books.standings(task.session).items():
         if standing.rate and not standing.limit.is_budget:
             points[name] = standing.amount(to_come)
-    return Progress(task, state_of(task.phase), spent, to_come, points, parked_until)
+    is_queued = job_behind(task.session) and not task.may_start
+    return Progress(
+        task, "parked" if is_queued else state_of(task.phase), spent, to_come, points, parked_until
+    )

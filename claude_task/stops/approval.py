@@ -77,9 +77,7 @@ def show_for_approval(home: Home, caller: Caller, now: float) -> Estimate | Pend
         return estimate
 
 
-def say_yes(
-    books: Books, caller: Caller, task: Task, shown: Stop | None, until_reset: bool = False
-) -> Estimate:
+def say_yes(books: Books, caller: Caller, task: Task, shown: Stop | None) -> Estimate:
     """The estimate says `has_worsened` if the yes does not cover it, and the user has to be asked again."""
     register = Register(books)
     estimate = estimate_again(books, caller, task)
@@ -96,7 +94,7 @@ def say_yes(
     unpark(books, task)
     approve_task(books, take_up(books, caller, task, estimate))
     if shown:
-        register.grant(shown, until_reset)
+        register.grant(shown)
     if decision.verdict in ("confirm", "refuse"):
         return replace(estimate, judged=estimate.judged.let_through("approved"), alternatives=[])
     return estimate

@@ -8,6 +8,7 @@ from claude_task.errors import UserError
 from claude_task.stops.parking import latest_task, unpark
 from claude_task.stops.register import Register
 from claude_task.store.home import Home
+from claude_task.store.screen import clear_screen
 from claude_task.tasks.closing import drop, require_tasks
 from claude_task.tasks.opening import open_books
 
@@ -31,6 +32,8 @@ def cancel(home: Home, caller: Caller, now: float) -> Cancelled:
         if task:
             unpark(books, task)
             drop(books, task)
+            clear_screen(home, session)
+            books.workspace.rings_bell = True
             return Cancelled(task.request.description, task.phase == "parked", bool(held))
         if held:
             return Cancelled("", was_parked=False, stopped_workflow=True)

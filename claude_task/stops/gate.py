@@ -24,9 +24,9 @@ from claude_task.tasks.tracking import note_launch, reprice
 
 
 class Denial(NamedTuple):
-    cause: Projection
+    cause: Projection | None  # none if it is the number of agents alone
     running: int  # agents
-    fitting_model: str | None
+    fitting_model: str | None = None
 
 
 @contextmanager
@@ -59,14 +59,13 @@ def admit(home: Home, request: LaunchRequest | Spawning, now: float) -> Denial |
         stop = decision.as_stop("launch", request.agent_type, request.session, now)
         stop = stop._replace(agents=len(costs), usd=usd, load=load)
         register = Register(books)
-        if (
-            stop.verdict == "refuse"
-            and not is_in_a_job(home)
-            and not _is_excused(register, task, launch, stop)
-        ):
+        is_refused = stop.verdict == "refuse" and not decision.proceed and not is_in_a_job(home)
+        if is_refused and not _is_excused(register, task, launch, stop):
             register.record(stop)
             return Denial(decision.causes[0], len(trial.running), trial.fitting_model(request.agent_type))
-
+        if not is_refused and trial.is_one_too_many(launch) and not _is_excused(register, task, launch, stop):
+            register.record(stop)
+            return Denial(None, trial.subagents)
         books.reservations.reserve(launch)
         if task:
             note_launch(books, task, len(costs))
@@ -89,7 +88,10 @@ def is_in_a_job(home: Home) -> bool:
 
 
 def _is_excused(register: Register, task: Task | None, launch: Launch, stop: Stop) -> bool:
-    # A yes to a refusal covers the agents that it listed, and no others.
-    if launch.declared and task and register.lets_through(Stop("task", task.id, task.session, stop.at, [])):
-        return True
+    # A yes to a task covers the agents that it listed, and no others.
+    if launch.declared and task:
+        if stop.verdict != "refuse" and task.may_start:
+            return True
+        if register.lets_through(Stop("task", task.id, task.session, stop.at, [])):
+            return True
     return register.lets_through(stop)

@@ -7,6 +7,7 @@ from claude_task.model.limits.readings import RESET_MARGIN_SECONDS, same_window
 from claude_task.model.stop import Step, Stop, ends_at, in_turn
 from claude_task.store import jobs
 from claude_task.store.home import Home
+from claude_task.store.job_order import is_ahead
 
 
 def pause_job(home: Home, job: Job, stop: Stop, now: float, longest_wait: float) -> Step:
@@ -21,7 +22,7 @@ def pause_job(home: Home, job: Job, stop: Stop, now: float, longest_wait: float)
     if recorded is None or not (recorded.answer or same_window(ends_at(recorded), ends_at(stop))):
         with suppress(OSError):  # it pauses on a full disk too
             jobs.save_stop(home, stop)
-    ahead = [other for other in jobs.running_jobs(home) if other.id < job.id]
+    ahead = [other for other in jobs.running_jobs(home) if is_ahead(home, other, job)]
     return Step("pause", stop, min(deadline, in_turn(ends_at(stop) + RESET_MARGIN_SECONDS, len(ahead))))
 
 

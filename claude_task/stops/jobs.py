@@ -20,6 +20,7 @@ from claude_task.model.task.task import Request
 from claude_task.store import jobs
 from claude_task.store.accounts import is_probe_due
 from claude_task.store.home import Home
+from claude_task.store.job_order import waiting_ahead
 from claude_task.tasks.estimate import Estimate, open_task, why_no_reading, workload_for
 from claude_task.tasks.opening import open_books, opened, read_books
 from claude_task.tasks.settlement import settle
@@ -36,7 +37,7 @@ def arrive(home: Home, caller: Caller, job: Job, now: float) -> Estimate | None:
     if books.has_unread_budget and purse == BILLED:
         raise UserError("error.job_budget", problem=books.config_problem)
     is_probe = is_probe_due(home, jobs.account_of_job(home, job, now), now)
-    may_start = is_probe or not jobs.waiting_ahead(home, job, now)
+    may_start = is_probe or not waiting_ahead(home, job, now)
     estimate = try_to_start(home, caller, job, now, may_start, is_probe)
     return estimate if may_start else None
 

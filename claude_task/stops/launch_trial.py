@@ -10,11 +10,15 @@ from claude_task.model.decision.projection import Demand
 from claude_task.model.decision.verdict import Decision, decide, on_fresh_readings
 from claude_task.model.forecast.habits import TYPICAL_TURNS
 from claude_task.model.forecast.workload import Agent
+from claude_task.model.task.board import Launch
+
+CLIENTS_CAP = "CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"
 
 
 class LaunchTrial:
     def __init__(self, books: Books, caller: Caller, parent_model: str, known_agents: Agents) -> None:
         self.running = books.reservations.of_agents(caller.session, books.tariff(caller.session))
+        self.subagents = books.reservations.count_subagents(caller.session)
         self._agents = known_agents
         self._conversation = find_conversation(books, caller)
         self._parent_model = parent_model or self._conversation.model
@@ -39,6 +43,12 @@ class LaunchTrial:
         for name, standing in self._situation.standings.items():
             reach[name] = self._forecaster.agent_reach(costs, standing.resets_at - self._situation.now)
         return decide(self._situation, Demand(added(costs), self._forecaster.bad_case(costs), reach))
+
+    def is_one_too_many(self, launch: Launch) -> bool:
+        """A workflow runs its agents by its own rules, and a cap that the user gave the client stands."""
+        if launch.type == WORKFLOW or self._situation.is_off or self._agents.settings.variable(CLIENTS_CAP):
+            return False
+        return self.subagents >= self._situation.max_agents
 
     def fitting_model(self, agent_type: str) -> str | None:
         """The most capable family on which the launch would pass."""

@@ -26,7 +26,7 @@ def park_open_task(home: Home, caller: Caller, now: float) -> Parked:
         if task is None:
             raise UserError("error.no_task")
         if task.phase == "parked":
-            return parked_in(books, caller.session)[-1]
+            return next(parked for parked in books.board.parked if parked.task == task)
         estimate = estimate_again(books, caller, task)
         decision = estimate.judged.decision
         until = min((projection.standing.resets_at for projection in decision.windows.values()), default=0)
@@ -35,7 +35,7 @@ def park_open_task(home: Home, caller: Caller, now: float) -> Parked:
         obstacle = obstacle_to_waiting(books, caller, until)
         if obstacle:
             raise UserError(obstacle)
-        Register(books).record(estimate.as_stop(task))
+        Register(books).put_off(task.id)
         return park(books, take_up(books, caller, task, estimate), until)
 
 
@@ -69,6 +69,11 @@ def amend(books: Books, parked: Parked, **changes: object) -> Parked:
     return changed
 
 
+def move_to_the_front(books: Books, parked: Parked, place: float) -> None:
+    unpark(books, parked.task)
+    books.board.parked = [replace(parked, moved_to=place), *books.board.parked]
+
+
 def parked_in(books: Books, session: str) -> list[Parked]:
     return [parked for parked in books.board.waiting() if parked.task.session == session]
 
@@ -77,5 +82,5 @@ def latest_task(books: Books, session: str) -> Task | None:
     """The open one, or else the last that was parked."""
     parked = parked_in(books, session)
     if parked and session not in books.board.tasks:
-        return parked[-1].task
+        return max(reversed(parked), key=lambda record: record.task.phase_at).task
     return books.board.tasks.get(session)

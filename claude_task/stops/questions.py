@@ -1,10 +1,15 @@
-"""The one question that the plugin asks about a `confirm`, and carrying out its answer."""
+"""The one question that the plugin asks about a task that may not proceed, and carrying out its answer."""
 
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from claude_task.books.books import Books
 from claude_task.client.environment import Caller
+from claude_task.model.decision.alternatives import FOR_CLAUDE, Alternative
 from claude_task.model.stop import Stop, ends_at, goes_on_at
+from claude_task.model.task.changing import changed
+from claude_task.model.task.task import Task
 from claude_task.stops.approval import say_yes
 from claude_task.stops.parking import park
 from claude_task.stops.register import Register
@@ -14,10 +19,18 @@ from claude_task.tasks.estimate import Estimate
 from claude_task.tasks.opening import open_books
 from claude_task.tasks.revisiting import approve_task, estimate_again, take_up
 
+OFFER = "offer"
+
 
 class Question(NamedTuple):
     stop: Stop
     estimate: Estimate
+    earlier: Stop | None = None  # what the user was shown before, if the question has come back
+
+    @property
+    def offer(self) -> Alternative | None:
+        """The best that Claude can carry out."""
+        return next((other for other in self.estimate.alternatives if other.kind in FOR_CLAUDE), None)
 
     @property
     def starts_at(self) -> float | None:
@@ -28,9 +41,10 @@ class Question(NamedTuple):
 
 
 class Resolution(NamedTuple):
-    how: Literal["yes", "fits", "reset", "parked", "declined"]
+    how: Literal["yes", "fits", "reset", "parked", "declined", "changed"]
     now: float
     until: float = 0
+    estimate: Estimate | None = None  # of the task that starts
 
 
 def ask(
@@ -44,26 +58,52 @@ def ask(
         if choice == "decline":
             drop(books, task)
             return Resolution("declined", now)
-        if choice in ("start", "start_until_reset"):
-            estimate = say_yes(books, caller, task, shown, until_reset=choice == "start_until_reset")
+        if choice == "start":
+            estimate = say_yes(books, caller, task, shown)
             if estimate.has_worsened:
-                return Question(estimate.as_stop(task), estimate)
-            return Resolution("yes", now)
-        return _judge_afresh(
-            books, caller, choice == "wait", has_reset=bool(shown and not choice and now >= ends_at(shown))
-        )
+                return Question(estimate.as_stop(task), estimate, shown)
+            return Resolution("yes", now, estimate=estimate)
+        if choice.startswith(OFFER):
+            return _take_offer(books, caller, task, shown, choice)
+        return _judge_afresh(books, caller, task, shown, waits=choice == "wait")
 
 
-def _judge_afresh(books: Books, caller: Caller, waits: bool, has_reset: bool) -> Question | Resolution:
-    estimate = estimate_again(books, caller, books.board.tasks[caller.session])
-    task = take_up(books, caller, books.board.tasks[caller.session], estimate)
+def name_of(offer: Alternative) -> str:
+    """The choice's name holds all that the user was shown of it."""
+    return f"{OFFER}:{offer.kind}:{offer.value}:{offer.judged.decision.verdict}"
+
+
+def _take_offer(
+    books: Books, caller: Caller, task: Task, shown: Stop | None, choice: str
+) -> Question | Resolution:
+    _, kind, value, verdict = choice.split(":")
+    task = replace(task, request=changed(task.request, kind, value))
+    estimate = estimate_again(books, caller, task)
+    task = take_up(books, caller, task, estimate)
     register = Register(books)
     stop = register.record(estimate.as_stop(task))
-    if estimate.judged.decision.proceed:
-        return Resolution("reset" if has_reset else "fits", books.now)
+    if not estimate.judged.decision.proceed:
+        if stop.verdict != verdict or stop.extra_usage:
+            return Question(stop, estimate, shown)
+        register.grant(stop._replace(causes=[]))  # for this task alone, since no more was offered
+    approve_task(books, task)
+    return Resolution("changed", books.now, estimate=estimate)
+
+
+def _judge_afresh(
+    books: Books, caller: Caller, task: Task, shown: Stop | None, waits: bool
+) -> Question | Resolution:
+    estimate = estimate_again(books, caller, task)
+    task = take_up(books, caller, task, estimate)
+    register = Register(books)
+    stop = register.record(estimate.as_stop(task))
+    has_reset = shown is not None and books.now >= ends_at(shown)
+    if estimate.judged.decision.proceed and (has_reset or not waits):
+        return Resolution("reset" if has_reset and not waits else "fits", books.now, estimate=estimate)
+    if waits and shown:
+        until = ends_at(stop if stop.causes and not estimate.judged.decision.proceed else shown)
+        return Resolution("parked", books.now, park(books, task, until).until)
     if register.lets_through(stop):  # by `--approve` from a terminal
         approve_task(books, task)
-        return Resolution("yes", books.now)
-    if waits and estimate.relief:
-        return Resolution("parked", books.now, park(books, task, estimate.relief.at).until)
-    return Question(stop, estimate)
+        return Resolution("yes", books.now, estimate=estimate)
+    return Question(stop, estimate, shown)

@@ -2,7 +2,18 @@
 
 from claude_task.books.books import Books
 from claude_task.model.limits.limit import DAY
-from claude_task.model.stop import NEVER, Answer, Kind, Stop, covers, ends_at, grants_for, share_a_line
+from claude_task.model.stop import (
+    NEVER,
+    Answer,
+    Grant,
+    Kind,
+    Stop,
+    covers,
+    ends_at,
+    grants_for,
+    off_until,
+    share_a_line,
+)
 
 MOST_STOPS = 200
 
@@ -42,12 +53,27 @@ class Register:
     def answer(self, stop: Stop, answer: Answer) -> Stop:
         return self.record(stop._replace(answer=answer, answered_at=self._books.now))
 
-    def grant(self, stop: Stop, until_reset: bool = False) -> None:
+    def put_off(self, task_id: str) -> None:
+        """No question is due about it. What the user was shown stays as it was, for a later yes."""
+        if stop := self.find("task", task_id):
+            self.answer(stop, "later")
+
+    def grant(self, stop: Stop) -> None:
         """The user's yes, to the stop as they were shown it."""
         account = self._books.purses.of_session(stop.session)
-        self._board.grants += grants_for(stop, account, self._books.now, until_reset)
+        self._board.grants += grants_for(stop, account, self._books.now)
         self.forget(stop, *(other for other in self._board.stops if share_a_line(stop, other)))
         self._books.workspace.rings_bell = True
+
+    def switch_off(self, folder: str, until: float) -> None:
+        kept = [grant for grant in self._board.grants if (grant.scope, grant.subject) != ("off", folder)]
+        self._board.grants = [*kept, Grant("off", folder, until)]
+        self._books.workspace.rings_bell = True
+
+    def switch_on(self, folder: str) -> None:
+        self._board.grants = [
+            grant for grant in self._board.grants if not off_until([grant], folder, self._books.now)
+        ]
 
     def lets_through(self, stop: Stop) -> bool:
         """A yes to a launch is used up by one."""

@@ -58,10 +58,10 @@ def _make_way(books: Books, session: str, request: Request) -> None:
 
 
 def _stopped(books: Books, caller: Caller, task: Task, result: Estimate) -> Estimate:
-    """Park the task if a reset is near, or else leave a `confirm` for the plugin to ask about."""
+    """Park the task if a reset is near, or else leave it for the plugin to ask about."""
     decision = result.judged.decision
     stop = result.as_stop(task)
-    if caller.is_claude and decision.verdict == "confirm" and not decision.retry_at:
+    if caller.is_claude and caller.attended and not decision.retry_at:
         stop = stop._replace(answer="")
     Register(books).record(stop)
     if caller.is_claude and decision.retry_at and not obstacle_to_waiting(books, caller, decision.retry_at):

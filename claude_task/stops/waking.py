@@ -14,6 +14,7 @@ from claude_task.model.limits.readings import RESET_MARGIN_SECONDS
 from claude_task.model.stop import in_turn
 from claude_task.model.task.board import Parked
 from claude_task.stops.parking import amend, parked_in, unpark
+from claude_task.stops.queue import jobs_ahead
 from claude_task.stops.register import Register
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_watch
@@ -68,7 +69,7 @@ def _bring_up_to_date(books: Books, parked: Parked) -> None:
     seen = {session}
     while following := books.ledger.library.main_scan(session, parked.task.phase_at - DAY).continued_in:
         if following in seen:
-            break
+            return
         seen.add(following)
         session = following
     if session != parked.task.session:
@@ -90,9 +91,9 @@ def _last_turn_at(books: Books, parked: Parked) -> float:
 
 
 def _due_at(books: Books, parked: Parked) -> float:
-    """After those that were parked before it: in other sessions a moment after, and in its own a turn."""
+    """After what is ahead of it in the queue: a moment after, or a turn if that is in its own session."""
     session = parked.task.session
-    ahead = 0
+    ahead = jobs_ahead(books.home, parked)
     for other in books.board.parked[: books.board.parked.index(parked) + 1]:
         if other.woken_at and other.task.session == session:
             return other.woken_at + DELIVERY_SECONDS

@@ -45,6 +45,9 @@ VALUE_PROBLEMS = {
     "float_type": "error.value.number",
     "float_parsing": "error.value.number",
     "finite_number": "error.value.number",
+    "int_parsing": "error.value.whole",
+    "int_from_float": "error.value.whole",
+    "int_type": "error.value.whole",
     "twice": "error.value.twice",
 }
 
@@ -88,6 +91,9 @@ class ConfigFile(Thresholds):
     five_hour: WindowTable | None = Field(default=None, description="For the 5-hour window alone.")
     seven_day: WindowTable | None = Field(default=None, description="For the 7-day window alone.")
     budget: BudgetTable | None = Field(default=None, description="Dollars of billed spend.")
+    max_agents: Annotated[int, Field(ge=0, le=1000), _number()] | None = Field(
+        default=None, description="Subagents in one task, or at one time, that need no yes."
+    )
     alpha: Annotated[float, Field(ge=0.001, le=1), _number()] | None = Field(
         default=None, description="How much each new task moves what has been learned."
     )

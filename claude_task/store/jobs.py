@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import BinaryIO
 
 from claude_task.model.job import Job
@@ -21,31 +21,29 @@ FOLDER = "jobs"
 TERMS = "job.json"
 ALIVE = "alive"
 STARTED = "started"
-WAITS = "waits.json"
 STOP = "stop.json"
 MEMBERS = "sessions"
 IN_FLIGHT = "requests"
-SILENT_SECONDS = 120
 
 
 @contextmanager
 def queued(home: Home, job: Job) -> Iterator[None]:
     """The job is alive for as long as this process is inside, however it ends."""
-    files.replace(_path(home, job.id, ALIVE), b"")
+    files.replace(path_in(home, job.id, ALIVE), b"")
     try:
-        with open(_path(home, job.id, ALIVE), "rb") as alive:
+        with open(path_in(home, job.id, ALIVE), "rb") as alive:
             _try_lock(alive)
-            files.save(_path(home, job.id, TERMS), job._asdict())
+            files.save(path_in(home, job.id, TERMS), job._asdict())
             yield
     finally:
         remove(home, job.id)
 
 
 def is_alive(home: Home, job_id: str) -> bool:
-    if not job_id or not os.path.exists(_path(home, job_id, TERMS)):  # it is written under the lock
+    if not job_id or not os.path.exists(path_in(home, job_id, TERMS)):  # it is written under the lock
         return False
     try:
-        with open(_path(home, job_id, ALIVE), "rb") as alive:
+        with open(path_in(home, job_id, ALIVE), "rb") as alive:
             return not _try_lock(alive)
     except FileNotFoundError:
         return False
@@ -55,7 +53,7 @@ def load_job(home: Home, job_id: str) -> Job | None:
     """None once its runner has gone."""
     if not is_alive(home, job_id):
         return None
-    return files.load(_path(home, job_id, TERMS), lambda fields: Job(**fields), "job")
+    return files.load(path_in(home, job_id, TERMS), lambda fields: Job(**fields), "job")
 
 
 def job_ids(home: Home) -> list[str]:
@@ -63,7 +61,6 @@ def job_ids(home: Home) -> list[str]:
 
 
 def live_jobs(home: Home) -> list[Job]:
-    """In the order that they arrived."""
     alive = []
     for job_id in job_ids(home):
         job = load_job(home, job_id)
@@ -72,29 +69,12 @@ def live_jobs(home: Home) -> list[Job]:
     return alive
 
 
-def note_waiting(home: Home, job_id: str, now: float) -> None:
-    with suppress(OSError):
-        files.save(_path(home, job_id, WAITS), {"at": now})
-
-
-def waiting_ahead(home: Home, job: Job, now: float) -> list[Job]:
-    """On the same purse. One whose runner is suspended holds up nobody."""
-    account = account_of_job(home, job, now).id
-    ahead = []
-    for other in live_jobs(home):
-        if other.id < job.id and not has_started(home, other.id):
-            seen_at = files.load(_path(home, other.id, WAITS), lambda fields: float(fields["at"])) or now
-            if abs(now - seen_at) < SILENT_SECONDS and account_of_job(home, other, now).id == account:
-                ahead.append(other)
-    return ahead
-
-
 def mark_started(home: Home, job_id: str) -> None:
-    files.replace(_path(home, job_id, STARTED), b"")
+    files.replace(path_in(home, job_id, STARTED), b"")
 
 
 def has_started(home: Home, job_id: str) -> bool:
-    return os.path.exists(_path(home, job_id, STARTED))
+    return os.path.exists(path_in(home, job_id, STARTED))
 
 
 def running_jobs(home: Home) -> list[Job]:
@@ -102,26 +82,26 @@ def running_jobs(home: Home) -> list[Job]:
 
 
 def note_request(home: Home, job_id: str, session: str, agent: str, now: float) -> None:
-    files.save(_path(home, job_id, IN_FLIGHT, safe_name(f"{agent}-{session}")), {"at": now})
+    files.save(path_in(home, job_id, IN_FLIGHT, safe_name(f"{agent}-{session}")), {"at": now})
 
 
 def note_no_request(home: Home, job_id: str, session: str, agent: str) -> None:
-    files.remove(_path(home, job_id, IN_FLIGHT, safe_name(f"{agent}-{session}")))
+    files.remove(path_in(home, job_id, IN_FLIGHT, safe_name(f"{agent}-{session}")))
 
 
 def count_requests(home: Home, job_id: str, now: float) -> int:
     """Those that may be in flight. An agent that is killed does not say that it has ended."""
     count = 0
-    for name in files.names_in(_path(home, job_id, IN_FLIGHT)):
+    for name in files.names_in(path_in(home, job_id, IN_FLIGHT)):
         if not name.endswith(files.TEMPORARY):
-            at = files.load(_path(home, job_id, IN_FLIGHT, name), lambda fields: float(fields["at"]))
+            at = files.load(path_in(home, job_id, IN_FLIGHT, name), lambda fields: float(fields["at"]))
             count += abs(now - (at or 0)) < LONGEST_STREAM_SECONDS
     return count
 
 
 def join(home: Home, job: Job, member: Snapshot, now: float) -> None:
     """The job spends from whatever purse its sessions show."""
-    path = _path(home, job.id, MEMBERS, safe_name(member.session))
+    path = path_in(home, job.id, MEMBERS, safe_name(member.session))
     if not os.path.exists(path):
         files.replace(path, b"")
     if member.purse is not None:
@@ -139,29 +119,29 @@ def account_of_job(home: Home, job: Job, now: float) -> Account:
 
 
 def members(home: Home, job_id: str) -> list[str]:
-    return files.names_in(_path(home, job_id, MEMBERS))
+    return files.names_in(path_in(home, job_id, MEMBERS))
 
 
 def save_stop(home: Home, stop: Stop) -> None:
     """For the runner, which alone can tell the user and end the command."""
-    files.save(_path(home, stop.subject, STOP), {"stop": stop})
+    files.save(path_in(home, stop.subject, STOP), {"stop": stop})
 
 
 def stop_of(home: Home, job_id: str) -> Stop | None:
-    return files.load(_path(home, job_id, STOP), lambda fields: stop_from(fields["stop"]))
+    return files.load(path_in(home, job_id, STOP), lambda fields: stop_from(fields["stop"]))
 
 
 def was_killed(home: Home, job_id: str) -> bool:
-    return os.path.exists(_path(home, job_id, TERMS)) and not is_alive(home, job_id)
+    return os.path.exists(path_in(home, job_id, TERMS)) and not is_alive(home, job_id)
 
 
 def remove(home: Home, job_id: str) -> None:
     import shutil
 
-    shutil.rmtree(_path(home, job_id), ignore_errors=True)
+    shutil.rmtree(path_in(home, job_id), ignore_errors=True)
 
 
-def _path(home: Home, job_id: str, *parts: str) -> str:
+def path_in(home: Home, job_id: str, *parts: str) -> str:
     return home.file(FOLDER, safe_name(job_id), *parts)
 
 

@@ -63,6 +63,10 @@ def is_attended(home: Home, session: str) -> bool:
     return load_watch(home, session).attended or bool(plugin and plugin.is_interactive)
 
 
+def session_ids(home: Home) -> list[str]:
+    return sorted({name.partition(".")[0] for name in files.names_in(home.file(FOLDER))})
+
+
 def levels_from(fields: Fields) -> dict[str, Level]:
     levels = {}
     for window, level in fields.items():

@@ -16,6 +16,7 @@ from claude_task.model.cost.load import added
 from claude_task.model.cost.prices import family_of
 from claude_task.model.decision.alternatives import Alternative, ModelChoices, alternatives
 from claude_task.model.decision.judgement import Judgement, Relief, find_relief, judge
+from claude_task.model.decision.recommendation import Recommendation, recommend
 from claude_task.model.forecast.workload import Agent, Workload
 from claude_task.model.limits.pace import Pace
 from claude_task.model.limits.purse import BILLED, is_plan
@@ -24,6 +25,8 @@ from claude_task.model.task.phase import Transition
 from claude_task.model.task.task import CostCounter, Request, Task
 from claude_task.store.accounts import has_extra_usage
 from claude_task.store.sessions import load_snapshot, load_watch, plugin_heard
+
+MOST_ALTERNATIVES = 3
 
 NoReading = Literal["no_plan_limits", "no_status_line"]
 
@@ -44,7 +47,9 @@ class Estimate(Struct, frozen=True):
     pace: Pace | None = None
     relief: Relief | None = None
     can_park: bool = False
+    attended: bool = True
     shows_dialogs: bool = True
+    max_agents: int = 0
     parked_until: float | None = None
     is_extra_usage: bool = False  # and judged by the budgets alone
     budget_goes_in: str = ""  # the path of config.toml, the one time that a budget is suggested
@@ -58,6 +63,14 @@ class Estimate(Struct, frozen=True):
         if self.judged.decision.verdict == "refuse":
             return "refuse"
         return "ask"
+
+    @property
+    def recommended(self) -> Recommendation | None:
+        return recommend(self.judged.decision, self.now)
+
+    @property
+    def best_alternatives(self) -> list[Alternative]:
+        return self.alternatives[:MOST_ALTERNATIVES]
 
     def as_stop(self, task: Task) -> Stop:
         """As it is shown. No question is due about it."""
@@ -104,6 +117,8 @@ def make_estimate(
         can_park=caller.is_claude
         and caller.attended
         and plugin_heard(books.home, caller.session) is not None,
+        attended=caller.attended,
+        max_agents=situation.max_agents,
         shows_dialogs=load_watch(books.home, caller.session).shows_dialogs,
         beside_open_task=beside_open_task,
         is_extra_usage=_is_extra_usage(books, caller.session),

@@ -47,7 +47,7 @@ def recheck(home: Home, caller: Caller, since: float, now: float) -> Overrun | N
             reach[name] = forecaster.reach(Workload(conversation), standing.resets_at - now)
         decision = decide(situation, Demand(expected, high, reach))
     # On a full meter, the notice of extra usage has said all that there is to say.
-    if decision.verdict != "refuse" or decision.causes[0].standing.is_full:
+    if decision.proceed or decision.verdict != "refuse" or decision.causes[0].standing.is_full:
         return None
     if task:
         return Overrun(task.request.description, turns, decision.causes[0], now)

@@ -29,7 +29,9 @@ def summarise(books: Books) -> Summary:
             on_a_break.append(settled.task.session)
     parked: dict[str, list[Banner]] = {}
     for record in books.board.parked:  # one that was just woken is here too, for the plugin to come back to
-        banner = _banner(record.task)._replace(started_at=record.task.phase_at, idle_since=None)
+        banner = _banner(record.task)._replace(
+            started_at=record.task.phase_at, idle_since=None, place=record.place
+        )
         if not record.woken_at:
             banner = banner._replace(parked_until=record.until)
         parked.setdefault(record.task.session, []).append(banner)

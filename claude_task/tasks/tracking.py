@@ -46,7 +46,7 @@ def track(home: Home, event: events.Event, now: float, is_attended: bool) -> Tra
         if isinstance(event, events.TurnEnd | events.Interrupt | events.LimitHit):
             books.reservations.expect_no_more(event.session)
             pauses.pause(books, event)
-        if isinstance(event, events.TurnEnd) and is_attended:
+        if isinstance(event, events.TurnEnd) and is_attended and not books.off_until(Caller(event.folder)):
             pace = take_daily_notice(books, event.session)
     return Tracked(books.board.tasks.get(event.session), pace)
 

@@ -6,8 +6,6 @@ import click
 
 from claude_task.model.decision.alternatives import Alternative
 from claude_task.model.decision.projection import Projection
-from claude_task.model.decision.verdict import MOST_AGENTS
-from claude_task.model.stop import LONGEST_WAIT
 from claude_task.tasks.estimate import Estimate
 from claude_task.tasks.overrun import Overrun
 from claude_task.view.figures import SMALLEST_SHOWN, rises, size, use_now, with_remarks
@@ -27,7 +25,7 @@ def as_text(estimate: Estimate) -> list[str]:
     if notes:
         rows.append(("label.note", "; ".join(notes)))
     verdict_place = len(rows)
-    for alternative in estimate.alternatives[: MOST_LINES - 1 - len(rows)]:
+    for alternative in estimate.best_alternatives[: MOST_LINES - 1 - len(rows)]:
         rows.append(("label.try", _alternative(alternative, estimate.now)))
     lines = labelled(rows)
     lines.insert(verdict_place, _verdict(estimate))
@@ -122,7 +120,7 @@ def _about_overrun(key: str, overrun: Overrun) -> str:
 def _reasons(estimate: Estimate) -> str:
     too_many = ""
     if estimate.judged.decision.too_many_agents:
-        too_many = say("why.agents", most=MOST_AGENTS)
+        too_many = say("why.agents", most=estimate.max_agents)
     return joined(" ", _reason(estimate), too_many)
 
 
@@ -171,17 +169,11 @@ def _instruction(estimate: Estimate) -> str:
         return say("do.go")
     if estimate.has_worsened:
         return say("do.ask_again")
-    if decision.verdict == "confirm" and not estimate.shows_dialogs:
-        return say("do.confirm_by_typing")
-    if decision.verdict == "confirm":
-        return say("do.confirm")
-    for alternative in estimate.alternatives:
-        if alternative.kind != "wait":
-            return say("do.refuse")
-    resets_at = max(cause.standing.resets_at for cause in decision.causes)
-    if estimate.can_park and resets_at - now <= LONGEST_WAIT:
-        return say("do.refuse_and_wait", time=clock(resets_at, now))
-    return say("do.refuse_until", time=clock(resets_at, now))
+    if estimate.attended:
+        return say("do.confirm" if estimate.shows_dialogs else "do.confirm_by_typing")
+    if any(alternative.kind != "wait" for alternative in estimate.best_alternatives):
+        return say("do.refuse")
+    return say("do.refuse_until", time=clock(max(cause.standing.resets_at for cause in decision.causes), now))
 
 
 def _alternative(alternative: Alternative, now: float) -> str:

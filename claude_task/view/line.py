@@ -5,11 +5,12 @@ import os
 from claude_task.live.line import Line
 from claude_task.model.limits.limit import DAY, FULL, WINDOWS
 from claude_task.model.limits.readings import Reading, rise
+from claude_task.model.stop import NEVER
 from claude_task.model.summary import Banner
 from claude_task.view.colour import colour_of, painted, painted_width
 from claude_task.view.numbers import as_read, clock, dollars, figure, label_of, level, out_of
 from claude_task.view.pace import day_name, line_mark
-from claude_task.view.text import joined, plain, say, shorten, width
+from claude_task.view.text import joined, plain, say, shorten
 
 SEPARATOR = " · "
 SHORTEST_TITLE = 8
@@ -51,21 +52,30 @@ def _longest_that_fits(line: Line, columns: int) -> str:
             bare.append(dollars(line.snapshot.usd))
     if line.runs_out_at:
         limits = _join(limits, line_mark(line.runs_out_at, now))
-    wait = _wait(line)
+    wait = _join(_wait(line), off_mark(line.off_until, now))
     limits = _join(limits, wait)
     bare.append(wait)
 
-    for start in (_join(folder, model, limits, cold), _join(folder, limits, cold)):
-        if line.banner is None and painted_width(start) <= columns:
-            return start
-        if line.banner:
-            task = _task(line.banner, line.snapshot.usd, columns - painted_width(start + SEPARATOR))
-            if task:
-                return _join(start, task)
-    for form in (_join(folder, limits, cold), _join(folder, limits), _join(folder, *bare)):
-        if painted_width(form) <= columns:
-            return form
-    return joined(" ", folder, *bare)
+    starts = [_join(folder, model, limits, cold), _join(folder, limits, cold), _join(folder, limits)]
+    starts.append(_join(folder, *bare))
+    forms = starts
+    if line.banner:  # a task's state and name outlast every figure but the percentages
+        *with_figures, name = _task_forms(line.banner, line.snapshot.usd)
+        forms = [_join(start, task) for task in with_figures for start in starts[:2]]
+        forms += [_join(start, name) for start in starts]
+        room = columns - painted_width(starts[-1] + SEPARATOR + _mark(line.banner))
+        if room >= SHORTEST_TITLE:
+            forms.append(
+                _join(starts[-1], _mark(line.banner) + shorten(plain(line.banner.description), room))
+            )
+        forms += starts[1:]
+    return next((form for form in forms if painted_width(form) <= columns), joined(" ", folder, *bare))
+
+
+def off_mark(until: float, now: float) -> str:
+    if until == NEVER:
+        return say("line.off_here")
+    return say("line.off", time=clock(until, now)) if until else ""
 
 
 def _join(*parts: str) -> str:
@@ -108,8 +118,8 @@ def _window(reading: Reading, line: Line) -> str:
     return text
 
 
-def _task(banner: Banner, session_usd: float, room: int) -> str:
-    """Empty when there is no room even for the start of its title."""
+def _task_forms(banner: Banner, session_usd: float) -> list[str]:
+    """Longest first."""
     details = ""
     if banner.minutes:
         details += " " + say("line.minutes", n=f"{banner.minutes:g}")
@@ -119,14 +129,13 @@ def _task(banner: Banner, session_usd: float, room: int) -> str:
     if expected:
         details += f" [{' '.join(expected)}]"
 
-    title = plain(banner.description)
-    mark = painted(say(f"line.{banner.state}_task"), STATE_COLOURS.get(banner.state, ""))
+    name = _mark(banner) + shorten(plain(banner.description), WIDEST_TITLE)
     spend = _spend(banner, session_usd)
-    for tail in (details + spend, spend, ""):
-        cells = room - painted_width(f"{mark}{tail}")
-        if cells >= min(SHORTEST_TITLE, width(title)):
-            return f"{mark}{shorten(title, min(cells, WIDEST_TITLE))}{tail}"
-    return ""
+    return [name + tail for tail in (details + spend, spend) if tail] + [name]
+
+
+def _mark(banner: Banner) -> str:
+    return painted(say(f"line.{banner.state}_task"), STATE_COLOURS.get(banner.state, ""))
 
 
 def _spend(banner: Banner, session_usd: float) -> str:

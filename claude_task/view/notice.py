@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING
 from claude_task.model.limits.landing import Landing
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Reading, Readings
-from claude_task.view.numbers import amount, clock, count, exact, figure, kilo, label_of, level, out_of
+from claude_task.view.numbers import (
+    amount,
+    clock,
+    count,
+    exact,
+    kilo,
+    label_of,
+    level,
+    out_of,
+    points,
+)
 from claude_task.view.text import say
 
 if TYPE_CHECKING:  # the gate imports the libraries, which the per-turn hook must not
@@ -53,9 +63,9 @@ def _about_reading(key: str, reading: Reading, now: float, **details: str) -> st
 
 
 def cold_question(cold: "CostlyRebuild", now: float) -> str:
-    points = say("points", n=figure(cold.limit, cold.points))
-    saved = say("points", n=figure(cold.limit, cold.saved_by_clearing))
-    heading = say("cold.heading", tokens=kilo(cold.tokens), points=points, window=label_of(cold.limit))
+    cost = points(cold.limit, cold.points)
+    saved = points(cold.limit, cold.saved_by_clearing)
+    heading = say("cold.heading", tokens=kilo(cold.tokens), points=cost, window=label_of(cold.limit))
     return f"{heading}\n{say('cold.ask', saved=saved, time=clock(cold.sent_anyway_at, now))}"
 
 
@@ -72,6 +82,8 @@ def _levels(readings: Readings, now: float) -> str:
 
 
 def denial_notice(denial: "Denial", now: float) -> str:
+    if denial.cause is None:
+        return say("deny.too_many", running=count("agents", denial.running))
     standing = denial.cause.standing
     fits = []
     if denial.fitting_model:
@@ -90,6 +102,8 @@ def denial_notice(denial: "Denial", now: float) -> str:
 
 
 def short_denial(denial: "Denial", now: float) -> str:
+    if denial.cause is None:
+        return say("shown.too_many", running=count("agents", denial.running))
     standing = denial.cause.standing
     return say(
         "shown.denied",

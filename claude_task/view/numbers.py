@@ -44,6 +44,11 @@ def amount(limit: Limit, value: float) -> str:
     return f"{figure(limit, value)}%"
 
 
+def points(limit: Limit, value: float) -> str:
+    shown = figure(limit, value)
+    return say("points.one" if shown == "1" else "points", n=shown)
+
+
 def exact(limit: Limit, value: float) -> str:
     """A reading or a setting, which is not rounded as a forecast is."""
     return amount(as_read(limit), value)

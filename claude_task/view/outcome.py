@@ -1,12 +1,14 @@
 """A settled task, as `--done` shows it."""
 
+from claude_task.model.limits.limit import WINDOWS, shortest
 from claude_task.model.task.outcome import Actual, Outcome
 from claude_task.stops.cancellation import Cancelled
 from claude_task.tasks.closing import Closed
-from claude_task.view.figures import rises, size
+from claude_task.view.figures import rises, size, with_remarks
 from claude_task.view.layout import labelled
-from claude_task.view.numbers import clock, dollars
-from claude_task.view.text import say
+from claude_task.view.numbers import clock, dollars, figure, points
+from claude_task.view.text import say, shorten
+from claude_task.view.verdict_line import LONGEST_TITLE
 
 # How far the meter may outrun a task's own points before other work is named as the cause.
 RATE_ERROR_FACTOR = 1.3
@@ -27,6 +29,18 @@ def as_text(closed: Closed, now: float) -> list[str]:
     rows.append(("label.estimate", _estimate(outcome)))
     rows.append(("label.ratio", _ratios(outcome)))
     return labelled(rows)
+
+
+def done_line(outcome: Outcome) -> str:
+    """For the user, in points of the shortest window where those are known."""
+    actual = say("not_measured") if outcome.actual.usd is None else dollars(outcome.actual.usd)
+    estimate = dollars(outcome.quote.usd)
+    window = shortest(WINDOWS[name] for name in outcome.actual.points.keys() & outcome.quote.points.keys())
+    if window:
+        actual = with_remarks(points(window, outcome.actual.points[window.name]), [actual])
+        estimate = with_remarks(figure(window, outcome.quote.points[window.name]), [estimate])
+    description = shorten(outcome.request.description, LONGEST_TITLE)
+    return say("shown.done", description=description, actual=actual, estimate=estimate)
 
 
 def cancelled_lines(cancelled: Cancelled) -> list[str]:

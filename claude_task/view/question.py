@@ -1,14 +1,16 @@
 """The questions that the user is asked, and what Claude is told of the answers."""
 
 from claude_task.model.cost.load import Cost, added
-from claude_task.model.decision.verdict import MOST_AGENTS, Decision
-from claude_task.model.stop import Stop, ends_at
+from claude_task.model.decision.alternatives import FOR_THE_USER
+from claude_task.model.decision.verdict import Decision
+from claude_task.model.stop import Stop, ends_at, lasts_until_reset
 from claude_task.stops.approval import Pending
-from claude_task.stops.questions import Question, Resolution
+from claude_task.stops.questions import Question, Resolution, name_of
 from claude_task.stops.workflows import Held
 from claude_task.tasks.estimate import Estimate
 from claude_task.view.estimate import LONGEST_TITLE, change_in
-from claude_task.view.numbers import amount, clock, count, dollars, figure, label_of
+from claude_task.view.figures import size
+from claude_task.view.numbers import amount, clock, count, dollars, label_of, points
 from claude_task.view.stops import halt_dialog
 from claude_task.view.text import joined, plain, say, shorten
 from claude_task.view.verdict_line import level_after
@@ -16,36 +18,81 @@ from claude_task.view.verdict_line import level_after
 
 def task_question(question: Question) -> str:
     estimate = question.estimate
-    last = []
-    for alternative in estimate.alternatives:
-        if alternative.kind != "wait" and alternative.judged.decision.verdict == "ok":
-            last.append(say("ask.would_fit", change=change_in(alternative, estimate.now)))
-            break
+    unanswered = say("ask.start")
     if question.starts_at:
-        last.append(say("ask.starts_at", time=clock(question.starts_at, estimate.now)))
-    return "\n".join([*_figures(estimate), joined(" ", *last, say("ask.start"))])
+        unanswered = say("ask.starts_at", time=clock(question.starts_at, estimate.now))
+    outlook = joined(" ", _at_the_limit(estimate), _to_type(estimate))
+    return joined("\n", _what_has_changed(question), *_figures(estimate), outlook, unanswered)
 
 
 def task_choices(question: Question) -> dict[str, str]:
+    """The recommended one says so."""
     estimate = question.estimate
-    decision = estimate.judged.decision
-    choices = {"start": say("choice.start")}
-    if decision.verdict == "confirm" and decision.causes:
-        resets_at = min(cause.standing.resets_at for cause in decision.causes)
-        choices["start_until_reset"] = say("choice.start_until_reset", time=clock(resets_at, estimate.now))
-    if estimate.relief and estimate.can_park:
-        choices["wait"] = say("choice.wait", time=clock(estimate.relief.at, estimate.now))
+    choices = {"start": _start_key(question.stop, estimate.now)}
+    if question.stop.causes and estimate.can_park:
+        choices["wait"] = say("choice.wait", time=clock(ends_at(question.stop), estimate.now))
+    if question.offer:
+        size = change_in(question.offer, estimate.now)
+        choices[name_of(question.offer)] = say(f"choice.{question.offer.kind}", change=size)
     choices["decline"] = say("choice.decline")
+    if estimate.recommended in choices:
+        choices[estimate.recommended] = say("choice.recommended", choice=choices[estimate.recommended])
     return choices
 
 
 def resolution(resolved: Resolution) -> str:
+    """For Claude."""
+    if resolved.how == "changed" and resolved.estimate:
+        request = resolved.estimate.request
+        work = size(request.turns, None if request.turns else request.minutes, request.agents)
+        return say("answer.changed", size=joined(" ", work, *sorted(set(request.agent_specs))))
     return say(f"answer.{resolved.how}", time=clock(resolved.until, resolved.now))
+
+
+def _start_key(stop: Stop, now: float) -> str:
+    for cause in stop.causes:
+        if lasts_until_reset(stop, cause):
+            return say("choice.start_until_reset", time=clock(cause.resets_at, now))
+    return say("choice.start")
+
+
+def _what_has_changed(question: Question) -> str:
+    if question.earlier is None:
+        return ""
+    before = {cause.limit: cause.used for cause in question.earlier.causes}
+    changes = []
+    for name, projection in question.estimate.judged.decision.windows.items():
+        limit = projection.limit
+        levels = amount(limit, before.get(name, 0)), amount(limit, projection.standing.used)
+        if name in before and levels[0] != levels[1]:
+            changes.append(say("ask.moved", window=label_of(limit), before=levels[0], now=levels[1]))
+    if not changes and question.stop.verdict != question.earlier.verdict:
+        changes.append(say("ask.less_room"))
+    return joined(" ", *changes)
+
+
+def _at_the_limit(estimate: Estimate) -> str:
+    cause = estimate.judged.decision.tightest
+    if cause is None or cause.standing.is_full:
+        return ""
+    if cause.limit.is_ours:
+        return say("ask.at_your_line")
+    if cause.standing.has_extra_usage:
+        return say("ask.billed_past_it")
+    return say("ask.goes_on", time=clock(cause.standing.resets_at, estimate.now))
+
+
+def _to_type(estimate: Estimate) -> str:
+    for other in estimate.alternatives:
+        if other.kind in FOR_THE_USER and other.judged.decision.verdict == "ok":
+            return say(f"ask.fits_{other.kind}", name=str(other.value).capitalize(), value=other.value)
+    return ""
 
 
 def approval_dialog(subject: Estimate | Pending) -> str:
     if isinstance(subject, Estimate):
-        return "\n".join(_figures(subject))
+        stop = subject.judged.decision.as_stop("task", "", "", subject.now)
+        return joined("\n", *_figures(subject), _at_the_limit(subject), _start_key(stop, subject.now))
     if subject.stops[0].kind == "request":
         return halt_dialog(subject.stops[0], subject.now)
     cost = added(Cost(stop.usd, stop.load) for stop in subject.stops)
@@ -77,23 +124,32 @@ def workflow_choices(stop: Stop, now: float) -> dict[str, str]:
 def _figures(estimate: Estimate) -> list[str]:
     decision = estimate.judged.decision
     description = shorten(plain(estimate.request.description), LONGEST_TITLE)
-    lines = [say("ask.heading", description=description, **_size(estimate))]
-    if decision.windows:
-        lines.append(_levels(decision, estimate.now))
-    return lines + _warnings(decision)
+    heading = joined(
+        " ", say("ask.heading", description=description, size=_size(estimate)), _chance(decision)
+    )
+    lines = [heading, _levels(decision, estimate.now), *_warnings(decision)]
+    if decision.too_many_agents:
+        lines.append(say("why.agents", most=estimate.max_agents))
+    return lines
 
 
-def _size(estimate: Estimate) -> dict[str, str]:
+def _size(estimate: Estimate) -> str:
     """In points of the limit that matters most, or else in dollars."""
     decision = estimate.judged.decision
-    for projection in [*decision.causes, *decision.windows.values()]:
-        if projection.limit.is_budget:
-            break
-        if projection.points:
-            expected = say("points", n=figure(projection.limit, projection.points.expected))
-            return {"expected": expected, "high": figure(projection.limit, projection.points.high)}
-    forecast = estimate.judged.forecast
-    return {"expected": dollars(forecast.expected.usd), "high": dollars(forecast.high.usd)}
+    projection = decision.tightest or next(iter(decision.windows.values()), None)
+    if projection and projection.points and not projection.limit.is_budget:
+        return points(projection.limit, projection.points.expected)
+    return dollars(estimate.judged.forecast.expected.usd)
+
+
+def _chance(decision: Decision) -> str:
+    cause = decision.tightest
+    if cause is None or not cause.chance:
+        return ""
+    tenths = round(10 * cause.chance)
+    if tenths in (0, 10):  # it is never certain
+        return say("ask.chance_low" if tenths == 0 else "ask.chance_high")
+    return say("ask.chance", n=tenths)
 
 
 def _levels(decision: Decision, now: float) -> str:
@@ -106,6 +162,4 @@ def _warnings(decision: Decision) -> list[str]:
         if projection.standing.is_full:
             key = "why.paid" if projection.standing.is_paid else "why.full"
             lines.append(say(key, windows=label_of(projection.limit)))
-    if decision.too_many_agents:
-        lines.append(say("why.agents", most=MOST_AGENTS))
     return lines

@@ -6,20 +6,26 @@ from claude_task.reports.status import Progress, Status
 from claude_task.view.bars import bars
 from claude_task.view.console import labelled_table, lines_of, table
 from claude_task.view.figures import rises, with_remarks
+from claude_task.view.line import off_mark
 from claude_task.view.numbers import clock, dollars, kilo, label_of
 from claude_task.view.pace import status_rows
 from claude_task.view.text import plain, say
 
 
-def as_text(status: Status, columns: int | None = None) -> list[str]:
+def as_text(status: Status, full: bool = False, columns: int | None = None) -> list[str]:
     lines = [say("status.no_reading")]
     if status.standings:
         lines = lines_of(bars(status.standings, status.now), columns)
+    if status.off_until:
+        lines.insert(0, say("status.off", off=off_mark(status.off_until, status.now)))
     if status.tasks:
         rows = [_task_row(progress, status.now) for progress in status.tasks]
         tasks = table(say("open.columns").split("|"), rows, left=(0, 1, 2, 4), shrinks=(0, 1))
         lines += ["", *lines_of(tasks, columns)]
-    return [*lines, "", *lines_of(labelled_table(_facts(status)), columns)]
+    facts = _facts(status) + (_model(status) if full else [])
+    if facts:
+        lines += ["", *lines_of(labelled_table(facts), columns)]
+    return lines
 
 
 def _task_row(progress: Progress, now: float) -> list[str]:
@@ -40,28 +46,34 @@ def _state(progress: Progress, now: float) -> str:
     task = progress.task
     if progress.parked_until:
         return say("open.parked", time=clock(progress.parked_until, now))
+    if progress.state == "parked":
+        return say("open.waiting")
     if progress.state == "running" and task.is_paused:
         return say("open.paused")
     return say(f"open.{progress.state}")
 
 
 def _facts(status: Status) -> list[tuple[str, str]]:
-    rates = []
-    for name, standing in status.standings.items():
-        rate = status.points_per_usd(name)
-        if rate and not standing.limit.is_budget:
-            rates.append(say("status.rate", window=label_of(standing.limit), rate=f"{rate:.3g}"))
-
     rows = []
     if status.billed_today:
         rows.append(("label.billed", say("billed.today", usd=dollars(status.billed_today))))
     if status.pace:
         rows += status_rows(status.pace, status.now)
-    rows.append(("status.label.turn", _turn(status)))
-    rows.append(("status.label.agent", say("status.agent", usd=dollars(status.agent.usd))))
-    rows.append(("status.label.rates", " / ".join(rates) or say("not_measured")))
-    rows.append(("status.label.learned", _learned(status)))
     return rows
+
+
+def _model(status: Status) -> list[tuple[str, str]]:
+    rates = []
+    for name, standing in status.standings.items():
+        rate = status.points_per_usd(name)
+        if rate and not standing.limit.is_budget:
+            rates.append(say("status.rate", window=label_of(standing.limit), rate=f"{rate:.3g}"))
+    return [
+        ("status.label.turn", _turn(status)),
+        ("status.label.agent", say("status.agent", usd=dollars(status.agent.usd))),
+        ("status.label.rates", " / ".join(rates) or say("not_measured")),
+        ("status.label.learned", _learned(status)),
+    ]
 
 
 def _turn(status: Status) -> str:

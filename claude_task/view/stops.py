@@ -53,6 +53,8 @@ def halt_notice(stop: Stop, now: float) -> str:
 
 
 def job_line(key: str, stop: Stop, now: float) -> str:
+    if not stop.causes:
+        return say("job.cancelled")
     cause = max(stop.causes, key=lambda cause: cause.resets_at)
     limit = cause.reading.limit
     return say(

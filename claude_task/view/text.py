@@ -47,6 +47,10 @@ def say(key: str, /, **details: object) -> str:
     return plain(wording(key).format(**details))
 
 
+def signed(line: str) -> str:
+    return say("shown.signed", line=line)
+
+
 def explain(error: UserError, language: str = "") -> str:
     """In the chosen language, unless another is given. A detail may itself be an error."""
     details = dict(error.details)

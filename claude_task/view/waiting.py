@@ -20,7 +20,6 @@ def parked_line(description: str, until: float, now: float, more: int = 0) -> st
 
 
 def still_parked(waiting: list[Banner], now: float) -> str:
-    """For a hook, whose lines the client does not sign."""
     first, *others = waiting
     return say(
         "shown.signed", line=parked_line(first.description, first.parked_until or now, now, len(others))
@@ -50,10 +49,8 @@ def overdue_choices() -> dict[str, str]:
 
 def woken_line(estimate: "Estimate") -> str:
     """With the whole description, since the conversation may have been compacted meanwhile."""
-    from claude_task.view.estimate import verdict_and_reason
-
-    details = {"description": estimate.request.description, "verdict": verdict_and_reason(estimate)}
-    return say(f"wait.woken_{estimate.transition}", **details)
+    key = "wait.woken_fit" if estimate.judged.decision.proceed else "wait.woken_ask"
+    return say(key, description=estimate.request.description)
 
 
 def _titles(description: str, more: int) -> str:

@@ -14,6 +14,7 @@ from claude_task.model.stop import Stop, stop_from
 TYPED_ORIGINS = ("composer", "bridge")  # at the terminal, or through Remote Control
 HUMAN_ORIGINS = (*TYPED_ORIGINS, "sdk", "")
 QUICKEST_DISMISSAL_MS = 300  # a dialog that fails sooner than this was never seen
+CLIENTS_TIME_OUT = "No response after"  # `askUserQuestionTimeout` has closed the dialog, which is no answer
 RECHECK_SECONDS = 60  # during a pause
 
 HowAnswered = Literal["", "chosen", "typed", "dismissed", "withdrawn", "unasked"]
@@ -27,6 +28,7 @@ class Relayed(Event):
         ticket = payload["ticket"]
         self.stop = _stop_in(ticket["stop"])  # that the last reply was about, as it was shown
         self.is_paused = ticket["is_paused"].value is True
+        self.columns = int(payload["columns"].amount())  # of the terminal, where there is one
         self.answer, text = _users_answer(payload)
         self.choice = text if self.answer == "chosen" else ""
         self.words = text if self.answer == "typed" else ""  # the user's own, in place of a choice
@@ -142,7 +144,8 @@ class Reply(NamedTuple):
     pause: Pause | None = None
     stop: Stop | None = None  # that the question or the pause is about
     context: str = ""  # for the model
-    log: str = ""  # for the user
+    screen: str = ""  # the file of the lines to draw above the prompt
+    notify: str = ""
     refusal: str = ""  # of the spawn, the prompt or the request
     text: str = ""  # of `/limits`: its description, or its output
     submit: str = ""  # a prompt
@@ -158,12 +161,14 @@ class Reply(NamedTuple):
         if self.ask:
             options = list(self.ask.choices.values())
             fields["ask"] = {"question": self.ask.text, "options": options, "until": self.ask.withdraw_at}
+            fields["notify"] = "" if event.answer else self.ask.text.partition("\n")[0]
             fields["ticket"] = {"stop": stop, "choices": self.ask.choices}
         if self.pause:
             until = self.pause.until
             if until - now >= 2 * RECHECK_SECONDS:
                 until = now + RECHECK_SECONDS
             fields["pause"] = {"text": self.pause.text, "until": until}
+            fields["notify"] = "" if event.is_paused else self.pause.text
             fields["ticket"] = {"stop": stop, "is_paused": True}
         if "ticket" in fields:
             fields["queue"] = type(event).__name__ + (self.stop.subject if self.stop else "")
@@ -171,7 +176,7 @@ class Reply(NamedTuple):
 
 
 def verbatim(text: str) -> str:
-    """The client reads a command's text as Markdown, and puts the plugin's name before its first line."""
+    """Where the plugin does not draw it, the client reads a command's text as Markdown."""
     return f"\n```text\n{text}\n```"
 
 
@@ -193,7 +198,7 @@ def _users_answer(payload: Payload) -> tuple[HowAnswered, str]:
     answer = payload["answer"]
     if answer.value is None:
         return "", ""
-    if answer["withdrawn"].value:
+    if answer["withdrawn"].value or CLIENTS_TIME_OUT in answer["error"].text():
         return "withdrawn", ""
     if answer["text"].value is None:
         if answer["ms"].amount() < QUICKEST_DISMISSAL_MS:

@@ -1,6 +1,5 @@
 """Adds our entries to settings.json, and takes them out again."""
 
-import os
 from copy import deepcopy
 from typing import Any, NamedTuple
 
@@ -10,7 +9,6 @@ from claude_task.client.settings.files import Settings
 from claude_task.client.wiring import entries, mixed, shipped
 from claude_task.client.wiring.stored import is_wholly_ours
 from claude_task.errors import UserError
-from claude_task.model.decision.verdict import MOST_AGENTS
 
 Keys = tuple[str, ...]  # the way to one setting, from the top of the file
 
@@ -22,12 +20,15 @@ class Addition(NamedTuple):
     value: str
 
 
-AGENT_CAP = Addition(("env", "CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"), str(MOST_AGENTS))
+AGENT_CAP = Addition(("env", "CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"), "4")  # earlier releases stored it
 SANDBOX_WRITES = ("sandbox", "filesystem", "allowWrite")
 HOLDING_TIMEOUT = 700_000  # 0.2.0 stored it, so it is not a key of the user's to carry over
 SHELL_TOOLS = ("Bash", "PowerShell")
 # Not `install *`: the client drops quotes, so that would also match the task "install deps".
-ASKED_ARGUMENTS = ("--approve*", "* --approve*", "install", "install -*", "uninstall", "uninstall -*")
+ASKED_ARGUMENTS = (
+    "--approve*", "* --approve*", "approve", "approve -*", "install", "install -*",
+    "uninstall", "uninstall -*", "off", "off *", "queue cancel *", "queue first *", "queue -- *",
+)  # fmt: skip
 
 
 def permission_rules() -> list[Addition]:
@@ -49,9 +50,7 @@ def wire(
     wired = mixed.repointed(bare, path)
     _add_statusline(wired, current, path)
     _add_hooks(wired, current, version, path)
-    rules = _add_rules(wired, state_folder, path)
-    cap = _add_agent_cap(wired, path)
-    return wired, rules + cap
+    return wired, _add_rules(wired, state_folder, path)
 
 
 def unwire(settings: Settings, added: list[Addition]) -> Settings:
@@ -134,18 +133,6 @@ def _add_rules(settings: Settings, state_folder: str, path: str) -> list[Additio
             present.append(rule.value)
             added.append(rule)
     return added
-
-
-def _add_agent_cap(settings: Settings, path: str) -> list[Addition]:
-    name = AGENT_CAP.keys[-1]
-    # A setting would override the shell's. Under Claude, the variable may also be our own setting.
-    if os.environ.get(name, "") not in ("", AGENT_CAP.value):
-        return []
-    variables = _container(settings, ("env",), dict, path)
-    if name in variables:
-        return []
-    variables[name] = AGENT_CAP.value
-    return [AGENT_CAP]
 
 
 def _restore_statusline(settings: Settings) -> None:

@@ -1,6 +1,6 @@
 """A prompt has come, or a turn's tools have run: the last moment before the next request."""
 
-from claude_task.client.environment import current_job, find_caller
+from claude_task.client.environment import as_subject, current_job, find_caller
 from claude_task.client.protocol.answers import Answer
 from claude_task.client.protocol.events import Prompt, Turn
 from claude_task.live.failing_open import HOOK, attempt
@@ -25,7 +25,7 @@ from claude_task.view.notice import (
     short_landing,
     short_reopening,
 )
-from claude_task.view.text import say, use_language
+from claude_task.view.text import use_language
 from claude_task.view.waiting import still_parked
 
 PLUGIN_LEAD_SECONDS = 30  # the plugin hears each typed prompt just before this hook, unless it has gone
@@ -34,8 +34,7 @@ PLUGIN_LEAD_SECONDS = 30  # the plugin hears each typed prompt just before this 
 def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float) -> None:
     summary = current_summary(home, event.session, now)
     use_language(summary.language)
-    for line in attempt(HOOK, lambda: take_lines(home, event), list[str]()):
-        answer.to_user.append(say("shown.signed", line=line))
+    answer.to_user += attempt(HOOK, lambda: take_lines(home, event), list[str]())
     if isinstance(event, Prompt):
         attempt(HOOK, lambda: _at_a_prompt(home, event, summary, answer, now), None)
     attempt(HOOK, lambda: mark_heard(home, event.session, now), None)
@@ -47,7 +46,7 @@ def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float)
 
         answer.halt = reason_to_halt(home, event, view, summary, now)
     if not answer.halt and not current_job():
-        _warn(view, answer, now)
+        _warn(view, answer, summary.off_until(as_subject(event.folder), now) > 0, now)
     if isinstance(event, Turn) and not event.agent and not answer.halt and is_recheck_due(view):
         attempt(HOOK, lambda: _recheck(home, event, view, answer, now), None)
     attempt(HOOK, lambda: save_watch(home, event.session, event.agent, view.watch), None)
@@ -77,11 +76,11 @@ def _at_a_prompt(home: Home, prompt: Prompt, summary: Summary, answer: Answer, n
         mark_prompt(home, PromptMark(now, prompt.session, by_human))
 
 
-def _warn(view: Outlook, answer: Answer, now: float) -> None:
+def _warn(view: Outlook, answer: Answer, is_off: bool, now: float) -> None:
     if take_extra_usage(view, now):
         answer.tell_both(extra_usage_notice(view.limits, view.readings))
-    landing = take_landing(view, now)
-    has_reopened = take_reopening(view, now)
+    landing = take_landing(view, is_off, now)
+    has_reopened = take_reopening(view, now) and not is_off
     is_at_the_line = landing is not None and landing.is_full and landing.limit.is_ours  # the stop says so
     if landing and not is_at_the_line and view.is_subject_to(landing.limit):
         answer.tell_both(landing_notice(landing, now), short_landing(landing, now))

@@ -10,13 +10,13 @@ from claude_task.live.settings import current_summary
 from claude_task.stops.gate import admit
 from claude_task.stops.workflows import let_go
 from claude_task.store.home import Home
+from claude_task.store.screen import leave_line
 from claude_task.store.sessions import load_watch, plugin_heard
 from claude_task.store.summary import load_summary
-from claude_task.store.unshown import leave_line
 from claude_task.tasks.tracking import track
 from claude_task.view.notice import denial_notice, open_task_notice, short_denial
 from claude_task.view.pace import daily_notice
-from claude_task.view.text import use_language
+from claude_task.view.text import signed, use_language
 from claude_task.view.waiting import still_parked
 
 
@@ -26,7 +26,7 @@ def on_task_event(home: Home, event: events.Event, answer: Answer, now: float) -
         denial = admit(home, event, now)
         if denial:
             answer.denial = denial_notice(denial, now)
-            leave_line(home, event.session, "denial", short_denial(denial, now), now)
+            leave_line(home, event.session, "denial", signed(short_denial(denial, now)), now)
         return
 
     if isinstance(event, events.TurnEnd):

@@ -5,25 +5,24 @@ from claude_task.client.protocol import relay
 from claude_task.model.stop import LONGEST_UNATTENDED_WAIT
 from claude_task.model.summary import Summary
 from claude_task.store.home import Home
+from claude_task.store.screen import clear_screen, leave_line
 from claude_task.store.sessions import is_attended, load_watch
-from claude_task.store.unshown import take_line
-from claude_task.view.text import joined, say
+from claude_task.view.text import say, signed
 
 
 def reply_to(home: Home, event: relay.AfterCall, summary: Summary, now: float) -> relay.Reply:
-    verdict = take_line(home, event.session, "verdict")  # now, since a question can stay up for hours
     stop = summary.stop_in(event.session, "task")
-    reply = relay.Reply()
     if event.answer or (stop and not stop.answer and load_watch(home, event.session).shows_dialogs):
-        reply = _about_the_task(home, event, now)
-    elif event.session in summary.parked and not is_attended(home, event.session):
-        reply = _wait_in_the_turn(home, event, now)
-    return reply._replace(log=joined("\n", verdict, reply.log))
+        return _about_the_task(home, event, now)
+    if event.session in summary.parked and not is_attended(home, event.session):
+        return _wait_in_the_turn(home, event, now)
+    return relay.Reply()
 
 
 def _about_the_task(home: Home, event: relay.AfterCall, now: float) -> relay.Reply:
     from claude_task.stops.questions import Question, ask
     from claude_task.view import question as view
+    from claude_task.view.verdict_line import verdict_line
 
     if event.was_unasked:  # the estimate has told Claude to use `--approve` instead
         return relay.Reply()
@@ -36,8 +35,12 @@ def _about_the_task(home: Home, event: relay.AfterCall, now: float) -> relay.Rep
     if isinstance(result, Question):
         question = relay.Ask(view.task_question(result), view.task_choices(result), result.starts_at)
         return relay.Reply(question, stop=result.stop)
-    if result.how == "reset":  # nobody was there to see the question go
-        return relay.Reply(context=view.resolution(result), log=view.resolution(result))
+    if result.estimate:
+        leave_line(home, event.session, "task", signed(verdict_line(result.estimate, is_approved=True)), now)
+    else:
+        clear_screen(home, event.session)
+    if result.how == "reset" and result.estimate:  # nobody was there to see the question go
+        return relay.Reply(context=view.resolution(result), notify=verdict_line(result.estimate, True))
     return relay.Reply(context=view.resolution(result))
 
 

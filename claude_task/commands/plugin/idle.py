@@ -3,8 +3,10 @@
 from claude_task.client.protocol import relay
 from claude_task.model.summary import Summary
 from claude_task.store.home import Home
+from claude_task.store.screen import leave_line
 from claude_task.store.sessions import is_attended
 from claude_task.store.summary import bell_path
+from claude_task.view.text import signed
 
 
 def reply_to(home: Home, event: relay.Idle, summary: Summary, now: float) -> relay.Reply:
@@ -21,11 +23,13 @@ def reply_to(home: Home, event: relay.Idle, summary: Summary, now: float) -> rel
     due = wake_next(home, event, now)
     reply = reply._replace(ask_again_at=due.ask_again_at)
     if due.woken:
-        return reply._replace(submit=view.woken_line(due.woken), log=verdict_line(due.woken))
+        line = verdict_line(due.woken)
+        leave_line(home, event.session, "task", signed(line), now)
+        return reply._replace(submit=view.woken_line(due.woken), notify=line)
     if due.to_ask_about:
         stop = Stop("task", due.to_ask_about.task.id, event.session, now, [])
         question = relay.Ask(view.overdue_question(due.to_ask_about, now), view.overdue_choices())
         return reply._replace(ask=question, stop=stop)
     if due.waiting and (event.is_new or (event.answer and not event.choice)):
-        return reply._replace(log=view.what_waits(due.waiting, event.session, now))
+        leave_line(home, event.session, "task", signed(view.what_waits(due.waiting, event.session, now)), now)
     return reply

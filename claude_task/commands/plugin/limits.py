@@ -11,7 +11,8 @@ from claude_task.store.home import Home
 from claude_task.view import status as view
 from claude_task.view.text import explain
 
-COLUMNS = 74  # the client indents a command's text, and the plugin is not told the terminal's width
+USUAL_COLUMNS = 80
+INDENT = 6  # the client's, before a command's text
 
 
 def reply_to(home: Home, event: relay.LimitsCommand, summary: Summary, now: float) -> relay.Reply:
@@ -20,5 +21,5 @@ def reply_to(home: Home, event: relay.LimitsCommand, summary: Summary, now: floa
         current = status(home, caller, now)
     except UserError as error:
         return relay.Reply(text=relay.verbatim(explain(error)))
-    text = click.unstyle("\n".join(view.as_text(current, COLUMNS)))
+    text = click.unstyle("\n".join(view.as_text(current, columns=(event.columns or USUAL_COLUMNS) - INDENT)))
     return relay.Reply(text=relay.verbatim(text))

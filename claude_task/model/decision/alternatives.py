@@ -16,11 +16,14 @@ from claude_task.model.forecast.forecaster import Forecaster
 from claude_task.model.forecast.workload import Agent, Workload
 from claude_task.model.stop import LONGEST_WAIT, severity
 
-MOST_SHOWN = 3
 WORTH_SHRINKING = 2 * COMPACTED_CONTEXT
 Kind = Literal[
     "agent_model", "agents", "compact", "turns", "minutes", "model", "clear", "wait", "turns_alone"
 ]
+
+
+FOR_CLAUDE: tuple[Kind, ...] = ("agent_model", "agents", "turns", "minutes", "turns_alone")
+FOR_THE_USER: tuple[Kind, ...] = ("compact", "model", "clear")  # to type
 
 
 class Alternative(Struct, frozen=True):
@@ -43,7 +46,7 @@ ANY_MODEL = ModelChoices(EACH_FAMILY, EACH_FAMILY)
 def alternatives(
     forecaster: Forecaster, situation: Situation, asked: Judgement, choices: ModelChoices = ANY_MODEL
 ) -> list[Alternative]:
-    """The best few with a milder verdict. Among equals, those that change the work least come first."""
+    """The best of each kind with a milder verdict. Among equals, the least change comes first."""
     if asked.decision.proceed:
         return []
     search = _Search(forecaster, situation, asked, choices)
@@ -59,7 +62,7 @@ def alternatives(
             to_beat = best[candidate.kind].judged
         if candidate.judged.severity < to_beat.severity:
             best[candidate.kind] = candidate
-    return sorted(best.values(), key=lambda alternative: alternative.judged.severity)[:MOST_SHOWN]
+    return sorted(best.values(), key=lambda alternative: alternative.judged.severity)
 
 
 def _pieces(asked: int) -> range:

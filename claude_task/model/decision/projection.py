@@ -6,11 +6,13 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from claude_task.model.cost.load import Cost, added
+from claude_task.model.decision.chance import DEVIATIONS_TO_P90, chance_of_fitting
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.standing import Standing
 from claude_task.model.stop import Verdict
 
-DEVIATIONS_TO_P90 = 1.28  # of a normal distribution
+BAD_CASE_SHARE = 0.9
+UNSEEN_POINTS = 0.5  # a reading is rounded down, and a response behind
 
 
 class Range(NamedTuple):
@@ -36,6 +38,7 @@ class Projection(Struct, frozen=True):
     after: Range | None = None
     others: float = 0
     after_reset: float = 0  # the part of the bad case that falls into the next period
+    chance: float | None = None  # of ending before the limit is reached
     at_most: float | None = None  # from a measured bound, when there is no rate
 
     @property
@@ -62,7 +65,13 @@ def project(standing: Standing, demand: Demand, other_work: Cost) -> Projection:
     after = Range(start + min(expected, reach), start + widening * min(high, reach))
     after_reset = widening * max(0, high - reach)
     verdict = grade(standing.limit, max(after.high, after_reset))
-    return Projection(standing, verdict, points, after, others, after_reset)
+    room = standing.limit.stops_at - standing.used
+    if not standing.limit.is_budget:
+        room -= UNSEEN_POINTS
+    chance = chance_of_fitting(points.expected, points.high, others, room)
+    if after_reset and after.high < standing.limit.stops_at:  # even a fast pace gets to the reset first
+        chance = max(chance, BAD_CASE_SHARE)
+    return Projection(standing, verdict, points, after, others, after_reset, chance)
 
 
 def grade(limit: Limit, used: float) -> Verdict:

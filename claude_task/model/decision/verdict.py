@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from claude_task.model.cost.load import Cost
 from claude_task.model.decision.projection import Demand, Projection, grade, project
+from claude_task.model.limits.rules import MOST_AGENTS
 from claude_task.model.limits.standing import Standings
 from claude_task.model.stop import Cause, Kind, Stop, Verdict, severity
 
 # These are policy, not measurements.
-MOST_AGENTS = 4  # without asking; each report is re-read on every later turn
 RETRY_SECONDS = 600
 RESET_SOON_BELOW = 90
 
-Override = Literal["reset_soon", "approved", "unattended", "job", "old_reading"]
+Override = Literal["reset_soon", "approved", "unattended", "job", "old_reading", "off"]
 
 
 class Situation(Struct, frozen=True):
@@ -26,6 +26,8 @@ class Situation(Struct, frozen=True):
     others: Cost = Cost()  # what other running work still expects to spend
     approved_up_to: dict[str, float] = {}  # by limit, from an earlier yes to a `confirm`
     attended: bool = True
+    max_agents: int = MOST_AGENTS
+    is_off: bool = False
 
 
 class Decision(Struct, frozen=True):
@@ -41,6 +43,11 @@ class Decision(Struct, frozen=True):
         """The limits that gave the verdict."""
         return [projection for projection in self.windows.values() if projection.verdict == self.verdict]
 
+    @property
+    def tightest(self) -> Projection | None:
+        """The limit that the work is likeliest to reach, of those that are in the way."""
+        return min(self.causes, key=lambda cause: 1 if cause.chance is None else cause.chance, default=None)
+
     def as_stop(self, kind: Kind, subject: str, session: str, now: float) -> Stop:
         causes = []
         for name, projection in self.windows.items():
@@ -55,6 +62,8 @@ class Decision(Struct, frozen=True):
 
 
 def decide(situation: Situation, demand: Demand) -> Decision:
+    if situation.is_off:
+        return _decide_while_off(situation, demand)
     decision = _decide_now(situation, demand)
     if decision.proceed:
         return decision
@@ -82,13 +91,22 @@ def after_resets(situation: Situation, until: float) -> Situation:
     return replace(situation, now=until, standings=standings, approved_up_to=approved_up_to)
 
 
+def _decide_while_off(situation: Situation, demand: Demand) -> Decision:
+    """Only a budget can still stop the work."""
+    budgets = {name: standing for name, standing in situation.standings.items() if standing.limit.is_budget}
+    by_budgets = decide(replace(situation, standings=budgets, is_off=False), replace(demand, agents=0))
+    if not by_budgets.proceed:
+        return by_budgets
+    return replace(_decide_now(situation, demand), proceed=True, override="off")
+
+
 def _decide_now(situation: Situation, demand: Demand) -> Decision:
     projections = {}
     verdicts: list[Verdict] = []
     for name, standing in situation.standings.items():
         projections[name] = project(standing, demand, situation.others)
         verdicts.append(projections[name].verdict)
-    too_many_agents = demand.agents > MOST_AGENTS
+    too_many_agents = demand.agents > situation.max_agents
     if too_many_agents:
         verdicts.append("confirm")
     if not verdicts:

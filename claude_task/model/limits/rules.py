@@ -7,6 +7,7 @@ from claude_task.model.limits.purse import BILLED, Purse
 from claude_task.model.limits.readings import Reading, Readings
 from claude_task.model.stop import Cause, Grant, reach_of
 
+MOST_AGENTS = 4  # without asking; each report is re-read on every later turn
 BUDGET_MARGIN = 0.1  # of its size
 
 

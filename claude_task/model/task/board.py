@@ -38,6 +38,12 @@ class Parked(Record, frozen=True):
     until: float
     woken_at: float = 0  # it is kept until its prompt is seen to have arrived
     put_off_at: float = 0  # the user was asked whether it is still wanted, and did not say
+    moved_to: float = 0  # by `queue first`
+
+    @property
+    def place(self) -> float:
+        """In the queue: the time that it is treated as having been parked at."""
+        return self.moved_to or self.task.phase_at
 
 
 class Settled(Record, frozen=True):
@@ -61,7 +67,7 @@ class Board(Struct, forbid_unknown_fields=True):
     settled: list[Settled] = []  # tasks/settlement.py
     launches: list[Launch] = []  # books/reservations.py, with the next
     remainders: dict[str, Remainder] = {}  # by session
-    parked: list[Parked] = []  # in the order that they were parked; stops/parking.py
+    parked: list[Parked] = []  # in the order that they start; stops/parking.py
     stops: list[Stop] = []  # stops/register.py, with the next
     grants: list[Grant] = []
     told_of_budgets: bool = False

@@ -3,11 +3,43 @@
 MESSAGES: dict[str, tuple[str, ...]] = {
     # A task
     "points": ("{n} points", "{n}ポイント"),
-    "ask.heading": (
-        "{description}: about {expected}, {high} in the bad case",
-        "{description}: 約{expected}、悪い場合 {high}",
+    "points.one": ("{n} point", "{n}ポイント"),
+    "ask.heading": ("{description}: about {size}.", "{description}: 約{size}。"),
+    "ask.chance": ("{n} in 10 that it ends before the limit.", "上限の前に終わる見込みは10回に{n}回です。"),
+    "ask.chance_high": (
+        "Over 9 in 10 that it ends before the limit.",
+        "上限の前に終わる見込みは10回に9回以上です。",
     ),
-    "ask.would_fit": ("It would fit with: {change}.", "{change} なら収まります。"),
+    "ask.chance_low": (
+        "Under 1 in 10 that it ends before the limit.",
+        "上限の前に終わる見込みは10回に1回未満です。",
+    ),
+    "ask.goes_on": (
+        "If it reaches the limit, it goes on at {time}.",
+        "上限に達した場合は {time} に再開します。",
+    ),
+    "ask.billed_past_it": (
+        "Work past the limit is billed as extra usage.",
+        "上限を超えた分は追加利用として請求されます。",
+    ),
+    "ask.at_your_line": (
+        "At your line, it pauses and asks.",
+        "設定した線に達すると、一時停止して確認します。",
+    ),
+    "ask.fits_model": (
+        "It would fit on {name} (/model {value}).",
+        "{name} なら収まります (/model {value})。",
+    ),
+    "ask.fits_compact": ("It would fit after /compact.", "/compact の後なら収まります。"),
+    "ask.fits_clear": ("It would fit after /clear.", "/clear の後なら収まります。"),
+    "ask.moved": (
+        "Since you were asked, {window} has gone from {before} to {now}.",
+        "前回の確認の後、{window} が {before} から {now} になりました。",
+    ),
+    "ask.less_room": (
+        "Since you were asked, the room that is left for it has changed.",
+        "前回の確認の後、使える余裕が変わりました。",
+    ),
     "ask.starts_at": ("With no answer, it starts at {time}.", "答えがなければ {time} に始めます。"),
     "ask.start": ("Start now?", "今すぐ始めますか?"),
     "ask.launch": ("Let {amount} through the gate: about {usd}", "止めていた{amount}を通します: 約{usd}"),
@@ -32,10 +64,20 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "choice.start": ("Start", "始める"),
     "choice.start_until_reset": ("Start, and don't ask again until {time}", "始める({time} まで確認しない)"),
     "choice.wait": ("Wait until {time}", "{time} まで待つ"),
+    "choice.recommended": ("{choice} (recommended)", "{choice}(推奨)"),
+    "choice.turns": ("Do a first part: {change}", "最初の一部だけ行う: {change}"),
+    "choice.minutes": ("Do a first part: {change}", "最初の一部だけ行う: {change}"),
+    "choice.turns_alone": ("Do a first part: {change}", "最初の一部だけ行う: {change}"),
+    "choice.agents": ("Do it with {change}", "{change}で行う"),
+    "choice.agent_model": ("Do it with {change}", "{change}で行う"),
     "choice.decline": ("Don't start", "始めない"),
     "answer.yes": (
         "claude-task: the user was asked, and said yes. Go ahead; do not run --approve.",
         "claude-task: ユーザーが承認しました。--approve は実行せずに進めてください。",
+    ),
+    "answer.changed": (
+        "claude-task: the user chose a smaller task, which is approved: {size}. Go ahead within that. If work is left, stop where it can be taken up again, run --done, and say what remains.",
+        "claude-task: ユーザーは小さくしたタスクを選び、承認しました: {size}。その範囲で進めてください。作業が残る場合は再開できる所で止め、--done を実行し、残りを伝えてください。",
     ),
     "answer.fits": (
         "claude-task: the task fits now, so there is nothing to ask. Go ahead.",
@@ -118,20 +160,12 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{what}は始められます。Claude に頼むか、`! claude-task --cancel` と入力してください。",
     ),
     "wait.woken_fit": (
-        'claude-task: the wait for "{description}" is over. {verdict} Go ahead with it now.',
-        "claude-task: 「{description}」の待ち時間が終わりました。{verdict} 進めてください。",
+        'claude-task: the wait is over, and "{description}" fits. Start it now.',
+        'claude-task: 待機が終わり、"{description}" は収まります。今すぐ始めてください。',
     ),
     "wait.woken_ask": (
-        'claude-task: the wait for "{description}" is over. {verdict} Do not start yet: estimate it again, '
-        "so that the user is asked.",
-        "claude-task: 「{description}」の待ち時間が終わりました。{verdict} まだ始めず、"
-        "ユーザーに確認するために見積もり直してください。",
-    ),
-    "wait.woken_refuse": (
-        'claude-task: the wait for "{description}" is over. {verdict} Do not start: estimate a smaller piece, '
-        "or run `claude-task --wait` for the next reset.",
-        "claude-task: 「{description}」の待ち時間が終わりました。{verdict} 始めずに、小さく分けて見積もり直すか、"
-        "`claude-task --wait` で次のリセットを待ってください。",
+        'claude-task: the wait is over, but "{description}" may not fit. Do not start yet: estimate it again.',
+        'claude-task: 待機は終わりましたが、"{description}" は収まらないかもしれません。まだ始めず、見積もり直してください。',
     ),
     "wait.workflow": (
         "The workflow goes on by itself at {time}. To stop it instead, type: ! claude-task --cancel",
@@ -164,6 +198,10 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "Waiting behind an earlier job, until {time} at the latest. Ctrl-C ends the wait.",
         "先のジョブを待っています(最長で {time} まで)。Ctrl-C で中止します。",
     ),
+    "job.folder": (
+        "Waiting for an earlier job in this folder to end, until {time} at the latest. Ctrl-C ends the wait.",
+        "このフォルダーの先のジョブが終わるのを待っています(遅くとも {time} まで)。Ctrl-C で待機を終えます。",
+    ),
     "job.no_room": ("{verdict} The reset is at {time}.", "{verdict} リセットは {time} です。"),
     "job.waiting": (
         "Waiting for room, until {time} at the latest. Ctrl-C ends the wait.",
@@ -173,6 +211,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "Not started: there was no room within --max-wait.",
         "開始しませんでした: --max-wait の間に空きができませんでした。",
     ),
+    "job.cancelled": ("This job was cancelled.", "このジョブは取り消されました。"),
     "job.held": (
         "{window} is at {percent}, so the job is held until {time}. Ctrl-C ends it.",
         "{window} が {percent} のため、{time} までジョブを止めています。Ctrl-C で終了します。",
@@ -190,4 +229,14 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "This is part of a job, which settles when it ends.",
         "これはジョブの一部で、ジョブの終了時に確定します。",
     ),
+    "off.until": (
+        "Off until {time}. Reserves and budgets still hold. To undo: claude-task on",
+        "{time} までオフです。予備と予算は引き続き有効です。戻すには: claude-task on",
+    ),
+    "off.here": (
+        "Off in {folder}. Reserves and budgets still hold. To undo: claude-task on",
+        "{folder} ではオフです。予備と予算は引き続き有効です。戻すには: claude-task on",
+    ),
+    "off.on": ("claude-task is on.", "claude-task はオンです。"),
+    "off.elsewhere": ("It is still off in {folder}", "{folder} ではオフのままです"),
 }

@@ -89,6 +89,22 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "Give either --days or --all.",
         "--days と --all は、どちらか一方だけ指定してください。",
     ),
+    "error.queue_under_way": (
+        "{id} is already under way, so it has no place to move from.",
+        "{id} はすでに始まっているため、移動できません。",
+    ),
+    "error.queue_id": (
+        "Nothing in the queue has the id {id}. See `claude-task queue`.",
+        "ID が {id} のものはキューにありません。`claude-task queue` を確認してください。",
+    ),
+    "error.queue_usage": (
+        "Write `claude-task queue`, `claude-task queue cancel ID` or `claude-task queue first ID`.",
+        "`claude-task queue`、`claude-task queue cancel ID`、`claude-task queue first ID` のいずれかで指定してください。",
+    ),
+    "error.off_here": (
+        "Give either MINUTES or --here.",
+        "MINUTES と --here はどちらか一方だけ指定してください。",
+    ),
     "error.agent_count": (
         "--agents {agents} is fewer than the {named} given with --agent. Drop --agents.",
         "--agents {agents} は、--agent で指定した{named}体より少ない数です。--agents を外してください。",
@@ -166,6 +182,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "error.value.above": ("must be above {gt:,.10g}.", "は {gt:,.10g} より大きくしてください。"),
     "error.value.below": ("must be below {lt:,.10g}.", "は {lt:,.10g} 未満にしてください。"),
     "error.value.number": ("must be a number.", "は数値にしてください。"),
+    "error.value.whole": ("must be a whole number.", "は整数にしてください。"),
     "error.value.twice": (
         "has a setting twice, in different letter case. Remove one.",
         "に大文字小文字だけが違う設定が2つあります。片方を消してください。",

@@ -64,10 +64,24 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "Park the task until the reset, when Claude is woken.",
         "リセットまでタスクを待機させ、その後 Claude を再開します。",
     ),
-    "help.status": (
-        "Show the limits, the open tasks and what has been learned.",
-        "上限の状況、開いているタスク、学習した内容を表示します。",
+    "help.queue": (
+        "List what waits or runs unattended; cancel one, or put it first.",
+        "待機中・無人実行中のものを一覧します。取り消しや先頭への移動もできます。",
     ),
+    "help.off": (
+        "Silence the plan's verdicts and notices, for 60 minutes or MINUTES.",
+        "プランの判定と通知を、60分間または MINUTES の間止めます。",
+    ),
+    "help.off.here": (
+        "In this folder, until `claude-task on`.",
+        "このフォルダーで、`claude-task on` まで止めます。",
+    ),
+    "help.on": ("Undo `off`.", "`off` を取り消します。"),
+    "help.status": (
+        "Show the limits, the open tasks and the week's pace.",
+        "上限、進行中のタスク、週のペースを表示します。",
+    ),
+    "help.status.full": ("Also show what has been learned.", "学習した内容も表示します。"),
     "help.history": (
         "Show recent tasks, and how good all the forecasts were.",
         "最近のタスクと、見積もりの精度を表示します。",

@@ -24,10 +24,12 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "line.outdated": ("run claude-task install", "claude-task install を実行"),
     "line.parked": ("⏸ until {time}", "⏸ {time} まで"),
     "line.held": ("⏸ workflow until {time}", "⏸ ワークフロー {time} まで"),
+    "line.off": ("off until {time}", "{time} までオフ"),
+    "line.off_here": ("off here", "ここではオフ"),
     "line.running_task": ("▶ ", "▶ "),
     "line.asking_task": ("? needs a yes: ", "? 承認待ち: "),
     "line.parked_task": ("", ""),
-    "line.refused_task": ("✗ refused: ", "✗ 見送り: "),
+    "line.refused_task": ("? may not fit: ", "? 収まらない見込み: "),
     "line.off_plan": ("not on a plan", "プラン外"),
     "line.session_spend": ("{usd} this session", "このセッション {usd}"),
     "line.no_limits": ("no limits yet", "上限は未取得"),
@@ -74,5 +76,9 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "deny.subagent": (
         "claude-task is for the main agent, which already tracks this work. Carry on without it.",
         "claude-task はメインのエージェント用で、この作業はすでに記録されています。使わずに続けてください。",
+    ),
+    "deny.too_many": (
+        "claude-task denied this launch: with {running} running, one more passes max_agents. It fits when one has ended, or after a yes to `claude-task --approve`.",
+        "claude-task はこの起動を拒否しました。{running}が実行中で、もう1体は max_agents を超えます。1体が終わるか、`claude-task --approve` が承認されれば起動できます。",
     ),
 }

@@ -3,6 +3,12 @@
 MESSAGES: dict[str, tuple[str, ...]] = {
     # One line for each verdict, notice and denial
     "shown.verdict": ('{verdict} "{description}" · {figures}', "{verdict}「{description}」 · {figures}"),
+    "shown.done": (
+        'Done "{description}" · {actual}, against an estimate of {estimate}',
+        '完了 "{description}" · 実績 {actual}、見積もり {estimate}',
+    ),
+    "shown.with_others": ("{level} with {amount} from other work", "{level} うち他の作業 {amount}"),
+    "shown.going_ahead": ("Starting", "開始"),
     "shown.signed": ("claude-task: {line}", "claude-task: {line}"),  # the client signs the plugin's lines
     "shown.dollars": ("about {expected}, {high} in the bad case", "約{expected}、悪い場合 {high}"),
     "shown.near": (
@@ -41,6 +47,10 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "denied subagents that could take {window} from {now} to {after}; resets {time}.",
         "{window} が {now} から {after} になりうるため、起動を止めました(リセットは {time})。",
     ),
+    "shown.too_many": (
+        "held back more subagents, with {running} running (max_agents).",
+        "{running}が実行中のため、それ以上のサブエージェントを止めました (max_agents)。",
+    ),
     # /limits
     "limits.description": (
         "Show your usage limits and open tasks (no request to the model)",
@@ -71,5 +81,25 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "past.unscored": (
         "A task that ended early, still under its bad case, has no score.",
         "悪い場合の見込みを超えないまま途中で終わったタスクには、成績がつきません。",
+    ),
+    "queue.columns": ("id|kind|what|folder|state", "ID|種類|内容|フォルダー|状態"),
+    "queue.task": ("task", "タスク"),
+    "queue.workflow": ("workflow", "ワークフロー"),
+    "queue.job": ("job", "ジョブ"),
+    "queue.waiting": ("waiting", "待機中"),
+    "queue.running": ("running", "実行中"),
+    "queue.paused": ("paused", "一時停止"),
+    "queue.until": ("{state} until {time}", "{time} まで{state}"),
+    "queue.empty": ("Nothing waits, and no job runs.", "待機中のものも、実行中のジョブもありません。"),
+    "queue.hint": (
+        "To change it: claude-task queue cancel|first ID",
+        "変更するには: claude-task queue cancel|first ID",
+    ),
+    "queue.cancel": ("Cancelled: {description}", "取り消しました: {description}"),
+    "queue.first": ("First in the queue: {description}", "先頭にしました: {description}"),
+    "open.waiting": ("waiting", "待機中"),
+    "status.off": (
+        "claude-task is {off}. To undo: claude-task on",
+        "claude-task は{off}です。戻すには: claude-task on",
     ),
 }

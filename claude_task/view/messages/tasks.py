@@ -60,16 +60,16 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "このモードでは確認を表示できません。数字を示して止まってください。ユーザーが `! claude-task --approve` と入力すれば承認されます。",
     ),
     "do.parked": (
-        "It is parked until {time}. End your turn now; you will be woken then.",
-        "{time} まで待機します。ターンを終えてください。その時刻に再開されます。",
+        "It is parked, and starts by itself at {time}. Nothing more is needed this turn.",
+        "待機に入りました。{time} に自動で始まります。このターンですることはもうありません。",
     ),
     "do.job": (
         "This is a job, which is held at the limit: go ahead.",
         "これはジョブで、上限では自動的に待機します。進めてください。",
     ),
-    "do.refuse_and_wait": (
-        "Do not start. `claude-task --wait` starts it after the reset at {time}.",
-        "始めないでください。`claude-task --wait` で、{time} のリセット後に始められます。",
+    "do.off": (
+        "The user has switched claude-task off: go ahead.",
+        "ユーザーが claude-task をオフにしています。そのまま進めてください。",
     ),
     "do.refuse": (
         "Do not start. Take one of the ways below, and estimate again.",

@@ -16,7 +16,7 @@ def estimate_result(estimate: Estimate) -> Json:
     for agent, cost in zip(workload.agents, forecast.agents, strict=True):
         agents.append({"type": agent.type or None, "model": agent.model or None, "usd": cost.usd})
     alternatives = []
-    for alternative in estimate.alternatives:
+    for alternative in estimate.best_alternatives:
         alternatives.append(
             _verdict(alternative.judged) | {"kind": alternative.kind, "value": alternative.value}
         )
@@ -25,6 +25,7 @@ def estimate_result(estimate: Estimate) -> Json:
         unknown_because = estimate.no_reading or "no_rate"
     return _verdict(estimate.judged) | {
         "override": decision.override,
+        "recommended": estimate.recommended,
         "retry_at": decision.retry_at,
         "parked_until": estimate.parked_until,
         "description": estimate.request.description,
@@ -84,5 +85,6 @@ def _window(projection: Projection) -> Json:
         "after": projection.after and projection.after._asdict(),
         "others": projection.others,
         "after_reset": projection.after_reset,
+        "chance": projection.chance,
         "at_most": projection.at_most,
     }

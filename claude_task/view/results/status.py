@@ -24,6 +24,7 @@ def status_result(status: Status) -> Json:
     tasks = [_task(progress) for progress in status.tasks]
     return {
         "windows": windows,
+        "off_until": status.off_until or None,
         "billed_today_usd": status.billed_today,
         "model": _learned(status),
         "tasks": tasks,

@@ -1,11 +1,13 @@
 // Every request of every agent passes here. Python says whether it waits, ends, or is sent again.
 import { relay, session, withinANap } from "./relay.js";
+import { refresh } from "./screen.js";
 
 let served = 0; // requests of this session
 
 export async function* checkpoint($, event, next) {
   const about = async (step) => ({ step, agent_id: event.agentId, model: event.model, usage: await $.session.usage() });
   let resent;
+  await refresh($); // a hook may just have left a line
   for (;;) {
     if (session.checks) {
       const { refusal } = yield* keptAlive($, relay($, () => about("request"), next.signal));

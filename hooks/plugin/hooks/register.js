@@ -3,6 +3,7 @@
 import { checkpoint } from "./checkpoint.js";
 import { turnEnded, turnStarted } from "./idle.js";
 import { NAP, relay, session, withdrawWhenDue } from "./relay.js";
+import { drawLimits, drawLines } from "./screen.js";
 
 const CAPTURE = ["claude-task-statusline"];
 const NAP_MS = 1_000;
@@ -49,6 +50,9 @@ export function register(on) {
     const { text = "" } = await relay($, () => ({ step: "limits" }));
     return { text, isTextDisplayOnly: true };
   });
+
+  on("ui.render", { component: "AbovePrompt" }, drawLines);
+  on("ui.render", { component: "CommandOutput" }, drawLimits);
 
   on("tool.call", { tool: "Bash" }, afterShellCall);
   on("tool.call", { tool: "PowerShell" }, afterShellCall);

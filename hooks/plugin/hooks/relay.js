@@ -1,4 +1,6 @@
 // Calls Python, and carries out the questions and pauses in its replies. See client/protocol/relay.py.
+import { refresh, showPause, terminal } from "./screen.js";
+
 const HOOK = ["claude-task-hook"];
 const WIRING = 3;
 
@@ -7,7 +9,6 @@ export const session = { isInteractive: false, checks: false };
 
 const withdrawals = new Map(); // of the questions that are on screen, by their text
 const queues = new Map(); // who waits for each stop, in order
-const pauses = new Map(); // the line of each queue that is paused
 
 async function call($, fields) {
   const payload = {
@@ -16,10 +17,12 @@ async function call($, fields) {
     session_id: await $.session.id(),
     cwd: await $.session.cwd(),
     is_interactive: session.isInteractive,
+    columns: terminal.columns,
     ...(await fields()),
   };
   const reply = JSON.parse((await $.process.run(HOOK, { stdin: JSON.stringify(payload) })).stdout);
-  if (reply.log) $.ui.log(reply.log);
+  await refresh($, reply.screen);
+  if (reply.notify && !reply.ticket) notify($, reply);
   if (reply.submit) $.clock.after(0, () => $.prompt.submit({ text: reply.submit }).catch(() => {}));
   session.checks = reply.checks ?? session.checks;
   return reply;
@@ -47,22 +50,20 @@ async function inTurn($, fields, reply, signal, isReleased) {
       if (!signal?.aborted) reply = await callAgain();
     }
     while (reply.ticket && !signal?.aborted) {
-      show($, name, reply.pause?.text);
+      showPause($, name, reply.pause?.text);
+      if (reply.notify) notify($, reply);
       reply = reply.ask ? await ask($, reply, callAgain) : await callAgain(await pause($, reply, signal, isReleased));
     }
     return reply;
   } finally {
     queues.set(name, queues.get(name).filter((other) => other !== place));
     // From a timer, since the client ends every call of a handler that it has aborted.
-    if (queues.get(name).length === 0) $.clock.after(0, () => show($, name, undefined));
+    if (queues.get(name).length === 0) $.clock.after(0, () => showPause($, name, undefined));
   }
 }
 
-function show($, name, text) {
-  if (pauses.get(name) === text) return;
-  if (text) pauses.set(name, text);
-  else pauses.delete(name);
-  $.ui.status([...pauses.values()].at(-1));
+function notify($, reply) {
+  $.ui.notify(reply.notify, { title: "claude-task" }).catch(() => {});
 }
 
 // By the wall clock, since one long timer would stand still while a laptop sleeps.
@@ -94,7 +95,7 @@ async function ask($, { ask: { question, options, until }, bell, rung = "" }, ca
   const askedAt = await $.clock.now();
   const answering = $.ui.ask(question, { options, header: "claude-task" }).then(
     (text) => ({ text }),
-    async () => ({ ms: (await $.clock.now()) - askedAt }),
+    async (error) => ({ error: String(error), ms: (await $.clock.now()) - askedAt }),
   );
   try {
     for (;;) {
