@@ -32,9 +32,10 @@ def read_bills(
     else:
         billed = _billed_since(max(bills.read_until, model.earliest_start(now)), library, purses)
         bills = model.with_charges(bills, _charges(billed, prices) + stored.all_tabs(home))
+    bills = bills._replace(prices=prices)
     counters = [*stored.all_counters(home), *filter(None, [unsaved])]
     counted = model.at_own_prices(counters, bills, load_prices(prices), load_prices({}))
-    bills = model.brought_up_to(bills._replace(prices=prices), counted, library.listing.complete_until)
+    bills = model.brought_up_to(bills, counted, library.listing.complete_until)
     if bills != known:
         with suppress(OSError):  # they are worked out again next time
             stored.save_bills(home, bills)

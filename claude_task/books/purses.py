@@ -11,13 +11,14 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from claude_task.books.library import Library
+from claude_task.client.environment import is_attended
 from claude_task.client.settings.session import SessionSettings
 from claude_task.model.cost.prices import DEFAULT_FAMILY, PriceList
 from claude_task.model.cost.responses import Response, between, grouped, when
 from claude_task.model.limits.accounts import account_named
 from claude_task.model.limits.credits import is_low_priority, is_on_credits, was_in_flight
 from claude_task.model.limits.cut_offs import IN_FLIGHT_SECONDS
-from claude_task.model.limits.limit import DAY
+from claude_task.model.limits.limit import DAY, HOUR
 from claude_task.model.limits.purse import (
     BILLED,
     NOBODY,
@@ -32,6 +33,8 @@ from claude_task.model.session import Snapshot
 from claude_task.store import readings, sessions
 from claude_task.store.accounts import account_home, load_accounts
 from claude_task.store.home import Home, other_homes
+
+LOOP_SESSIONS = 200  # passes that were halted leave a transcript too
 
 _terms = attrgetter("model", "fast", "credential", "cache")
 
@@ -73,10 +76,21 @@ class Purses:
         if snapshot.model_name:  # the status line shows a change of mode at once
             last = [replace(response, fast=False) for response in last]
         elif not last:
-            return self._settings.setting("fastMode").value is True
+            last = self._last_unattended_turn()
         return snapshot.fast or any(
             is_on_credits(response, self._settings.fixes_the_cache) for response in last
         )
+
+    def _last_unattended_turn(self) -> list[Response]:
+        """In this folder. In a loop of short `claude -p` runs, no session lasts to give evidence in time."""
+        if is_attended():
+            return []
+        for session in reversed(self._library.latest_sessions(LOOP_SESSIONS, self._now - HOUR)):
+            scan = self._library.main_scan(session, self._now - HOUR)
+            is_alike = scan.folder in ("", os.getcwd()) and not sessions.is_attended(self._home, session)
+            if scan.responses and is_alike:
+                return scan.responses[-1:]
+        return []
 
     def as_shown(self, session: str) -> Purse | None:
         """None until the session has given evidence of its own."""

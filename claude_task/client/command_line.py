@@ -1,16 +1,19 @@
 """What a job's command says of the Claude Code that it starts, and what that client has to be told."""
 
+import json
 import os
 import re
 import shlex
 
-from claude_task.client.environment import JOB_VARIABLE
 from claude_task.client.protocol.calls import calls_in
 from claude_task.client.settings.files import PLUGIN
 from claude_task.client.settings.session import TRUE_WORDS
+from claude_task.model.job import JOB_VARIABLE
 
 PLUGINS_VARIABLE = "CLAUDE_CODE_PLUGIN_DIRS"
-BARE_VARIABLE = "CLAUDE_CODE_SIMPLE"
+BARE_OPTIONS = {"--bare", "--safe-mode"}
+BARE_VARIABLES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
+HOOKS_OFF = r'^\s*\{.*"disableAllHooks":\s*true'  # as the value of `--settings`
 SHIM_TARGET = r'"%~?dp0%?\\([^"]+)"\s+%\*'  # in the batch file that npm puts on PATH
 
 
@@ -36,7 +39,18 @@ def model_named_in(command: list[str]) -> str | None:
 
 def is_bare(command: list[str]) -> bool:
     """Such a client loads no hook and no plugin."""
-    return "--bare" in _options(command) or os.environ.get(BARE_VARIABLE, "").lower() in TRUE_WORDS
+    for name in BARE_VARIABLES:
+        values = [os.environ.get(name, ""), *re.findall(rf"\b{name}=(\w*)", " ".join(command))]
+        if values[-1].lower() in TRUE_WORDS:
+            return True
+    return any(word in BARE_OPTIONS or re.search(HOOKS_OFF, word) for word in _options(command))
+
+
+def as_a_setting(command: list[str], variables: dict[str, str]) -> list[str]:
+    """The options that take a job to a background session, whose environment is that of the first ever."""
+    if not goes_to_the_background(command) or not _is_the_client(command[0]) or "--settings" in command:
+        return []
+    return ["--settings", json.dumps({"env": {JOB_VARIABLE: variables[JOB_VARIABLE]}})]
 
 
 def goes_to_the_background(command: list[str]) -> bool:
@@ -59,4 +73,9 @@ def behind_shim(program: str) -> list[str]:
 
 def _options(command: list[str]) -> list[str]:
     """Of every call to the client, also within a wrapper or a shell's text."""
-    return [word for call in calls_in(shlex.join(command), program="claude") for word in call]
+    calls = [command[place:] for place, word in enumerate(command) if _is_the_client(word)]
+    return [word for call in calls + calls_in(shlex.join(command), program="claude") for word in call]
+
+
+def _is_the_client(word: str) -> bool:
+    return os.path.splitext(os.path.basename(word))[0].lower() == "claude"

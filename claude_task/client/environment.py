@@ -4,9 +4,10 @@ import os
 import re
 from typing import NamedTuple
 
+from claude_task.model.job import JOB_VARIABLE
+
 Version = tuple[int, ...]
 
-JOB_VARIABLE = "CLAUDE_TASK_JOB"
 HEADLESS_ENTRYPOINTS = ("sdk-cli", "sdk-ts", "sdk-py")
 
 
@@ -17,6 +18,7 @@ class Caller(NamedTuple):
     attended: bool = True
     headless: bool = False
     has_waited: bool = False  # since that turn, so the cache may have gone cold after all
+    has_a_key: bool = False  # in its environment or settings; known only of a job
     job: str = ""  # the id of the job that it is part of
 
 

@@ -30,21 +30,32 @@ def main() -> int:
 
 def _answer() -> str:
     payload = Payload.parse(read_stdin())
+    home = find_home(claude_folder())
+    if current_job():
+        from claude_task.store.jobs import leave_ended_job
+
+        leave_ended_job(home)
     if payload["hook_event_name"].text() == PLUGIN_EVENT:
         from claude_task.commands.plugin.steps import reply_to
 
-        return reply_to(find_home(claude_folder()), payload, time.time())
-
+        return reply_to(home, payload, time.time())
     event = events.parse_event(payload)
     if event is None:
         return ""
     answer = Answer()
-    home = find_home(claude_folder())
     _handle(home, event, answer, time.time())
-    if answer.to_user and has_a_screen(home, event.session):  # the client would put the event's name first
-        leave_line(home, event.session, "notice", "\n".join(answer.to_user), time.time())
-        answer.to_user = []
+    if (answer.news or answer.to_user) and has_a_screen(home, event.session):
+        _move_to_the_screen(home, event.session, answer, time.time())
     return answer.as_json(event)
+
+
+def _move_to_the_screen(home: Home, session: str, answer: Answer, now: float) -> None:
+    """The client would put the event's name before each line."""
+    if answer.news:
+        leave_line(home, session, "task", answer.news, now)
+    if answer.to_user:
+        leave_line(home, session, "notice", "\n".join(answer.to_user), now)
+    answer.news, answer.to_user = "", []
 
 
 def _handle(home: Home, event: events.Event, answer: Answer, now: float) -> None:

@@ -8,6 +8,7 @@ import sys
 import time
 
 from claude_task.client.environment import find_caller
+from claude_task.client.settings.session import SessionSettings
 from claude_task.commands.job_report import StepReport
 from claude_task.commands.language import use_users_language
 from claude_task.commands.shared import prepare
@@ -28,7 +29,9 @@ def run_step(step: str, job_id: str) -> StepReport:
     if step in ("done", "failed"):
         return StepReport(view.ended(end_job(home, job, step == "done", time.time())))
 
-    estimate = (arrive if step == "arrive" else try_to_start)(home, find_caller(), job, time.time())
+    caller = find_caller()
+    caller = caller._replace(has_a_key=SessionSettings(home.claude, caller.folder).names_a_key)
+    estimate = (arrive if step == "arrive" else try_to_start)(home, caller, job, time.time())
     if estimate is None:
         return StepReport()
     decision = estimate.judged.decision

@@ -24,7 +24,7 @@ from claude_task.commands.language import use_users_language
 from claude_task.commands.streams import use_utf8
 from claude_task.commands.usage import Command
 from claude_task.errors import UserError
-from claude_task.model.job import Job
+from claude_task.model.job import JOB_VARIABLE, Job
 from claude_task.model.stop import Stop, ends_at
 from claude_task.stops.job_pauses import final_stop
 from claude_task.store import jobs
@@ -84,13 +84,11 @@ def run(
         is_bare=command_line.is_bare(command),
     )
     with jobs.queued(home, job):
-        code = _run_in_its_turn(
-            home, job, [*program, *command[1:]], command_line.goes_to_the_background(command)
-        )
+        code = _run_in_its_turn(home, job, program, command)
     return exit_as(code)
 
 
-def _run_in_its_turn(home: Home, job: Job, command: list[str], returns_early: bool) -> int:
+def _run_in_its_turn(home: Home, job: Job, program: list[str], command: list[str]) -> int:
     try:
         has_started = Wait(home, job).for_room()
     except KeyboardInterrupt:
@@ -100,8 +98,12 @@ def _run_in_its_turn(home: Home, job: Job, command: list[str], returns_early: bo
         return EXIT_CODES["refuse"]
 
     watcher = _StopWatcher(home, job)
-    code = run_child(command, command_line.job_variables(job.id, home.claude), watcher.has_ended)
-    if code == 0 and returns_early:
+    variables = command_line.job_variables(job.id, home.claude)
+    setting = command_line.as_a_setting(command, variables)
+    if setting:  # or the user's own background sessions would be part of this job
+        del variables[JOB_VARIABLE]
+    code = run_child([*program, *setting, *command[1:]], variables, watcher.has_ended)
+    if code == 0 and command_line.goes_to_the_background(command):
         stop_passing_on()
         watcher.wait_for_its_sessions()
     if not jobs.members(home, job.id):

@@ -10,6 +10,7 @@ from claude_task.client.environment import Caller, claude_folder, find_caller
 from claude_task.errors import UserError
 from claude_task.store.config import config_in_force
 from claude_task.store.home import Home, find_home, require_drive
+from claude_task.store.jobs import leave_ended_job
 from claude_task.store.screen import has_a_screen, leave_line
 from claude_task.store.sessions import session_ids
 from claude_task.view.results import Json
@@ -25,6 +26,7 @@ def prepare(as_json: bool = False) -> Home:
     """Find the home folder and choose the language. JSON stays English."""
     home = find_home(claude_folder())
     require_drive(home)
+    leave_ended_job(home)
     config, problem = config_in_force(home)
     use_language("en" if as_json else config.language)
     if problem:

@@ -43,7 +43,7 @@ def stop_for_job(
         limit = outlook.limits[name]
         # Only a request renews a reading. Work that is waiting keeps to the reset that it saw.
         is_stale = abs(now - reading.at) >= FRESH_SECONDS and not is_waiting
-        if now >= reading.resets_at or (is_stale and not has_reached(limit, reading, now)):
+        if now >= reading.resets_at or (is_stale and reading.used < limit.stops_at):
             continue
         room = room_to_keep(limit, outlook.trails[name], outlook.burns[name], max(1, in_flight))
         stop_at = limit.stops_at - job.reserve_of(limit, outlook.limits.values()) - room

@@ -77,7 +77,9 @@ class Summary(NamedTuple):
         return None
 
     def waiting_in(self, session: str) -> list[Banner]:
-        return [banner for banner in self.parked.get(session, []) if banner.parked_until]
+        """The first to start comes first."""
+        waiting = [banner for banner in self.parked.get(session, []) if banner.parked_until]
+        return sorted(waiting, key=lambda banner: banner.parked_until or 0)
 
     def parked_since(self, session: str, since: float) -> bool:
         return any(banner.started_at >= since for banner in self.waiting_in(session))

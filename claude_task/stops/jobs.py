@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from claude_task.books.books import Books
 from claude_task.books.subagents import read_agents
 from claude_task.client.environment import Caller
-from claude_task.client.settings.session import SessionSettings
 from claude_task.errors import UserError
 from claude_task.model.cost.load import Cost
 from claude_task.model.decision.judgement import judge
@@ -37,7 +36,7 @@ def arrive(home: Home, caller: Caller, job: Job, now: float) -> Estimate | None:
     if books.has_unread_budget and purse == BILLED:
         raise UserError("error.job_budget", problem=books.config_problem)
     is_probe = is_probe_due(home, jobs.account_of_job(home, job, now), now)
-    may_start = is_probe or not waiting_ahead(home, job, now)
+    may_start = is_probe or bool(caller.job) or not waiting_ahead(home, job, now)
     estimate = try_to_start(home, caller, job, now, may_start, is_probe)
     return estimate if may_start else None
 
@@ -46,7 +45,7 @@ def try_to_start(
     home: Home, caller: Caller, job: Job, now: float, may_start: bool = True, is_probe: bool = False
 ) -> Estimate:
     """The job has started if the estimate's decision is to proceed. A probe renews an old reading."""
-    caller = caller._replace(session=job.session, is_claude=False, attended=False, headless=True, job="")
+    caller = caller._replace(session=job.session, is_claude=False, attended=False, headless=True)
     books = read_books(home, job.session, now)
     known_agents = read_agents(books, caller)
     with opened(books):
@@ -83,10 +82,10 @@ def end_job(home: Home, job: Job, succeeded: bool, now: float) -> Outcome | None
 
 def _likely_purse(books: Books, caller: Caller, job: Job) -> Purse | None:
     """Until one of its sessions shows it."""
-    if job.is_bare or SessionSettings(books.home.claude, caller.folder).names_a_key:
+    if caller.has_a_key:
         return BILLED
     for outcome in reversed(_past_runs(books, job)):
-        if outcome.actual.purse is not None:
+        if outcome.actual.turns:
             return outcome.actual.purse
     return None
 

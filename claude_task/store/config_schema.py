@@ -12,6 +12,8 @@ from claude_task.errors import UserError
 from claude_task.model.config import Config
 from claude_task.model.limits.limit import WINDOWS
 
+THOUSANDS = r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?"
+
 
 def _number(unit: str = "") -> BeforeValidator:
     """Quotes, the unit's sign and commas between thousands do no harm. Pydantic reads the rest."""
@@ -20,14 +22,15 @@ def _number(unit: str = "") -> BeforeValidator:
         if isinstance(value, bool):  # or `true` would be 1
             return str(value)
         if isinstance(value, str):
-            return re.sub(r",(?=\d{3}\b)", "", unicodedata.normalize("NFKC", value)).strip(f" {unit}")
+            text = unicodedata.normalize("NFKC", value).strip(f" {unit}")
+            return text.replace(",", "") if re.fullmatch(THOUSANDS, text) else text
         return value
 
     return BeforeValidator(bare)
 
 
 def _lower(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
+    return value.strip().lower().replace("-", "_") if isinstance(value, str) else value
 
 
 Percent = Annotated[float, Field(ge=1, le=100), _number("%")]
@@ -60,7 +63,7 @@ class Table(BaseModel):
     def in_any_letter_case(cls, table: object) -> object:
         if not isinstance(table, dict):
             return table
-        lowered = {key.lower().replace("-", "_"): value for key, value in table.items()}
+        lowered = {_lower(key): value for key, value in table.items()}
         if len(lowered) < len(table):
             raise PydanticCustomError("twice", "a setting is given twice")
         return lowered
@@ -113,6 +116,9 @@ def validate(source: str, path: str) -> Config:
     except ValidationError as error:
         raise _first_problem(error, path) from None
     windows = {name: fields.pop(name) for name in WINDOWS if name in fields}
+    for table in (fields, *windows.values()):  # a low `refuse_at` takes an unset `confirm_at` along
+        if "refuse_at" in table and "confirm_at" not in table:
+            table["confirm_at"] = min(table["refuse_at"], fields.get("confirm_at", Config().confirm_at))
     config = Config(**fields, windows=windows)
     _check_order(config, path)
     return config

@@ -31,7 +31,8 @@ def config_checksum(home: Home) -> int:
 def mentions_a_budget(home: Home) -> bool:
     """Outside a comment, in a config that cannot be read. UTF-16 has a zero beside each letter."""
     lines = (files.read(home.config) or b"").replace(b"\0", b"").lower().splitlines()
-    return any(b"budg" in line.partition(b"#")[0] for line in lines)
+    settings = [line.partition(b"#")[0].strip() for line in lines]
+    return any(b"budg" in line or line.startswith((b"day", b"week", b"month")) for line in settings)
 
 
 def bell_path(home: Home) -> str:

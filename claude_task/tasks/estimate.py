@@ -156,6 +156,7 @@ def open_task(books: Books, caller: Caller, result: Estimate, task_id: str = "")
         readings=books.metering(caller.session).readings,
         counter=counter,
         by_claude=caller.is_claude,
+        had_a_key=caller.has_a_key,
         phase="asking",
         phase_at=books.now,
     ).after(result.transition, books.now)

@@ -75,7 +75,7 @@ def _actual(books: Books, task: Task, work: list[Response], ended_at: float) -> 
         points=points,
         load=tariff.total(work).load,
         billed_usd=tariff.total(by_purse.get(BILLED, [])).usd,
-        purse=max(by_purse, key=lambda purse: len(by_purse[purse]), default=None),
+        purse=None if task.had_a_key else max(by_purse, key=lambda purse: len(by_purse[purse]), default=None),
         cut_off=cut_off,
     )
 

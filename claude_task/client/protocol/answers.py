@@ -10,6 +10,7 @@ class Answer:
     def __init__(self) -> None:
         self.to_model: list[str] = []
         self.to_user: list[str] = []
+        self.news = ""  # of a task, for the user
         self.denial = ""  # of a tool call
         self.question = ""  # shown in the permission dialog of a tool call
         self.halt = ""  # ends the turn before its next request
@@ -37,8 +38,8 @@ class Answer:
         fields: dict[str, Any] = {}
         if specific:
             fields["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
-        if self.to_user:
-            fields["systemMessage"] = "\n".join(self.to_user)
+        if self.news or self.to_user:
+            fields["systemMessage"] = "\n".join(filter(None, [self.news, *self.to_user]))
         if self.halt:
             fields |= {"continue": False, "stopReason": self.halt}
         if not fields:

@@ -161,6 +161,8 @@ class Reply(NamedTuple):
         if self.ask:
             options = list(self.ask.choices.values())
             fields["ask"] = {"question": self.ask.text, "options": options, "until": self.ask.withdraw_at}
+            if stop:  # it is asked afresh when this changes, and not for every point that a meter moves
+                fields["ask"]["gist"] = " ".join([stop.verdict, *(cause.limit for cause in stop.causes)])
             fields["notify"] = "" if event.answer else self.ask.text.partition("\n")[0]
             fields["ticket"] = {"stop": stop, "choices": self.ask.choices}
         if self.pause:

@@ -65,7 +65,8 @@ def _at_a_prompt(home: Home, prompt: Prompt, summary: Summary, answer: Answer, n
 
         answer.to_user.append(config_notice(home))
     if by_human and summary.parked_since(prompt.session, watch.typed_at):
-        answer.tell_both(still_parked(summary.waiting_in(prompt.session), now))
+        answer.news = still_parked(summary.waiting_in(prompt.session), now)
+        answer.to_model.append(answer.news)
 
     banner = summary.banners.get(prompt.session)
     if prompt.session in summary.on_a_break or (banner and banner.is_idle(now)):

@@ -52,7 +52,7 @@ def _at_the_end_of_a_turn(home: Home, event: events.TurnEnd, answer: Answer, now
         if event.was_sent_back:
             answer.halt = line
         else:
-            answer.to_user.append(line)
+            answer.news = line
     stop = summary.stop_in(event.session, "request")
     is_refused = event.was_sent_back and stop is not None and stop.answer == "stop"
     is_unchecked = is_refused or not plugin_heard(home, event.session)

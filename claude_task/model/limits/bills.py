@@ -127,11 +127,11 @@ def has_clock_gone_back(bills: Bills, now: float) -> bool:
 def at_own_prices(
     counters: list[Counter], bills: Bills, own: PriceList, listed: PriceList
 ) -> dict[str, Series]:
-    """Each session's rises. Scaling is rough, so it is only for a session that has no transcript."""
+    """Scaling is rough, so with own prices only a session that has no transcript keeps its rises."""
     counted = {}
     for counter in counters:
         factor = own[counter.model].usd(USUAL_TURN) / listed[counter.model].usd(USUAL_TURN)
-        if own[counter.model] == listed[counter.model] or counter.session not in bills.written:
+        if not bills.prices or counter.session not in bills.written:
             counted[counter.session] = {quarter: factor * usd for quarter, usd in counter.rises.items()}
     return counted
 

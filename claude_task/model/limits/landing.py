@@ -66,7 +66,8 @@ def find_landing(
 def room_to_keep(limit: Limit, trail: list[float], burn: Burn, in_flight: int) -> float:
     """How far short of a limit a job is held, when this many requests may be `in_flight`."""
     per_turn = max(_seen_per_turn(limit, trail), burn.per_turn * in_flight)
-    room = burn.up_front + max(HOLD_TURNS * per_turn, limit.largest_turn * limit.hundredth)
+    least = 0 if limit.is_budget else limit.largest_turn  # a turn's dollars are known, and its points less so
+    room = burn.up_front + max(HOLD_TURNS * per_turn, least)
     return min(room, limit.size / 2)  # or a wide fan-out would get one turn out of each window
 
 

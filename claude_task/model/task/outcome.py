@@ -39,7 +39,7 @@ class Actual(Record, frozen=True):
     points: dict[str, Amount] = {}  # the task's own share
     load: Amount = 0
     billed_usd: Amount = 0  # the part of `usd` that no plan paid for
-    purse: Purse | None = None  # that most of its responses spent from
+    purse: Purse | None = None  # that most of it spent from, unless a key decided that
     cut_off: bool = False  # a limit stopped it at some point
 
     def __post_init__(self) -> None:

@@ -82,6 +82,7 @@ class Task(Record, frozen=True):
     phase: Phase
     phase_at: Time
     by_claude: bool = True  # and not from a terminal
+    had_a_key: bool = False  # so its purse says nothing of a later run that has none
     launched: int = 0  # subagents that have passed the gate
     pauses: list[Pause] = []
     was_rejected: bool = False  # at a limit, though the request was sent again

@@ -77,8 +77,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "このジョブは有料ですが、予算を読み取れません。{problem}",
     ),
     "error.job_bare": (
-        "With --bare (or CLAUDE_CODE_SIMPLE), Claude Code loads no hook or plugin, so nothing could keep this job to your budget or reserve. Leave it out.",
-        "--bare(または CLAUDE_CODE_SIMPLE)では Claude Code がフックもプラグインも読み込まないため、このジョブを予算や予備の範囲に抑えられません。外してください。",
+        "With --bare, --safe-mode or disableAllHooks, Claude Code loads no hook or plugin, so nothing could keep this job to your budget or reserve. Leave it out.",
+        "--bare、--safe-mode、disableAllHooks では Claude Code がフックもプラグインも読み込まないため、このジョブを予算や予備の範囲に抑えられません。外してください。",
     ),
     "error.job_step": (
         "The job could not be judged (exit {code}). See `claude-task doctor`.",

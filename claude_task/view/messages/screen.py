@@ -62,7 +62,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "open.running": ("running", "実行中"),
     "open.paused": ("paused", "一時停止"),
     "open.asking": ("needs a yes", "承認待ち"),
-    "open.refused": ("refused", "見送り"),
+    "open.refused": ("may not fit", "収まらない見込み"),
     "open.parked": ("parked until {time}", "{time} まで待機"),
     "open.overdue": ("past its forecast", "見込み超過"),
     # history

@@ -88,8 +88,8 @@ export function withinANap($, promise) {
   return Promise.race([promise, nap($).then(() => null, () => promise)]);
 }
 
-// Returns the next reply. When the bell rings, the question stays up only if Python would still ask it.
-async function ask($, { ask: { question, options, until }, bell, rung = "" }, callAgain) {
+// Returns the next reply. When the bell rings, the question stays up only if Python would still ask the same.
+async function ask($, { ask: { question, options, until, gist }, bell, rung = "" }, callAgain) {
   let withdraw;
   withdrawals.set(question, new Promise((resolve) => (withdraw = resolve)));
   const askedAt = await $.clock.now();
@@ -106,7 +106,7 @@ async function ask($, { ask: { question, options, until }, bell, rung = "" }, ca
       if (!isDue && ring === rung) continue;
       rung = ring;
       const reply = await callAgain({ withdrawn: true });
-      if (isDue || !reply.ask) return reply;
+      if (isDue || !reply.ask || reply.ask.gist !== gist) return reply;
     }
   } finally {
     withdraw({ deny: "withdrawn" });
