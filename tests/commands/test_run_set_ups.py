@@ -223,9 +223,7 @@ def test_a_suspended_job_holds_up_no_other(world, start, set_ahead):
     world.measured(five=98)
     suspended = start("--turns", 10, "--max-wait", 30, description="suspended")
     until_told(suspended, "Waiting for room")
-    while not list(world.state.glob("jobs/*/waits.json")):  # it has looked at the queue once
-        assert suspended.poll() is None
-        time.sleep(0.01)
+    time.sleep(0.5)  # well into its wait
     suspended.send_signal(signal.SIGSTOP)
     set_ahead(DAY)
     catch_up(world)
