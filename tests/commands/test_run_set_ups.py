@@ -318,11 +318,12 @@ def test_the_plugin_is_brought_along_for_a_command_that_skips_the_users_settings
 @needs_sh
 def test_a_job_in_the_background_lasts_until_its_session_has_ended(world, monkeypatch, set_ahead):
     world.measured(five=10)
-    write_program(world.root / "bin" / "claude", f'echo "${JOB_VARIABLE}"')
+    write_program(world.root / "bin" / "claude", 'echo "$2"')  # what follows `--settings`
     command = ["claude-task-run", "nightly", "--turns", "2", "--", "claude", "--bg", "Fix what fails"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as job:
         try:
-            enter(job, world, monkeypatch)
+            monkeypatch.setenv(JOB_VARIABLE, json.loads(job.stdout.readline())["env"][JOB_VARIABLE])
+            catch_up(world)
             spend(world, 3, "j1")
             set_ahead(120)
             time.sleep(0.5)

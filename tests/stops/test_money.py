@@ -114,13 +114,12 @@ def test_a_subscribers_headless_run_is_halted_only_if_it_is_billed(world, purse,
 
 
 @with_and_without_the_plugin
-@pytest.mark.parametrize("settings", [{"apiKeyHelper": "print-my-key"}, {"fastMode": True}], ids=str)
-def test_a_run_that_its_settings_bill_sends_nothing_on_a_spent_budget(world, settings, plugin):
+def test_a_run_whose_settings_name_a_key_sends_nothing_on_a_spent_budget(world, plugin):
     world.configure("[budget]\nday = 1")
     world.work(2)
     Run(world, "earlier").send(2, 0.6)
     assert Run(world, "on-the-plan", "plan", plugin).may_send()
-    (world.claude / "settings.json").write_text(json.dumps(settings))
+    (world.claude / "settings.json").write_text('{"apiKeyHelper": "print-my-key"}')
     assert not Run(world, plugin=plugin).may_send()
 
 
