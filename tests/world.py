@@ -9,6 +9,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from datetime import UTC, datetime
 from importlib import import_module
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
@@ -71,6 +72,7 @@ class World:
         self.resets = {"five_hour": START + 4 * HOUR, "seven_day": START + 3 * DAY}
         self.points_per_turn = 1.0
         self.with_plugin = set()
+        self.screens = {}  # by session: the file that the plugin was told to draw
         self.cost, self.last, self.serial = {}, {}, count(1)
 
     # The three entry points
@@ -120,7 +122,14 @@ class World:
     def relay(self, step, session="s1", **fields):
         """One call by the plugin."""
         self.hook("Plugin", session, step=step, **{"wiring": WIRING, "is_interactive": True} | fields)
+        if "screen" in self.answered:
+            self.screens[session] = Path(self.answered.pop("screen"))
         return self.answered
+
+    def screen(self, session="s1"):
+        """What the plugin draws above the prompt."""
+        path = self.screens[session]
+        return "\n".join(json.loads(path.read_bytes())["lines"].values()) if path.exists() else ""
 
     def plugin(self, *sessions, **fields):
         """The plugin has loaded in these sessions."""

@@ -9,10 +9,19 @@ def verdict_line(world, *args):
 
 
 @pytest.mark.parametrize("used", [99, 100])
-def test_on_a_full_meter_it_names_the_reset_and_no_smaller_piece(world, used):
+def test_on_a_full_meter_it_names_the_reset_and_no_smaller_piece(world, monkeypatch, used):
     world.plugin().measured(used)
-    assert verdict_line(world, "--turns", 15).endswith("--wait` starts it after the reset at 12:00.")
+    assert "It needs the user's yes" in verdict_line(world, "--turns", 15)
     assert [option["kind"] for option in world.estimate(15)["alternatives"]] == ["wait"]
+    world.json("work", "--turns", 15)
+    assert world.relay("called")["ask"]["options"] == [
+        "Start",
+        "Wait until 12:00 (recommended)",
+        "Don't start",
+    ]
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ATTENDED", "0")
+    unattended = verdict_line(world.plugin(is_interactive=False), "--turns", 15)
+    assert "Do not start" in unattended and "12:00" in unattended
 
 
 @pytest.mark.parametrize("used", range(55, 100, 4))
@@ -21,6 +30,11 @@ def test_no_piece_is_too_small_to_be_of_use(world, used):
     sizes = [option["value"] for option in world.estimate(15)["alternatives"] if option["kind"] == "turns"]
     assert all(size >= 5 for size in sizes)
     assert sizes or used > 60
+
+
+def test_an_estimate_lists_the_best_three_alternatives(world):
+    world.points_per_turn = 0.2
+    assert len(world.measured(60).estimate(20, "--agents", 3)["alternatives"]) == 3
 
 
 def test_only_the_bad_case_is_said_to_reach_a_threshold_when_only_it_does(world):

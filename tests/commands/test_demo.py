@@ -6,7 +6,7 @@ def test_the_demo_is_short_shows_every_verdict_and_a_wait_and_touches_nothing(wo
     shown = world.text("demo")
     verdicts = re.findall(r"^(?:claude-task: )?(OK|UNKNOWN|CONFIRM|REFUSE) ", shown, re.MULTILINE)
     assert verdicts == ["UNKNOWN", "OK", "REFUSE", "CONFIRM", "OK"]
-    assert "Start now?" in shown
+    assert "With no answer, it starts at" in shown and "(recommended)" in shown
     assert "⏸ until" in shown
     assert len(re.findall(r"[A-Za-z]{2,}", shown)) < 300
     assert world.files() == before

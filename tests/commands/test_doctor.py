@@ -51,11 +51,12 @@ def test_nothing_installed(world):
         ("claude_task_statusline.py", "other.py", "statusline_broken"),
         ('"PostToolBatch"', '"Notification"', "events_missing"),
         ("--approve*", "x", "permissions_broken"),
-        ('"env"', '"disableAllHooks": true, "env"', "hooks_disabled"),
-        ('"env"', ",", "settings_syntax"),
+        ('"permissions"', '"disableAllHooks": true, "permissions"', "hooks_disabled"),
+        ('"permissions"', ",", "settings_syntax"),
         (
-            '"env": {',
-            '"env": {"CLAUDE_CODE_SUBAGENT_MODEL": "opus", "CLAUDE_CODE_SUBAGENT_MODEL_FORCE": "1",',
+            '"permissions"',
+            '"env": {"CLAUDE_CODE_SUBAGENT_MODEL": "opus", "CLAUDE_CODE_SUBAGENT_MODEL_FORCE": "1"}, '
+            '"permissions"',
             "variable_forced",
         ),
     ],

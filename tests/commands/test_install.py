@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from claude_task.client.wiring import shipped
+from claude_task.client.wiring import additions, shipped
 from claude_task.client.wiring.shell import git_bash, shell_command
 from tests.conftest import fake_client
 from tests.platforms import needs_file_modes, needs_sh, needs_symlinks
@@ -57,7 +57,7 @@ def test_a_fresh_install_wires_everything_and_uninstall_leaves_nothing(world, pa
     install(world)
     wired = read(path)
     assert wired["statusLine"]["refreshInterval"] == 5
-    assert wired["env"] == {"CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS": "4"}
+    assert "env" not in wired
     assert "Bash(claude-task --approve*)" in wired["permissions"]["ask"]
     assert {"PostToolBatch", "Interrupt", "Stop"} <= set(wired["hooks"])
     imported = (world.claude / "CLAUDE.md").read_text().strip().removeprefix("@")
@@ -253,12 +253,32 @@ def test_the_version_floors(world, path, version, plugin, interrupt):
     assert ((world.claude / "skills").exists(), "Interrupt" in read(path)["hooks"]) == (plugin, interrupt)
 
 
-@pytest.mark.parametrize(("exported", "stored"), [("2", None), ("9", None), ("4", "4")])
-def test_a_cap_exported_in_the_shell_stands(world, path, monkeypatch, exported, stored):
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_the_cap_that_an_earlier_release_stored_is_removed(world, path, monkeypatch, is_edited):
+    add_rules = additions._add_rules
+
+    def add_rules_and_cap(settings, *args):
+        settings["env"] = {"CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS": "4"}
+        return [*add_rules(settings, *args), additions.AGENT_CAP]
+
+    with monkeypatch.context() as earlier:
+        earlier.setattr(additions, "_add_rules", add_rules_and_cap)
+        install(world)
+    assert "env" in read(path)
+    if is_edited:
+        path.write_text(json.dumps(read(path) | {"model": "opus"}))
     install(world)
-    monkeypatch.setenv("CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS", exported)
+    assert "env" not in read(path)
+
+
+@pytest.mark.parametrize("cap", ["4", "9"])
+def test_the_users_own_cap_stands(world, path, cap):
+    own = {"CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS": cap}
     install(world)
-    assert read(path).get("env", {}).get("CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS") == stored
+    path.write_text(json.dumps(read(path) | {"env": own}))
+    for step in (install, uninstall):
+        step(world)
+        assert read(path)["env"] == own
 
 
 @pytest.mark.parametrize(

@@ -15,12 +15,14 @@ def batch(world, *tools, **fields):
 
 @pytest.mark.parametrize("has_plugin", [True, False])
 def test_a_verdict_is_shown_once(world, has_plugin):
+    if has_plugin:
+        world.plugin()
     world.measured(20, 41)
     world.text("Port it", "--turns", 5)
     shown = batch(world, "Bash", agent_id="a1")
     assert shown == ""
     if has_plugin:
-        shown += world.relay("called")["log"]
+        shown += world.screen()
     shown += batch(world, "Bash") + batch(world, "Bash")
     assert shown.count('OK "Port it" · 5h 20% → ') == 1
 
@@ -94,3 +96,64 @@ def test_history_says_what_happened_and_scores_it(world, monkeypatch):
     assert all(part in lines[1] for part in ("OK", "finished", "5/6", "held"))
     assert all(part in lines[2] for part in ("[b]報告書", "…", "cut off", "30/2", "miss"))
     assert max(width(line) for line in lines) <= 80
+
+
+def test_the_plugin_is_told_which_file_to_draw_and_a_typed_prompt_clears_it(world):
+    world.plugin().measured(20).json("Port it", "--turns", 5)
+    world.relay("prompt", event={"origin": {"kind": "plugin"}})
+    assert world.screen().startswith('claude-task: OK "Port it"')
+    world.relay("prompt", event={"origin": {"kind": "composer"}})
+    assert world.screen() == ""
+    assert "headless" not in world.plugin("headless", is_interactive=False).screens
+
+
+def test_a_denial_joins_the_tasks_line_and_news_of_a_task_replaces_both(world):
+    world.plugin().measured(98).json("Port it", "--turns", 5)
+    assert world.launch("call")
+    verdict, denial = world.screen().splitlines()
+    assert verdict.startswith("claude-task: REFUSE") and denial.startswith("claude-task: denied subagents")
+    world.json("Next", "--turns", 5)
+    assert "Next" in world.screen() and "\n" not in world.screen()
+    world.json("--cancel")
+    assert world.screen() == ""
+
+
+@pytest.mark.parametrize("has_plugin", [True, False])
+def test_done_leaves_a_line_of_actual_against_estimate(world, has_plugin):
+    if has_plugin:
+        world.plugin()
+    expected = world.measured(20).json("Port it", "--turns", 5)["usd"]["expected"]
+    world.work(8)
+    world.json("--done")
+    line = world.screen() if has_plugin else batch(world, "Bash")
+    assert line.startswith('claude-task: Done "Port it" · 8 points ($0.32), against an estimate of ')
+    assert line.endswith(f"(${expected:.2f})")
+
+
+def test_the_sum_adds_up_beside_another_session(world):
+    world.plugin().measured(20).json("Other", "--turns", 10, session="s2")
+    window = world.json("Port it", "--turns", 5)["windows"]["five_hour"]
+    assert f"with {window['others']:.0f} from other work" in world.screen()
+
+
+def test_what_has_been_learned_is_behind_status_full(world):
+    world.measured(20)
+    brief, full = world.text("status"), world.text("status", "--full")
+    assert "learned" in full and "learned" not in brief + world.relay("limits")["text"]
+    assert "5h" in brief.splitlines()[0]
+
+
+@pytest.mark.parametrize("columns", [60, 100])
+def test_limits_fits_the_terminal(world, columns):
+    world.measured(20).json("A long description of the work " * 4, "--turns", 5)
+    widest = max(map(width, world.relay("limits", columns=columns)["text"].splitlines()))
+    assert columns - 15 < widest <= columns - 6
+
+
+@pytest.mark.parametrize("columns", range(60, 125, 10))
+def test_a_narrow_status_line_keeps_a_tasks_state_and_name(world, monkeypatch, columns):
+    world.measured(95, 41).json("Port the importer", 20, "--turns", 20)
+    monkeypatch.setenv("COLUMNS", str(columns))
+    line = world.statusline(world.reading())
+    assert "? may not fit: Port the" in line and "5h 95%" in line
+    assert width(line) <= columns

@@ -86,7 +86,7 @@ def test_the_bad_case_is_never_under_the_expected(forecaster, situation, plan):
 @given(forecasters, situations(), plans)
 def test_every_alternative_is_milder_than_what_was_asked(forecaster, situation, plan):
     found = alternatives(forecaster, situation, judge(forecaster, situation, plan))
-    assert len(found) <= 3
+    assert len({alternative.kind for alternative in found}) == len(found)
     for alternative in found:
         assert stop.severity(alternative.judged.decision.verdict) < severity(forecaster, situation, plan)
 

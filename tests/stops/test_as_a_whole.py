@@ -1,4 +1,4 @@
-"""Estimates, answers, parks, halts, resets, kills and session ends, in seeded random orders."""
+"""Estimates, answers, parks, halts, resets, kills, `off` and `queue`, in seeded random orders."""
 
 import random
 import re
@@ -24,6 +24,7 @@ class Day:
         self.starts = Counter()
         self.agreed = {}  # how far a yes has let each window go, by its reset
         self.tasks = 0
+        self.off_until = 0
         world.configure(f"[five_hour]\nreserve = {100 - RESERVE_AT}")
         world.plugin(*SESSIONS).measured(60)
         world.turn("s2")
@@ -43,6 +44,13 @@ class Day:
         if estimate["parked_until"]:
             self.parked[session].append(name)
         reply = self.world.relay("called", session)
+        assert (estimate["override"] == "off") == (self.world.now < self.off_until)
+        assert ("ask" in reply) == (not estimate["proceed"] and not estimate["retry_at"])
+        if "ask" in reply:
+            keys = reply["ask"]["options"]
+            assert keys[0].startswith("Start") and keys[-1] == "Don't start" and len(keys) <= 4
+            [recommended] = [key for key in keys if key.endswith("(recommended)")]
+            assert recommended.lower().startswith(estimate["recommended"])
         if "ask" in reply and (answer := self.pick(reply)):
             self.world.burn(self.random.choice([0, 0, 25]))
             self.world.turn(session)
@@ -54,6 +62,9 @@ class Day:
             if "said yes" in told:
                 assert answer["text"].startswith("Start")
                 assert MILDEST_FIRST.index(fresh) <= MILDEST_FIRST.index(shown)
+            if "smaller task" in told:
+                assert answer["text"].startswith("Do a first part")
+                assert re.search(r"\d+ turns?", answer["text"])[0] in told
             if "chose to wait" in told:
                 self.parked[session].append(name)
 
@@ -69,6 +80,26 @@ class Day:
         name = re.search(r"task \d+", self.world.run("--cancel", session=session).out)
         if name and name[0] in self.parked[session]:
             self.parked[session].remove(name[0])
+
+    def switch(self, session):
+        if self.world.now < self.off_until:
+            self.world.text("on", session=session)
+            self.off_until = 0
+        else:
+            self.off_until = self.world.now + 20 * 60
+            self.world.text("off", 20, session=session)
+
+    def queue(self, session):
+        entries = self.world.json("queue", session=session)["entries"]
+        owners = {name: owner for owner, names in self.parked.items() for name in names}
+        assert sorted(entry["description"] for entry in entries) == sorted(owners)
+        if entries:
+            entry, change = self.random.choice(entries), self.random.choice(["cancel", "first"])
+            self.world.text("queue", change, entry["id"], session=session)
+            if change == "cancel":
+                self.parked[owners[entry["description"]]].remove(entry["description"])
+            else:
+                assert self.world.json("queue", session=session)["entries"][0] == entry
 
     def done(self, session):
         self.world.run("--done", session=session)
@@ -138,8 +169,8 @@ class Day:
 def test_nothing_waits_for_ever_starts_twice_or_passes_a_yes(world, seed):
     day = Day(world, seed)
     common = [day.estimate, day.work, day.wait, day.idle]
-    rare = [day.cancel, day.done, day.kill, day.end, day.near_the_reset, day.reset]
-    for _ in range(40):
+    rare = [day.cancel, day.done, day.kill, day.end, day.near_the_reset, day.reset, day.switch, day.queue]
+    for _ in range(45):
         day.random.choice(2 * common + rare)(day.random.choice(SESSIONS))
 
     for session in SESSIONS:

@@ -227,7 +227,7 @@ def test_a_confirm_asks_in_dollars_even_just_before_midnight_and_can_wait_for_it
     world.answer(asked, "Wait until 00:00")
     assert "With no answer" not in asked["ask"]["question"]
     world.stop()
-    assert "Go ahead" in world.wake()["submit"]
+    assert "Start it now" in world.wake()["submit"]
     assert MIDNIGHT < world.now < MIDNIGHT + 60
 
 

@@ -165,7 +165,7 @@ def test_a_turn_that_has_just_parked_its_task_ends_without_a_question(world):
     world.json("--wait")
     assert "still starts" in world.request()["refusal"]
     assert "ask" in world.request(agent="a")
-    assert "Go ahead" in world.wake()["submit"]
+    assert "Start it now" in world.wake()["submit"]
 
 
 # Rejections

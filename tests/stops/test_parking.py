@@ -23,11 +23,12 @@ def states(world):
 
 def test_a_parked_task_wakes_once_after_the_reset(world):
     park(world.measured(95))
-    assert '"Large" will start at 12:00' in world.shown
+    assert '"Large" will start at 12:00' in world.screen()
     assert "⏸ until 12:00" in world.statusline(world.reading())
     woken = world.wake()
     assert RESET < world.now < RESET + 30
-    assert "Go ahead with it now" in woken["submit"] and 'OK "Large"' in woken["log"]
+    assert "Start it now" in woken["submit"] and 'OK "Large"' in woken["notify"]
+    assert world.screen() == f"claude-task: {woken['notify']}"
     assert states(world) == [("Large", "running")]
     assert "⏸" not in world.statusline(world.reading())
     assert "submit" not in world.wake()
@@ -43,7 +44,7 @@ def test_side_work_neither_ends_the_wait_nor_is_charged_to_it(world):
         world.stop()
     assert "! claude-task --cancel" in told[0] and "Large" not in (told[1] or "")
     world.hook("Interrupt")
-    assert "Go ahead" in world.wake()["submit"]
+    assert "Start it now" in world.wake()["submit"]
     world.work(3)
     actual = world.json("--done")["actual"]
     assert (actual["turns"], actual["agents"]) == (3, 0)
@@ -62,7 +63,7 @@ def test_a_task_that_is_parked_midway_keeps_its_own_work(world):
 
 def test_several_tasks_wake_in_order_and_a_turn_apart(world):
     park(park(world.measured(95), description="First"), description="Second")
-    assert '"First" and 1 more' in world.shown
+    assert '"First" and 1 more' in world.screen()
     world.now = RESET + 30
     first = world.relay("idle")["submit"]
     assert "submit" not in world.relay("idle")
@@ -75,7 +76,7 @@ def test_a_prompt_that_was_lost_with_its_client_is_offered_again(world):
     world.now = RESET + 30
     world.relay("idle")
     world.hook("SessionEnd")
-    assert "Go ahead" in world.wake()["submit"]
+    assert "Start it now" in world.wake()["submit"]
     assert states(world) == [("Large", "running")]
 
 
@@ -102,15 +103,18 @@ def test_it_follows_its_conversation_and_no_other_session_starts_it(world):
     park(world.measured(95))
     world.write({"type": "continued-in", "continuedInSessionId": "between"})
     world.write({"type": "continued-in", "continuedInSessionId": "moved"}, session="between")
-    assert "claude --resume moved" in world.relay("idle", "other", is_new=True)["log"]
-    assert "log" not in world.relay("idle", "other")
+    world.relay("idle", "other")
+    assert world.screen("other") == ""
+    world.relay("idle", "other", is_new=True)
+    assert "claude --resume moved" in world.screen("other")
     world.now = RESET + 30
     assert ["submit" in world.relay("idle", session) for session in ("other", "s1", "moved")] == [0, 0, 1]
 
 
 def test_a_session_in_another_folder_is_not_told(world):
     park(world.measured(95))
-    assert "log" not in world.relay("idle", "other", is_new=True, cwd=str(world.root))
+    world.relay("idle", "other", is_new=True, cwd=str(world.root))
+    assert world.screen("other") == ""
 
 
 @pytest.mark.parametrize(("hours_late", "asks"), [(0.9, False), (1.1, True)])
@@ -139,7 +143,8 @@ def test_a_task_that_was_parked_long_ago_starts_only_after_a_yes(world, choice, 
 def test_that_question_comes_back_an_hour_after_esc(world):
     asked = park(world.measured(seven=99)).wake()
     closed_at = world.now
-    assert "--cancel" in world.relay("idle", ticket=asked["ticket"], answer={"ms": 5_000})["log"]
+    world.plugin().relay("idle", ticket=asked["ticket"], answer={"ms": 5_000})
+    assert "--cancel" in world.screen()
     assert "ask" in world.wake()
     assert world.now == pytest.approx(closed_at + HOUR, abs=1)
 
@@ -154,7 +159,7 @@ def test_it_is_forgotten_once_its_conversation_can_no_longer_be_resumed(world):
 
 def test_a_typo_in_the_config_does_not_keep_it_from_starting(world):
     park(world.measured(95)).configure("[five_hour\n")
-    assert "Go ahead" in world.wake()["submit"]
+    assert "Start it now" in world.wake()["submit"]
 
 
 def test_a_stop_hook_does_not_send_claude_back_to_it(world):
@@ -184,7 +189,7 @@ def test_sessions_wake_in_order_and_each_sees_what_the_earlier_reserve(world):
     world.now = RESET + 3
     assert "submit" not in world.relay("idle", "s2")
     prompts = [world.wake(session)["submit"] for session in sessions]
-    assert "Go ahead with it now" in prompts[0] and "Do not start" in prompts[3]
+    assert "Start it now" in prompts[0] and "Do not start" in prompts[3]
 
 
 def test_a_closed_session_holds_up_another_for_seconds_only(world):
@@ -244,7 +249,7 @@ def test_a_bare_headless_run_waits_in_its_turn_and_ten_minutes_at_most(world, mo
     world.json("--wait")
     assert world.relay("idle", is_interactive=False).keys() == {"checks"}
     called = partial(world.relay, "called")
-    assert "Go ahead" in world.sit_out(called(), called)["context"]
+    assert "Start it now" in world.sit_out(called(), called)["context"]
     assert RESET < world.now < RESET + 30
 
 

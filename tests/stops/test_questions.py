@@ -20,9 +20,9 @@ def test_a_confirm_brings_one_question_that_ends_by_itself_at_the_reset(world):
     assert asked["question"].startswith("Port the importer: about ")
     assert "With no answer, it starts at 12:00." in asked["question"]
     assert asked["options"] == [
-        "Start",
-        "Start, and don't ask again until 12:00",
+        "Start, and don't ask again until 12:00 (recommended)",
         "Wait until 12:00",
+        f"Do a first part: {size_for(world, 'confirm') - 1} turns",
         "Don't start",
     ]
     assert RESET < asked["until"] < RESET + 60
@@ -45,9 +45,9 @@ def test_dont_start_cancels_the_task(world):
     assert world.run("--approve").code == 1
 
 
-@pytest.mark.parametrize("verdict", ["ok", "refuse"])
-def test_other_verdicts_bring_no_question(world, verdict):
-    assert "ask" not in question(world, verdict)
+@pytest.mark.parametrize(("verdict", "asks"), [("ok", False), ("refuse", True)])
+def test_only_a_task_that_may_not_proceed_brings_a_question(world, verdict, asks):
+    assert ("ask" in question(world, verdict)) == asks
 
 
 def test_a_yes_is_asked_again_if_the_verdict_has_become_worse(world):
@@ -59,8 +59,8 @@ def test_a_yes_is_asked_again_if_the_verdict_has_become_worse(world):
     assert "said yes" in world.answer(again, "Start")["context"]
 
 
-@pytest.mark.parametrize(("choice", "covered"), [("Start", False), ("Start, and", True)])
-def test_only_dont_ask_again_covers_a_much_larger_confirm_and_it_covers_no_refusal(world, choice, covered):
+@pytest.mark.parametrize(("choice", "covered"), [("Do a first part", False), ("Start", True)])
+def test_only_start_covers_a_much_larger_confirm_and_it_covers_no_refusal(world, choice, covered):
     world.answer(question(world), choice)
     world.json("--cancel")
     refused = size_for(world, "refuse")
@@ -80,7 +80,10 @@ def test_a_question_that_is_withdrawn_too_early_comes_back(world):
     withdrawn = {"ticket": asked["ticket"], "answer": {"withdrawn": True}}
     assert "ask" in world.relay("called", **withdrawn)
     world.now = RESET + 30
-    assert "nobody answered, the limit has reset" in world.relay("called", **withdrawn)["log"]
+    reply = world.relay("called", **withdrawn)
+    assert "nobody answered, the limit has reset" in reply["context"]
+    assert world.screen() == f"claude-task: {reply['notify']}"
+    assert reply["notify"].startswith('Starting "Port the importer"')
 
 
 def test_a_dialog_that_never_showed_is_no_refusal(world):
