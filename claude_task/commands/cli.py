@@ -15,7 +15,7 @@ ACTIONS = ("--done", "--cancel", "--approve", "--wait")
 ACTION_OPTIONS = ("--json", "--session", "--help")
 COMMANDS = (
     "start", *ACTIONS, "queue", "off", "on", "status", "history", "report",
-    "doctor", "demo", "install", "uninstall",
+    "config", "doctor", "demo", "install", "uninstall",
 )  # fmt: skip
 # These may come before a command's name; each is followed by so many values. `--yes` is not among them,
 # because the permission rules know `install` only as the first word.

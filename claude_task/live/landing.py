@@ -1,5 +1,7 @@
 """Says, once, that a limit is close, and when work has run long enough to be judged again."""
 
+from contextlib import suppress
+
 from claude_task.client.protocol.events import LimitHit, TurnEnd
 from claude_task.live.outlook import Outlook
 from claude_task.model.limits.landing import Landing, find_landing
@@ -69,11 +71,17 @@ def note_recheck(outlook: Outlook) -> None:
     outlook.watch = outlook.watch._replace(work=work)
 
 
-def note_schedule(home: Home, stop: TurnEnd, now: float) -> None:
+def note_turn_end(home: Home, stop: TurnEnd, now: float) -> None:
     """A scheduled prompt arrives looking like a typed one, so it has to be known in advance."""
+    at_rest_since = 0 if stop.awaits_an_answer or stop.running else now
     watch = sessions.load_watch(home, stop.session)
-    if watch.scheduled != stop.scheduled:
-        sessions.save_watch(home, stop.session, "", watch._replace(at=now, scheduled=stop.scheduled))
+    with suppress(OSError):
+        sessions.save_watch(
+            home,
+            stop.session,
+            "",
+            watch._replace(at=now, scheduled=stop.scheduled, at_rest_since=at_rest_since),
+        )
 
 
 def note_limit_hit(home: Home, event: LimitHit, now: float) -> None:

@@ -96,6 +96,7 @@ def is_typed(prompt: Prompt, watch: Watch) -> bool:
 
 def _updated(watch: Watch, event: Event, now: float) -> Watch:
     watch = watch._replace(at=now, model=event.model or watch.model, shows_dialogs=event.shows_dialogs)
+    watch = watch._replace(at_rest_since=0)
     if isinstance(event, Prompt):
         watch = watch._replace(transcript=event.transcript)
         watch = watch._replace(prompt_at=now, trail={}, attended=is_attended())

@@ -11,6 +11,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     confirm_at: float = 85
     refuse_at: float = 100
     max_agents: int = MOST_AGENTS
+    compact: bool | None = None  # unset, it is off, and may be suggested once
     alpha: float = DEFAULT_ALPHA
     language: str = ""  # empty follows the locale
     prices: dict[str, dict[str, float]] = {}

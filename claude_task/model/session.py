@@ -125,6 +125,7 @@ class Watch(NamedTuple):
     locked_out_until: float = 0  # after a notice, the limit was hit
     scheduled: list[int] = []  # the fingerprints of the prompts that are due to come by themselves
     work: Work = Work()
+    at_rest_since: float = 0  # its last turn ended then, with nothing asked and no agent running
     asked_about_expiry: float = 0  # of the cache
     transcript: str = ""  # the main conversation's
     # The plugin's events do not say these two.

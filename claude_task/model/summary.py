@@ -53,6 +53,7 @@ class Summary(NamedTuple):
     turn_new: float = 0
     turn_output: float = 0
     language: str = ""
+    compact: bool | None = None
     prices: dict[str, dict[str, float]] = {}
     banners: dict[str, Banner] = {}  # by session
     on_a_break: list[str] = []  # the sessions whose task a prompt would open again

@@ -49,7 +49,7 @@ def find_savings(sums: list[Response], audit: Audit, tariff: Tariff) -> list[Sav
     cases_by_change = {
         "delegate": _in_sessions(_by_session(audit.switches), _staying_on_one_model, tariff),
         "clear_after_break": _cold_prompts(audit.turns["idle"], tariff),
-        "compact_sooner": _in_sessions(audit.conversations, _compacting_sooner, tariff),
+        "compact_sooner": _in_sessions(audit.conversations, compacting_sooner, tariff),
         "explore_on_haiku": _agents_moved_down(explorers, "haiku", tariff),
         "agents_on_sonnet": _agents_moved_down(workers, "sonnet", tariff),
         "main_on_sonnet": _in_sessions(_by_session(main), _on_sonnet, tariff),
@@ -125,7 +125,7 @@ def _cold_prompts(turns_after_breaks: list[Response], tariff: Tariff) -> list[Ca
     return cases
 
 
-def _compacting_sooner(main: list[Response], tariff: Tariff) -> Cost:
+def compacting_sooner(main: list[Response], tariff: Tariff) -> Cost:
     """Long turns would re-read a context between the two marks, and pay for the extra compactions."""
     long_warm_turns = []
     for turn in main:

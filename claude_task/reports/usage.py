@@ -17,9 +17,11 @@ from claude_task.model.task.outcome import Outcome
 from claude_task.reports.advice import choose_advice
 from claude_task.reports.audit import Audit, audit, summarise
 from claude_task.reports.breakdown import Breakdown, break_down
+from claude_task.reports.compactions import Compacted, compactions_in
 from claude_task.reports.plans import PlanWeek, read_plans
 from claude_task.reports.savings import Saving, find_savings
 from claude_task.reports.windows import Window
+from claude_task.store.compactions import load_compactions
 from claude_task.store.history import load_history
 from claude_task.store.home import Home
 from claude_task.tasks.opening import read_books, viewed
@@ -39,6 +41,7 @@ class Report(Struct, frozen=True):
     audit: Audit
     savings: list[Saving]
     advice: list[Saving]
+    compacted: Compacted
     weekly_rate: float | None
     billed_usd: float  # of the total
     extra_usage_usd: float  # of `billed_usd`
@@ -82,6 +85,7 @@ def report(home: Home, days: int | None, now: float, progress: Progress) -> Repo
         audit=cache_audit,
         savings=savings[:MOST_SAVINGS],
         advice=choose_advice(savings, breakdown.total, weekly_rate, hurt=bool(plans.cut_offs or billed)),
+        compacted=compactions_in(load_compactions(home), responses, tariff),
         weekly_rate=weekly_rate,
         billed_usd=billed_cost.usd,
         extra_usage_usd=tariff.total(plans.extra_usage).usd,

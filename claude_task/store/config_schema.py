@@ -51,6 +51,8 @@ VALUE_PROBLEMS = {
     "int_parsing": "error.value.whole",
     "int_from_float": "error.value.whole",
     "int_type": "error.value.whole",
+    "bool_parsing": "error.value.bool",
+    "bool_type": "error.value.bool",
     "twice": "error.value.twice",
 }
 
@@ -97,6 +99,7 @@ class ConfigFile(Thresholds):
     max_agents: Annotated[int, Field(ge=0, le=1000), _number()] | None = Field(
         default=None, description="Subagents in one task, or at one time, that need no yes."
     )
+    compact: bool | None = Field(default=None, description="Compact long conversations between tasks.")
     alpha: Annotated[float, Field(ge=0.001, le=1), _number()] | None = Field(
         default=None, description="How much each new task moves what has been learned."
     )

@@ -7,7 +7,7 @@ from claude_task.store import files
 from claude_task.store.home import Home
 from claude_task.store.sessions import plugin_heard, session_file
 
-Kind = Literal["task", "denial", "notice"]
+Kind = Literal["task", "denial", "notice", "suggestion"]
 
 
 def screen_path(home: Home, session: str) -> str:

@@ -45,6 +45,7 @@ def summarise(books: Books) -> Summary:
         accounts=accounts,
         bases=bases,
         on_a_break=on_a_break,
+        compact=books.config.compact,
         language=books.config.language,
         prices=books.config.prices,
         banners=banners,

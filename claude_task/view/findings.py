@@ -44,6 +44,12 @@ def what_happened(report: Report) -> list[str]:
     off_plan_usd = round(report.billed_usd - report.extra_usage_usd, 6)
     if off_plan_usd > 0:
         lines.append(say("happened.billed", usd=dollars(off_plan_usd)))
+    if report.compacted.times:
+        times, cost, saved = report.compacted
+        key = "happened.compacted" if saved.usd >= 0 else "happened.compacted_in_vain"
+        lines.append(
+            say(key, times=count("times", times), cost=_worth(report, cost), saved=_worth(report, saved))
+        )
     if report.own_cost.usd:
         turns = count("turns", report.own_turns)
         share = f"{report.own_cost.usd / report.breakdown.total.usd:.1%}"

@@ -7,7 +7,7 @@ from claude_task.model.limits.limit import DAY, FULL, HOUR, Limit
 from claude_task.model.limits.readings import Reading
 from claude_task.view.text import say
 
-HAVE_A_SINGULAR = ("turns", "agents")
+HAVE_A_SINGULAR = ("turns", "agents", "times", "days", "responses", "tasks")
 
 
 def count(key: str, n: float) -> str:

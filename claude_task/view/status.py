@@ -1,5 +1,6 @@
 """`status`, as text."""
 
+import shutil
 from pathlib import PurePath
 
 from claude_task.reports.status import Progress, Status
@@ -11,6 +12,8 @@ from claude_task.view.numbers import clock, dollars, kilo, label_of
 from claude_task.view.pace import status_rows
 from claude_task.view.text import plain, say
 
+NARROW = 70  # columns
+
 
 def as_text(status: Status, full: bool = False, columns: int | None = None) -> list[str]:
     lines = [say("status.no_reading")]
@@ -20,7 +23,10 @@ def as_text(status: Status, full: bool = False, columns: int | None = None) -> l
         lines.insert(0, say("status.off", off=off_mark(status.off_until, status.now)))
     if status.tasks:
         rows = [_task_row(progress, status.now) for progress in status.tasks]
-        tasks = table(say("open.columns").split("|"), rows, left=(0, 1, 2, 4), shrinks=(0, 1))
+        heading = say("open.columns").split("|")
+        tasks = table(heading, rows, left=(0, 1, 2, 4), shrinks=(0, 1))
+        if (columns or shutil.get_terminal_size().columns) < NARROW:  # the names need the room
+            tasks = table(heading[:3:2], [row[:3:2] for row in rows], left=(0, 1))
         lines += ["", *lines_of(tasks, columns)]
     facts = _facts(status) + (_model(status) if full else [])
     if facts:

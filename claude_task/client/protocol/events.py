@@ -11,6 +11,11 @@ MACHINE_PROMPTS = (
     "<task-notification>", "<teammate-message", "<cross-session-message", "<channel",
     "Your claude.ai usage limit has reset", "claude-task: ",
 )  # fmt: skip
+ASKING = (
+    "?", "？", "ますか", "ですか", "ください", "please confirm", "please choose", "let me know wh", "tell me wh",
+    "your approval", "your go-ahead", "your answer",
+)  # fmt: skip
+ENDING = 600  # characters of a reply, which leaves room for a list of choices after the question
 KNOWN_BY_FIRST = 500  # characters; the client clips a long prompt where it lists what is scheduled
 
 
@@ -104,6 +109,7 @@ class TurnEnd(Event):
         super().__init__(payload)
         self.scheduled = [_fingerprint(cron["prompt"]) for cron in payload["session_crons"].each()]
         self.was_sent_back = payload["stop_hook_active"].value is True  # by a Stop hook, to work on
+        self.awaits_an_answer = _awaits_an_answer(payload)
         self.running = []  # the ids of background agents and workflows
         self.has_workflow = False
         for task in payload["background_tasks"].each():
@@ -149,6 +155,12 @@ def parse_event(payload: Payload) -> Event | None:
     if event_type is None or not payload["session_id"].text():
         return None
     return event_type(payload)
+
+
+def _awaits_an_answer(stop: Payload) -> bool:
+    """When in doubt it does, since all that is lost is a compaction."""
+    ending = stop["last_assistant_message"].text()[-ENDING:].lower()
+    return stop["permission_mode"].text() == "plan" or any(sign in ending for sign in ASKING)
 
 
 def _fingerprint(prompt: Payload) -> int:

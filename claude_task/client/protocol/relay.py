@@ -64,6 +64,12 @@ class Idle(Relayed):
         self.is_new = payload["is_new"].value is True  # the first call under this session's id
 
 
+class AfterCompaction(Relayed):
+    def __init__(self, payload: Payload) -> None:
+        super().__init__(payload)
+        self.has_happened = payload["has_happened"].value is True
+
+
 class Request(Relayed):
     """An agent is about to send a request."""
 
@@ -119,6 +125,7 @@ STEPS: dict[str, type[Relayed]] = {
     "prompt": Submitting,
     "called": AfterCall,
     "idle": Idle,
+    "compacted": AfterCompaction,
     "request": Request,
     "rejected": Rejected,
     "complete": Complete,
@@ -149,6 +156,8 @@ class Reply(NamedTuple):
     refusal: str = ""  # of the spawn, the prompt or the request
     text: str = ""  # of `/limits`: its description, or its output
     submit: str = ""  # a prompt
+    compact: bool | None = None
+    instructions: str = ""  # for its summary
     resend: Stop | None = None  # it comes back if the request is rejected again
     checks: bool | None = None  # whether to ask before each request
     ask_again_at: float | None = None  # between turns

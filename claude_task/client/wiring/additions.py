@@ -27,7 +27,8 @@ SHELL_TOOLS = ("Bash", "PowerShell")
 # Not `install *`: the client drops quotes, so that would also match the task "install deps".
 ASKED_ARGUMENTS = (
     "--approve*", "* --approve*", "approve", "approve -*", "install", "install -*",
-    "uninstall", "uninstall -*", "off", "off *", "queue cancel *", "queue first *", "queue -- *",
+    "uninstall", "uninstall -*", "config", "config -*", "off", "off *",
+    "queue cancel *", "queue first *", "queue -- *",
 )  # fmt: skip
 
 

@@ -4,7 +4,7 @@ from claude_task.client.environment import current_job, is_attended
 from claude_task.client.protocol import events
 from claude_task.client.protocol.answers import Answer
 from claude_task.commands.hooks.halt import reason_to_halt
-from claude_task.live.landing import note_limit_hit, note_schedule
+from claude_task.live.landing import note_limit_hit, note_turn_end
 from claude_task.live.outlook import look_ahead
 from claude_task.live.settings import current_summary
 from claude_task.stops.gate import admit
@@ -30,7 +30,7 @@ def on_task_event(home: Home, event: events.Event, answer: Answer, now: float) -
         return
 
     if isinstance(event, events.TurnEnd):
-        note_schedule(home, event, now)
+        note_turn_end(home, event, now)
     if isinstance(event, events.LimitHit):
         note_limit_hit(home, event, now)
     task, pace = track(home, event, now, is_attended())

@@ -1,18 +1,24 @@
 """Between turns, the plugin asks what is due, and when to ask next."""
 
 from claude_task.client.protocol import relay
+from claude_task.commands.plugin.compaction import is_due
+from claude_task.live.failing_open import HOOK, attempt
 from claude_task.model.summary import Summary
 from claude_task.store.home import Home
 from claude_task.store.screen import leave_line
 from claude_task.store.sessions import is_attended
 from claude_task.store.summary import bell_path
-from claude_task.view.text import signed
+from claude_task.view.text import say, signed
 
 
 def reply_to(home: Home, event: relay.Idle, summary: Summary, now: float) -> relay.Reply:
     if not is_attended(home, event.session):  # a timer would keep `claude -p` from exiting
         return relay.Reply()
     reply = relay.Reply(bell=bell_path(home))
+    if event.session not in summary.parked and attempt(
+        HOOK, lambda: is_due(home, event, summary, now), False
+    ):
+        return reply._replace(compact=True, instructions=say("compact.instructions"))
     if not summary.parked:
         return reply
     from claude_task.model.stop import Stop

@@ -20,6 +20,7 @@ HANDLERS: dict[type[relay.Relayed], str] = {
     relay.Submitting: "prompt",
     relay.AfterCall: "call",
     relay.Idle: "idle",
+    relay.AfterCompaction: "compaction",
     relay.Request: "request",
     relay.Rejected: "rejection",
     relay.Complete: "complete",

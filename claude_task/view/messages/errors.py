@@ -134,6 +134,18 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "Nothing was changed. Answer y on a terminal, or add --yes.",
         "何も変更していません。ターミナルで y と答えるか、--yes を付けてください。",
     ),
+    "error.config_left": (
+        "{problem} Your edit is saved, but does not hold until that is fixed.",
+        "{problem} 編集は保存されていますが、直すまで有効になりません。",
+    ),
+    "error.editor": (
+        "The editor failed. Set VISUAL or EDITOR, or open {path} yourself.",
+        "エディターが失敗しました。VISUAL か EDITOR を設定するか、{path} を自分で開いてください。",
+    ),
+    "error.no_terminal": (
+        "An editor needs a terminal. Run `claude-task config` in one, or open {path} yourself.",
+        "エディターには端末が必要です。端末で `claude-task config` を実行するか、{path} を自分で開いてください。",
+    ),
     "error.not_saved": (
         "Cannot write {path} ({problem}). Free space there, or add it to sandbox.filesystem.allowWrite.",
         "{path} に書き込めません({problem})。空きを作るか、"
@@ -182,6 +194,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "error.value.above": ("must be above {gt:,.10g}.", "は {gt:,.10g} より大きくしてください。"),
     "error.value.below": ("must be below {lt:,.10g}.", "は {lt:,.10g} 未満にしてください。"),
     "error.value.number": ("must be a number.", "は数値にしてください。"),
+    "error.value.bool": ("must be true or false.", "は true か false にしてください。"),
     "error.value.whole": ("must be a whole number.", "は整数にしてください。"),
     "error.value.twice": (
         "has a setting twice, in different letter case. Remove one.",

@@ -30,6 +30,14 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "claude-task's own calls took {turns}: {amount}, or {share} of the spend.",
         "claude-task 自体の呼び出しは {turns}、{amount} で、支出の {share} でした。",
     ),
+    "happened.compacted": (
+        "Compacted between tasks {times}, which saved an estimated {saved} after its own cost of {cost}. The loss of detail is not measured.",
+        "タスクの合間に{times}圧縮し、その費用 {cost} を引いて推定 {saved} を節約しました。失われた詳細は測っていません。",
+    ),
+    "happened.compacted_in_vain": (
+        "Compacted between tasks {times}. By our estimate that has not yet won back its own cost of {cost}. The loss of detail is not measured.",
+        "タスクの合間に{times}圧縮しましたが、推定ではその費用 {cost} をまだ取り戻していません。失われた詳細は測っていません。",
+    ),
     "happened.points": ("{percent} of a week", "週の {percent}"),
     # Advice
     "advice.title": ("What would have saved most", "効果の大きい節約方法"),
@@ -44,8 +52,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "休憩の後は、長い会話を続ける前に /clear する",
     ),
     "advice.compact_sooner": (
-        "/compact long sessions at 100k tokens",
-        "長いセッションは 100k トークンで /compact する",
+        "Put compact = true in `claude-task config`, or type /compact at 100k tokens",
+        "`claude-task config` で compact = true にするか、100k トークンで /compact を入力する",
     ),
     "advice.explore_on_haiku": ("Run Explore on Haiku", "Explore を Haiku で動かす"),
     "advice.agents_on_sonnet": (

@@ -97,6 +97,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "Check the wiring, and the model that each subagent runs on.",
         "連携の設定と、各サブエージェントのモデルを点検します。",
     ),
+    "help.config": ("Edit config.toml, and check it.", "config.toml を編集して検査します。"),
     "help.demo.html": (
         "Write the sample report page instead.",
         "代わりにサンプルのレポートページを出力します。",

@@ -7,6 +7,18 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         'Done "{description}" · {actual}, against an estimate of {estimate}',
         '完了 "{description}" · 実績 {actual}、見積もり {estimate}',
     ),
+    "compact.done": (
+        "Compacted {tokens} tokens between tasks, so that the next ones cost less.",
+        "次のタスクを安くするため、タスクの合間に {tokens} トークンを圧縮しました。",
+    ),
+    "compact.suggestion": (
+        "You met a limit this week, and compacting between tasks would have saved about {share}. To turn it on: compact = true, in `claude-task config`.",
+        "今週は上限に達しました。タスクの合間に圧縮していれば約{share}を節約できました。有効にするには `claude-task config` で compact = true にします。",
+    ),
+    "compact.instructions": (
+        "A task has just ended, and more will follow. Keep every decision with its reason, the user's standing instructions, all open questions, and the state of the work: what is done, what remains, the files changed, and what is not yet tested or committed. Drop file contents and command output that can be read again.",
+        "タスクが1つ終わり、この後も続きます。すべての決定とその理由、ユーザーの継続的な指示、未解決の質問、作業の状態(済んだこと、残り、変更したファイル、未テスト・未コミットのもの)を残してください。読み直せるファイルの内容やコマンド出力は省いてください。",
+    ),
     "shown.with_others": ("{level} with {amount} from other work", "{level} うち他の作業 {amount}"),
     "shown.going_ahead": ("Starting", "開始"),
     "shown.signed": ("claude-task: {line}", "claude-task: {line}"),  # the client signs the plugin's lines

@@ -188,6 +188,11 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "何も変更していません。",
     ),
     "install.ask": ("Make these changes?", "この内容で変更しますか?"),
+    "config.good": (
+        "{path} is good. It holds from your next prompt.",
+        "{path} は正しい設定です。次のプロンプトから有効になります。",
+    ),
+    "config.again": ("Edit it again?", "もう一度編集しますか?"),
     "install.nothing": ("Nothing to change.", "変更するものはありません。"),
     "install.dry_run": ("Dry run: nothing was changed.", "確認のみのため、何も変更していません。"),
     "install.done": (

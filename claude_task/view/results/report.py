@@ -26,6 +26,7 @@ def report_result(report: Report) -> Json:
         "weeks": _ended_weeks(report),
         "extra_usage_usd": report.extra_usage_usd,
         "own_cost": _spend(report, report.own_cost, turns=report.own_turns),
+        "compactions": _compactions(report),
         "advice": [_advice(report, saving) for saving in report.advice],
         "return_cost": _spend(report, return_cost(report.audit)),
         "audit": _audit(report),
@@ -42,6 +43,11 @@ def _spend(report: Report, cost: Cost, **details: object) -> Json:
         "weekly_percent": report.weekly_rate and report.weekly_rate * cost.load,
         **details,
     }
+
+
+def _compactions(report: Report) -> Json:
+    times, cost, saved = report.compacted
+    return {"count": times, "cost": _spend(report, cost), "estimated_saving": _spend(report, saved)}
 
 
 def _sessions(report: Report) -> Json:

@@ -42,4 +42,12 @@ async function askWhatIsDue($) {
   const reply = await relay($, () => ({ step: "idle", is_new }));
   last = { id, bell: reply.bell, rung: reply.rung ?? "", askAgainAt: reply.ask_again_at && reply.ask_again_at * 1000 };
   if (reply.failed && session.isInteractive) last.askAgainAt = (await $.clock.now()) + AFTER_FAILURE_MS;
+  if (reply.compact) await compact($, reply.instructions);
+}
+
+// The client refuses it if a turn has begun meanwhile, and queues what is typed while it runs.
+async function compact($, instructions) {
+  const has_happened = await $.session.compact({ instructions }).then(({ skip }) => !skip, () => false);
+  await relay($, () => ({ step: "compacted", has_happened }));
+  isOwed = true;
 }
