@@ -75,6 +75,8 @@ class Purses:
         last = self._library.main_scan(session, self._now - DAY).responses[-1:]
         if snapshot.model_name:  # the status line shows a change of mode at once
             last = [replace(response, fast=False) for response in last]
+        elif not last and snapshot.usd:  # it has responded, and keeps no transcript
+            return self._settings.setting("fastMode").value is True
         elif not last:
             last = self._last_unattended_turn()
         return snapshot.fast or any(

@@ -14,7 +14,7 @@ PLUGINS_VARIABLE = "CLAUDE_CODE_PLUGIN_DIRS"
 BARE_OPTIONS = {"--bare", "--safe-mode"}
 BARE_VARIABLES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
 HOOKS_OFF = r'^\s*\{.*"disableAllHooks":\s*true'  # as the value of `--settings`
-SHIM_TARGET = r'"%~?dp0%?\\([^"]+)"\s+%\*'  # in the batch file that npm puts on PATH
+SHIM_TARGET = r'"%~?dp0%?\\([^"]*@anthropic-ai\\[^"]+)"\s+%\*'  # in the batch file that npm puts on PATH
 
 
 def job_variables(job_id: str, claude: str) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Billed spend on the light path. It is imported only when a budget is set."""
 
+import os
 from typing import NamedTuple
 
 from claude_task.client.environment import current_job
@@ -66,13 +67,26 @@ def note_counter(home: Home, seen: Snapshot, known: Snapshot | None, summary: Su
 def _risen_counter(home: Home, seen: Snapshot, known: Snapshot, summary: Summary) -> Counter | None:
     """None unless the client's count of the session's dollars has risen, and all of that is billed."""
     if seen.sent:
-        is_billed = is_extra_usage(home, seen, known)
+        is_billed = is_extra_usage(home, seen, known) or _is_fast_and_unwritten(home, seen)
     else:
         is_billed = not known.sent and _purse_off_plan(seen, summary) != NOBODY
     if not is_billed or seen.usd <= known.usd:
         return None
     model = seen.model or load_watch(home, seen.session).model
-    return stored.load_counter(home, seen.session)._replace(model=model).risen(known.usd, seen.usd, seen.at)
+    at = max(seen.at, known.at)  # with the response that it reports, if the clock has gone back since
+    return stored.load_counter(home, seen.session)._replace(model=model).risen(known.usd, seen.usd, at)
+
+
+def _is_fast_and_unwritten(home: Home, seen: Snapshot) -> bool:
+    """With no transcript, only the counter can show what fast mode has cost."""
+    transcript = seen.transcript or load_watch(home, seen.session).transcript
+    if not transcript or os.path.exists(transcript):
+        return False
+    if seen.model_name:
+        return seen.fast
+    from claude_task.client.settings.session import SessionSettings
+
+    return SessionSettings(home.claude, os.getcwd()).setting("fastMode").value is True
 
 
 def _purse_off_plan(snapshot: Snapshot, summary: Summary) -> Purse | None:

@@ -94,10 +94,14 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
     )
 
 
-def take_in_usage(home: Home, session: str, usage: Payload, summary: Summary, now: float) -> Snapshot:
+def take_in_usage(
+    home: Home, session: str, usage: Payload, summary: Summary, now: float, model: str = ""
+) -> Snapshot:
     """The limits and the cost, as the plugin reports them. They are returned even if they cannot be saved."""
     known = load_snapshot(home, session) or Snapshot(session, at=0)
     seen = status.from_measure(usage, known, now)
+    if model and not known.model_name:  # no status line says
+        seen = seen._replace(model=model)
     try:
         _record(home, seen, known if known.at else None, summary)
     except OSError:

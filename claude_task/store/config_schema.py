@@ -33,6 +33,15 @@ def _lower(value: object) -> object:
     return value.strip().lower().replace("-", "_") if isinstance(value, str) else value
 
 
+def _lower_keys(table: object) -> object:
+    if not isinstance(table, dict):
+        return table
+    lowered = {_lower(key): value for key, value in table.items()}
+    if len(lowered) < len(table):
+        raise PydanticCustomError("twice", "a setting is given twice")
+    return lowered
+
+
 Percent = Annotated[float, Field(ge=1, le=100), _number("%")]
 Dollars = Annotated[float, Field(ge=0.01, le=10**9), _number("$")]
 Price = Annotated[float, Field(gt=0, le=10_000), _number("$")]
@@ -63,12 +72,7 @@ class Table(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def in_any_letter_case(cls, table: object) -> object:
-        if not isinstance(table, dict):
-            return table
-        lowered = {_lower(key): value for key, value in table.items()}
-        if len(lowered) < len(table):
-            raise PydanticCustomError("twice", "a setting is given twice")
-        return lowered
+        return _lower_keys(table)
 
 
 class Thresholds(Table):
@@ -106,7 +110,7 @@ class ConfigFile(Thresholds):
     language: Annotated[Literal["en", "ja"], BeforeValidator(_lower)] | None = Field(
         default=None, description="The language of messages. Unset, it follows the locale."
     )
-    prices: dict[str, dict[Annotated[Rate, BeforeValidator(_lower)], Price]] | None = Field(
+    prices: dict[str, Annotated[dict[Rate, Price], BeforeValidator(_lower_keys)]] | None = Field(
         default=None, description="By model: dollars per million tokens, and factors on them."
     )
 

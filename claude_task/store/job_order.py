@@ -47,7 +47,7 @@ def waiting_ahead(home: Home, job: Job, now: float) -> list[Job]:
     for other in live_jobs(home):
         if not is_ahead(home, other, job) or has_started(home, other.id):
             continue
-        is_suspended = abs(now - (waiting_of(home, other) or Waiting(now)).at) >= SILENT_SECONDS
+        is_suspended = abs(now - (waiting_of(home, other) or Waiting(other.arrived_at)).at) >= SILENT_SECONDS
         waits_for_its_folder = other.folder != job.folder and running_beside(home, other)
         if not is_suspended and not waits_for_its_folder and account_of_job(home, other, now).id == account:
             ahead.append(other)

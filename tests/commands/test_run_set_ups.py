@@ -362,3 +362,8 @@ def test_a_prompt_arrives_whole_through_npms_batch_file(world):
     write_program(package / "claude.exe", f'exec "{sys.executable}" -c "{show}" "$@"')
     prompt = 'Fix R&D\'s "report".\nKeep 100% of %PATH%.'
     assert json.loads(run("claude.cmd", "-p", prompt).stdout) == ["-p", prompt]
+
+
+def test_a_batch_file_of_the_users_own_is_run_as_it_is(tmp_path):
+    (script := tmp_path / "nightly.cmd").write_text('@set ANTHROPIC_API_KEY=\r\n@"%~dp0\\claude.exe" %*\r\n')
+    assert behind_shim(str(script)) == [str(script)]

@@ -17,6 +17,7 @@ HALF_PRICE = (
     "[prices.claude-opus-5-6]\ninput = 2\noutput = 10\nwrite_5m = 2.5\nwrite_1h = 4\ncache_read = 0.1\n"
 )
 
+DOUBLE_PRICE = "[prices.claude-opus-5-6]\ninput = 8\noutput = 40\nwrite_5m = 10\ncache_read = 0.4\n"
 with_and_without_the_plugin = pytest.mark.parametrize("plugin", [False, True], ids=["hooks", "plugin"])
 
 
@@ -299,3 +300,31 @@ def test_running_subagents_all_pause_behind_one_question_and_go_on_after_a_yes(w
     world.answer(asked[0], "Go on", "request", agent_id="a", model=OPUS, usage=world.usage())
     for agent, reply in zip("bc", asked[1:], strict=True):
         assert not world.request(agent=agent, ticket=reply["ticket"]).keys() & {"ask", "pause", "refusal"}
+
+
+def test_a_fast_run_with_no_transcript_is_halted_too(world):
+    world.configure("[budget]\nday = 1")
+    (world.claude / "settings.json").write_text('{"fastMode": true}')
+    assert Run(world, purse="fast", plugin=True, transcript=False).send(12, 0.3) == 4
+
+
+@pytest.mark.parametrize(("prices", "sent"), [(HALF_PRICE, 7), (DOUBLE_PRICE, 2)], ids=["half", "double"])
+def test_a_run_with_no_transcript_and_no_status_line_is_counted_at_the_users_prices(world, prices, sent):
+    world.configure(f"[budget]\nday = 1\n{prices}")
+    assert Run(world, plugin=True, transcript=False).send(12, 0.3) == sent
+
+
+@pytest.mark.parametrize("jump", [-5 * HOUR, -40 * 60, -90])
+def test_a_clock_that_goes_back_between_a_response_and_its_report_counts_it_once(world, jump):
+    world.configure("[budget]\nday = 2")
+    run = Run(world, plugin=True)
+    run.send(3, 0.3)
+    world.now += jump
+    assert run.send(9, 0.3) == 4
+    world.now += 6 * HOUR
+    assert counted(world) == 2.1
+
+
+def test_a_loop_of_fast_runs_with_one_request_each_is_halted(world):
+    world.configure("[budget]\nday = 1")
+    assert sum(Run(world, session=f"pass{n}", purse="fast").send(1, 0.3) for n in range(9)) == 4

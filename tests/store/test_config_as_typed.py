@@ -60,6 +60,8 @@ def test_a_language(world):
     ("text", "named"),
     [
         ('[budget]\nday = "2,50"', "budget.day"),
+        ('[budget]\nday = "0,500"', "budget.day"),
+        ("[prices.opus]\noutput = 5\nOutput = 50", "prices.opus"),
         ('[budget]\nday = "1,0000"', "budget.day"),
         ('[budget]\nday = "20%"', "budget.day"),
         ('[budget]\nday = "€20"', "budget.day"),

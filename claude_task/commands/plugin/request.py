@@ -20,7 +20,10 @@ from claude_task.view.text import explain, say
 
 
 def reply_to(home: Home, request: relay.Request, summary: Summary, now: float) -> relay.Reply:
-    snapshot = attempt(HOOK, lambda: take_in_usage(home, request.session, request.usage, summary, now), None)
+    model = "" if request.agent else request.model
+    snapshot = attempt(
+        HOOK, lambda: take_in_usage(home, request.session, request.usage, summary, now, model), None
+    )
     if request.stop and request.was_answered:
         refusal = _take_answer(home, request, request.stop, now)
         if refusal:
