@@ -2,6 +2,7 @@
 
 from tests.commands import test_run
 from tests.commands.test_run import STAY, catch_up, finish, until_told
+from tests.stops.test_parking import park
 from tests.stops.test_queue import entries, id_of, order
 
 world, start = test_run.world, test_run.start
@@ -79,3 +80,21 @@ def test_a_job_that_need_not_wait_starts_beside_another(world, start):
 def test_off_does_not_start_a_job_that_has_no_room(world, start):
     world.measured(five=90).text("off")
     assert finish(start("--turns", 30, "--max-wait", 0))[:2] == (11, "")
+
+
+def test_a_parked_task_lets_an_earlier_job_go_first_unless_it_is_put_first(world, start):
+    world.measured(five=70)
+    waiting(start, "job")
+    catch_up(world)
+    park(world)
+    assert order(world) == ["job", "Large"]
+    behind = world.relay("idle")["ask_again_at"]
+    world.text("queue", "first", id_of(world, "Large"))
+    assert order(world) == ["Large", "job"]
+    assert world.relay("idle")["ask_again_at"] < behind
+
+
+def test_a_job_that_runs_is_listed_before_a_task_that_was_parked_earlier(world, start):
+    park(world.measured(five=60))
+    start("--turns", 1, code=STAY).stdout.readline()
+    assert states(world) == [("nightly", "running"), ("Large", "waiting")]

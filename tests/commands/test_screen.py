@@ -157,3 +157,9 @@ def test_a_narrow_status_line_keeps_a_tasks_state_and_name(world, monkeypatch, c
     line = world.statusline(world.reading())
     assert "? may not fit: Port the" in line and "5h 95%" in line
     assert width(line) <= columns
+
+
+def test_a_notice_goes_to_the_plugin_and_is_not_also_shown_by_the_client(world):
+    world.plugin().measured(96).stop()
+    assert "fills in about" in world.prompt()
+    assert world.shown == "" and world.screen().startswith("claude-task: ")

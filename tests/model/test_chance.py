@@ -5,9 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from claude_task.model.cost.load import Cost
 from claude_task.model.decision.chance import chance_of_fitting
 from claude_task.model.decision.judgement import judge
+from claude_task.model.decision.projection import Demand
 from claude_task.model.decision.recommendation import recommend
+from claude_task.model.decision.verdict import Situation, decide
+from claude_task.model.limits.limit import Limit
+from claude_task.model.limits.readings import Reading
+from claude_task.model.limits.standing import Standing
 from claude_task.model.task.changing import changed
 from claude_task.model.task.task import Request
 from tests.model.test_properties import forecasters, plans, situations
@@ -90,6 +96,26 @@ def test_a_refusal_recommends_waiting_where_work_past_the_limit_is_billed(high, 
     billed = {"five_hour": replace(five(50)["five_hour"], has_extra_usage=True)}
     assert recommended(billed, high) == expected
     assert recommended(five(50), high) == "start"
+
+
+def test_nothing_is_billed_at_a_reserve_so_extra_usage_changes_nothing_there():
+    standing = five(30)["five_hour"]
+    reserved = replace(standing, limit=standing.limit.with_reserve(20), has_extra_usage=True)
+    assert judged({"five_hour": reserved}, 55).verdict == "refuse"
+    assert recommended({"five_hour": reserved}, 55) == "start"
+
+
+@pytest.mark.parametrize(("spent", "expected"), [(7, "start"), (9, "wait")])
+def test_little_is_left_of_a_budget_by_its_own_size(spent, expected):
+    limit = Limit("day", "day", 86400, unit="dollars", size=10, confirm_at=8.5, refuse_at=10)
+    standing = Standing(limit, Reading("day", spent, NOW + HOUR, NOW), spent, NOW + HOUR, rate=1)
+    decision = decide(Situation(NOW, {"day": standing}), Demand(Cost(usd=6), Cost(usd=12)))
+    assert recommend(decision, NOW) == expected
+
+
+@pytest.mark.parametrize(("week", "tightest"), [(80, "five_hour"), (95, "seven_day")])
+def test_the_chance_that_is_shown_is_the_lowest(week, tightest):
+    assert judged(five(90) | seven(week), 30).tightest.limit.name == tightest
 
 
 @pytest.mark.parametrize(

@@ -155,7 +155,8 @@ def test_a_yes_to_a_confirm_on_the_week_keeps_its_five_points(world):
 
 
 def test_a_yes_to_a_refusal_on_the_week_does_not_silence_the_short_window(world):
-    world.plugin().measured(86, 99).json("work", "--turns", 5)
+    windows = world.plugin().measured(60, 100).json("work", "--turns", 10)["windows"]
+    assert [window["verdict"] for window in windows.values()] == ["confirm", "refuse"]
     asked = world.relay("called")
     assert "don't ask again" not in asked["ask"]["options"][0]
 
@@ -167,3 +168,26 @@ def test_waiting_does_not_widen_a_later_yes(world):
     world.json("--wait")
     assert "ask" not in world.relay("called")
     assert [world.json("--approve")["proceed"] for _ in range(2)] == [False, True]
+
+
+def test_a_task_that_was_told_to_wait_is_not_asked_about_when_it_wakes(world):
+    world.plugin().measured(95).json("work", "--turns", 200)
+    world.json("--wait")
+    assert "Do not start" in world.wake()["submit"]
+    assert "ask" not in world.relay("called")
+
+
+def test_a_wait_leaves_no_question_due_for_the_next_task(world):
+    world.plugin().measured(60).json("Large", "--turns", 30)
+    world.json("--wait")
+    assert world.json("Small", "--turns", 1)["proceed"]
+    assert not world.relay("called")
+
+
+def test_where_extra_usage_has_been_seen_a_refusal_says_so_and_recommends_waiting(world):
+    world.measured(100).turn()
+    world.prompt()
+    world.now = RESET + 60
+    estimate, asked = asked_about(world, 60, "--turns", 30)
+    assert "Work past the limit is billed" in asked["ask"]["question"]
+    assert estimate["recommended"] == "wait"

@@ -5,6 +5,8 @@ import pytest
 from tests.live.test_landing import batch
 from tests.stops.test_budgets import on_a_key, turns_until_halted
 from tests.stops.test_workflows import is_let_through, spawn
+from tests.tasks.test_overruns import cold
+from tests.tasks.test_pace import notice, read
 
 
 def is_off(world):
@@ -85,6 +87,28 @@ def test_a_reserve_still_holds(world):
     world.configure("[five_hour]\nreserve = 20")
     world.plugin().measured(81).text("off")
     assert "ask" in world.request()
+
+
+def test_the_approach_to_a_reserve_is_still_announced(world):
+    world.configure("[five_hour]\nreserve = 20")
+    world.measured(60).text("off")
+    assert any(batch(world) for _ in range(19))
+
+
+def test_a_cold_prompt_is_just_sent(world):
+    submit = cold(world, 300_000)
+    world.text("off")
+    assert "ask" not in submit()
+    world.text("on")
+    assert "ask" in submit()
+
+
+def test_the_weeks_pace_is_not_mentioned(world):
+    read(world, 26, 72)
+    world.text("off")
+    assert notice(world) == ""
+    world.text("on")
+    assert "likely to run out" in notice(world)
 
 
 def test_a_budget_still_refuses_and_halts(world):

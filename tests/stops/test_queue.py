@@ -111,3 +111,9 @@ def test_a_held_workflow_leaves_the_queue_with_its_wait(held, end):
     else:
         held.hook("SessionEnd")
     assert entries(held) == []
+
+
+def test_ids_that_begin_alike_are_shown_whole(three, monkeypatch):
+    monkeypatch.setattr("claude_task.stops.queue.ID_LENGTH", 0)
+    three.text("queue", "cancel", id_of(three, "B"))
+    assert order(three) == ["A", "C"]
