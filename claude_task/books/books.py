@@ -99,7 +99,9 @@ class Books:
 
     def metering(self, session: str) -> Metering:
         """Of the session's account. Off a plan, it has no readings."""
-        purse = self.purses.of_session(session)
+        return self.metering_of(self.purses.of_session(session))
+
+    def metering_of(self, purse: Purse) -> Metering:
         if purse not in self.meterings:
             account = account_named(self.purses.accounts, purse)
             self.meterings[purse] = Metering(self.home, account, self.ledger.library, self.purses, self.now)

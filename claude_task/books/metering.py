@@ -51,6 +51,8 @@ class Metering:
         if self.readings:
             self._catch_up(library, purses)
             self._read_weeks()
+        elif account.readings:  # it has long been silent, and a report still needs its rate
+            self.meter = records.load(self._folder, Meter) or Meter()
 
     def standings(self, rules: Rules, headless: bool, session: str) -> Standings:
         tariff = Tariff(self._prices, self.meter.corrections)

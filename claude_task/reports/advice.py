@@ -12,22 +12,20 @@ LEAST_USD = 1
 LAST_RESORT = "main_on_sonnet"
 
 
-def choose_advice(savings: list[Saving], total: Cost, weekly_rate: float | None, hurt: bool) -> list[Saving]:
-    """`hurt` says that work was cut off or paid for, without which the last resort is not offered."""
-    shares = {}
-    for saving in savings:
-        shares[saving.change] = _share(saving.saved, total, weekly_rate)
+def choose_advice(savings: list[Saving], total: Cost, hurt: bool) -> list[Saving]:
+    """The largest first. `hurt` says that work was cut off or paid for, which the last resort needs."""
     advice = []
     for saving in savings:
-        if shares[saving.change] >= LEAST_SHARE and (hurt or saving.change != LAST_RESORT):
+        if _share(saving.saved, total) >= LEAST_SHARE and (hurt or saving.change != LAST_RESORT):
             advice.append(saving)
-    advice.sort(key=lambda saving: (saving.change == LAST_RESORT, -shares[saving.change]))
+    if all(saving.saved.load >= LEAST_POINTS for saving in advice):
+        advice.sort(key=lambda saving: saving.saved.load, reverse=True)
     return advice[:MOST_ADVICE]
 
 
-def _share(saved: Cost, total: Cost, weekly_rate: float | None) -> float:
+def _share(saved: Cost, total: Cost) -> float:
     """By points where they are known and large enough, or else by dollars. Zero for a trifle."""
-    if weekly_rate and weekly_rate * saved.load >= LEAST_POINTS:
+    if saved.load >= LEAST_POINTS and total.load > 0:
         return saved.load / total.load
     if saved.usd >= LEAST_USD:
         return saved.usd / total.usd

@@ -1,97 +1,110 @@
 """`report`: what happened, what would have saved most, and where the allowance went."""
 
 from collections import Counter
-from itertools import chain
+from math import isnan
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from claude_task.books.books import Books
+from claude_task.books.keeping import TRANSCRIPT_DAYS, Evidence, keep_cut_offs, keep_days
 from claude_task.books.ledger import Ledger
-from claude_task.books.library import Library, Progress
+from claude_task.books.library import Progress
+from claude_task.books.spending import DayTotals, Spending
 from claude_task.model.cost.load import Cost
-from claude_task.model.cost.responses import Response, when
-from claude_task.model.limits.cut_offs import CutOff
+from claude_task.model.cost.responses import when
+from claude_task.model.days import Day, merged_days
+from claude_task.model.limits.accounts import FIRST
+from claude_task.model.limits.cut_offs import CutOff, locked_out_seconds
 from claude_task.model.limits.limit import DAY, WEEK
-from claude_task.model.limits.purse import BILLED, NOBODY
+from claude_task.model.limits.purse import BILLED
 from claude_task.model.task.outcome import Outcome
 from claude_task.reports.advice import choose_advice
-from claude_task.reports.audit import Audit, audit, summarise
-from claude_task.reports.breakdown import Breakdown, break_down
-from claude_task.reports.compactions import Compacted, compactions_in
-from claude_task.reports.plans import PlanWeek, read_plans
-from claude_task.reports.savings import Saving, find_savings
-from claude_task.reports.windows import Window
-from claude_task.store.compactions import load_compactions
+from claude_task.reports.breakdown import Breakdown, Pricer, break_down
+from claude_task.reports.detail import Detail, read_detail
+from claude_task.reports.plans import Plan, read_plan, weekly_tariff
+from claude_task.reports.savings import Saving
+from claude_task.store.days import load_days
 from claude_task.store.history import load_history
 from claude_task.store.home import Home
 from claude_task.tasks.opening import read_books, viewed
 
-MOST_SAVINGS = 3
-
 
 class Report(Struct, frozen=True):
+    """The load of each of its costs is in points of a week: see `weekly_tariff`."""
+
     days: int | None
+    since: float  # the period's start, or for all of history the first thing on record
     now: float
+    kept: list[Day]
+    pricer: Pricer
     breakdown: Breakdown
-    folders: dict[str, str]  # each session's project
-    windows: list[tuple[Window, Cost]]
-    weeks: list[PlanWeek]
-    cut_offs: list[CutOff]
-    locked_out_seconds: float
-    audit: Audit
-    savings: list[Saving]
+    plans: list[Plan]
+    detail: Detail
     advice: list[Saving]
-    compacted: Compacted
-    weekly_rate: float | None
-    billed_usd: float  # of the total
-    extra_usage_usd: float  # of `billed_usd`
-    own_turns: int
-    own_cost: Cost
     apart: dict[str, int]  # responses that spent from no purse of ours, by model; they are in no total
     guessed_prices: list[str]
+
+    @property
+    def cut_offs(self) -> list[CutOff]:
+        return sorted((cut_off for plan in self.plans for cut_off in plan.cut_offs), key=when)
+
+    @property
+    def locked_out_seconds(self) -> float:
+        return sum(locked_out_seconds(plan.cut_offs, self.since, self.now) for plan in self.plans)
+
+    @property
+    def billed_usd(self) -> float:
+        return self.breakdown.by["purse"].get(BILLED, Cost()).usd
+
+    @property
+    def weeks_of_detail(self) -> float:
+        """Less than one is not stretched to a whole."""
+        return max(1, (self.now - self.detail.since) / WEEK.seconds)
+
+    def points(self, cost: Cost) -> float | None:
+        """None where an account's rate is not known, or there is no plan at all."""
+        has_a_rate = any(tariff.scale > 0 for tariff in self.pricer.tariff.others.values())
+        return cost.load if has_a_rate and not isnan(cost.load) else None
 
 
 def report(home: Home, days: int | None, now: float, progress: Progress) -> Report:
     since = _start(days, now)
     ledger = Ledger(home, now)
-    ledger.library.index_new_files(since, progress)
-    responses = ledger.library.since(since)
+    ledger.library.index_new_files(max(0, since - WEEK.seconds), progress)
     books = viewed(read_books(home, "", now, ledger))
-    tariff = books.tariff("")
-    by_purse = books.purses.split(responses)
-    plans = read_plans(books, by_purse, since)
-    apart = by_purse.pop(NOBODY, [])
-    billed = [replace(response, billed=True) for response in by_purse.pop(BILLED, [])]
-    if apart or billed:
-        responses = sorted(chain(billed, *by_purse.values()), key=when)
+    spending = Spending(books, since)
+    evidence = Evidence(books, max(0, since - WEEK.seconds))
+    cut_offs = _cut_offs(books, evidence, spending, since)
 
-    folders = _folders(ledger.library, since)
-    on_plans = [window.responses for window in plans.windows]
-    breakdown = break_down([*on_plans, billed], folders, tariff)
-    *window_costs, billed_cost = breakdown.by_stretch
-    cache_audit = audit(responses, tariff)
-    savings = find_savings(breakdown.sums, cache_audit, tariff)
-    weekly_rate = books.metering("").meter.rates.get(WEEK.name)
-    own = summarise(_own_turns(responses), tariff)
+    kept = load_days(home, since)
+    accounts = {
+        *evidence.accounts,
+        *spending.on_plans,
+        *(row.terms.purse for day in kept for row in day.rows),
+    }
+    plans = [read_plan(books, account, cut_offs, since) for account in sorted(accounts - {BILLED})]
+    usual = max(spending.on_plans, key=lambda account: len(spending.on_plans[account]), default=FIRST)
+    tariff = weekly_tariff(books, [plan.account for plan in plans], usual)
+    totals = DayTotals(kept, spending.folders)
+    detail = read_detail(books, spending, evidence, totals, tariff, usual)
+    kept = _days_of_period(books, totals.days, kept, since)
+
+    pricer = Pricer(tariff)
+    breakdown = break_down(kept, pricer)
+    spent_from = breakdown.by["purse"]
+    plans = [plan for plan in plans if plan.weeks or plan.cut_offs or plan.account in spent_from]
+    was_hurt = BILLED in spent_from or any(plan.cut_offs for plan in plans)
     return Report(
         days=days,
+        since=since or _first_on_record(kept, plans, now),
         now=now,
+        kept=kept,
+        pricer=pricer,
         breakdown=breakdown,
-        folders=folders,
-        windows=list(zip(plans.windows, window_costs, strict=True)),
-        weeks=plans.weeks,
-        cut_offs=plans.cut_offs,
-        locked_out_seconds=plans.locked_out_seconds,
-        audit=cache_audit,
-        savings=savings[:MOST_SAVINGS],
-        advice=choose_advice(savings, breakdown.total, weekly_rate, hurt=bool(plans.cut_offs or billed)),
-        compacted=compactions_in(load_compactions(home), responses, tariff),
-        weekly_rate=weekly_rate,
-        billed_usd=billed_cost.usd,
-        extra_usage_usd=tariff.total(plans.extra_usage).usd,
-        own_turns=own.count,
-        own_cost=own.cost.minus(own.rewriting),  # the next turn would have had to write the cache anyway
-        apart=dict(Counter(response.model for response in apart)),
+        plans=plans,
+        detail=detail,
+        advice=choose_advice(detail.savings, detail.total, was_hurt),
+        apart=dict(Counter(response.model for response in spending.apart)),
         guessed_prices=sorted(model for model in breakdown.by["model"] if books.prices[model].guessed),
     )
 
@@ -107,16 +120,26 @@ def _start(days: int | None, now: float) -> float:
     return 0
 
 
-def _own_turns(responses: list[Response]) -> list[Response]:
-    """A turn that also does other work would have been taken without us."""
-    return [response for response in responses if response.runs_us and not response.runs_others]
+def _cut_offs(books: Books, evidence: Evidence, spending: Spending, since: float) -> list[CutOff]:
+    """A lock-out that began before the period counts too."""
+    start = evidence.start_of_lock_out(since)
+    if start < since:
+        spending = Spending(books, start)
+    return keep_cut_offs(books, evidence, spending, start)
 
 
-def _folders(library: Library, since: float) -> dict[str, str]:
-    """Each session's project. An agent may work elsewhere, so the main transcript has the last word."""
-    folders = {}
-    for transcript in sorted(library.transcripts(since), key=lambda transcript: not transcript.agent):
-        scan = library.read(transcript)
-        if scan.responses:
-            folders[scan.responses[-1].session] = scan.folder
-    return folders
+def _days_of_period(books: Books, fresh: list[Day], kept: list[Day], since: float) -> list[Day]:
+    """Only a part of its first day is in it. Once that day's transcripts are gone, the whole has to do."""
+    parts = [day for day in fresh if day.start < since]
+    days = keep_days(books, [day for day in fresh if day.start >= since], kept)
+    if books.now - since < TRANSCRIPT_DAYS * DAY:
+        days = [day for day in days if day.start >= since]
+    return merged_days(days, parts)
+
+
+def _first_on_record(kept: list[Day], plans: list[Plan], now: float) -> float:
+    starts = [now, *(day.start for day in kept[:1])]
+    for plan in plans:
+        starts += [week.outcome.resets_at - WEEK.seconds for week in plan.weeks[:1]]
+        starts += [cut_off.at for cut_off in plan.cut_offs[:1]]
+    return min(starts)

@@ -1,14 +1,15 @@
-"""Keeps the state folder bounded. History and the weeks' outcomes are never pruned."""
+"""Keeps the state folder bounded. History, the days and the weeks' outcomes are never pruned."""
 
 import os
 
 from claude_task.model.limits.limit import DAY
 from claude_task.store import files, history, marks, readings, sessions, weeks
 from claude_task.store.accounts import account_home, account_ids
+from claude_task.store.days import FOLDER as DAYS_FOLDER
 from claude_task.store.home import Home
 
-SESSION_DAYS = 8  # by then, whatever reading an idle session repeats has expired
-READING_DAYS = 35  # Claude Code deletes the transcripts that they go with after 30
+SESSION_DAYS = 8
+EVIDENCE_DAYS = 35  # readings, and each session's purse; Claude Code deletes their transcripts after 30
 
 
 def sweep(home: Home, now: float) -> None:
@@ -22,17 +23,19 @@ def sweep(home: Home, now: float) -> None:
 
 
 def prune(home: Home, now: float) -> None:
-    oldest_log = readings.log_name(now - READING_DAYS * DAY)
+    oldest_log = readings.log_name(now - EVIDENCE_DAYS * DAY)
     for account_id in account_ids(home):
         weeks.keep_ended_weeks(account_home(home, account_id), now)
         folder = account_home(home, account_id).file(readings.LOG)
         for name in files.names_in(folder):
             if name < oldest_log:
                 files.remove(os.path.join(folder, name))
+    files.sweep(home.file(DAYS_FOLDER), now)
     files.sweep(home.file(sessions.FOLDER), now)
     for name in files.names_in(home.file(sessions.FOLDER)):
         path = home.file(sessions.FOLDER, name)
-        if not name.endswith(files.TEMPORARY) and now - _written_at(path) > SESSION_DAYS * DAY:
+        kept_days = EVIDENCE_DAYS if name.endswith(f".{sessions.SNAPSHOT}.json") else SESSION_DAYS
+        if not name.endswith(files.TEMPORARY) and now - _written_at(path) > kept_days * DAY:
             files.remove(path)
 
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from claude_task.books.books import Books
 from claude_task.books.conversations import find_conversation
+from claude_task.books.keeping import keep_up
 from claude_task.books.ledger import Ledger
 from claude_task.books.pace import take_daily_notice
 from claude_task.client.environment import Caller
@@ -48,6 +49,8 @@ def track(home: Home, event: events.Event, now: float, is_attended: bool) -> Tra
             pauses.pause(books, event)
         if isinstance(event, events.TurnEnd) and is_attended and not books.off_until(Caller(event.folder)):
             pace = take_daily_notice(books, event.session)
+    if isinstance(event, events.TurnEnd | events.LimitHit):
+        keep_up(books)
     return Tracked(books.board.tasks.get(event.session), pace)
 
 

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from claude_task.model.cost.load import Cost
 from claude_task.model.limits.limit import DAY, FULL, HOUR, WEEK, WINDOWS
+from claude_task.reports.plans import Plan
 from claude_task.reports.savings import Case, Saving
 from claude_task.reports.usage import Report
 from claude_task.view.numbers import amount, count, dollars, duration
 from claude_task.view.text import plain, say, shorten
 
 MOST_CASES = 2
+MOST_WEEKS_NAMED = 4
 NAME_CELLS = 24
 ID_CHARACTERS = 8  # enough to find a session in `claude --resume`, or among the transcripts
 LEAST_POINTS_SHOWN = 0.05  # fewer would read as 0%
@@ -24,43 +26,79 @@ class Advice(NamedTuple):
 
 
 def headline(report: Report) -> list[str]:
-    total = report.breakdown.total
     period = say("report.all")
     if report.days:
-        period = say("report.days", days=report.days)
-    responses = f"{report.breakdown.responses:,}"
-    lines = [say("report.title", period=period, usd=dollars(total.usd), responses=responses)]
-    if report.weekly_rate:
-        lines.append(say("report.weeks", percent=share_of_week(report, total)))
-    elif total.load:
-        lines.append(say("report.no_rate"))
+        period = say("report.days", days=count("days", report.days))
+    period = f"{period} ({dates(report.since, report.now, report.now)})"
+    responses = count("responses", report.breakdown.responses)
+    lines = [say("report.title", period=period, usd=dollars(report.breakdown.total.usd), responses=responses)]
+    for plan in report.plans:
+        cost = report.breakdown.by["purse"].get(plan.account)
+        if cost is None:
+            continue
+        share = share_of_week(report, cost)
+        line = say("report.weeks", percent=share) if share else say("report.no_rate")
+        if len(report.plans) > 1:
+            line = say(
+                "report.of_account", account=account_name(report, plan), usd=dollars(cost.usd), line=line
+            )
+        lines.append(line)
     return lines
 
 
 def what_happened(report: Report) -> list[str]:
-    lines = [_cut_offs(report), *_expired(report)]
-    if report.extra_usage_usd:
-        lines.append(say("happened.extra", usd=dollars(report.extra_usage_usd)))
-    off_plan_usd = round(report.billed_usd - report.extra_usage_usd, 6)
+    lines = [_cut_offs(report)]
+    for plan in report.plans:
+        for line in [*_expired(plan, report.now), *_unseen(plan, report.now)]:
+            lines.append(line if len(report.plans) == 1 else f"{account_name(report, plan)}: {line}")
+    extra_usage_usd = report.breakdown.extra_usage_usd
+    if extra_usage_usd:
+        lines.append(say("happened.extra", usd=dollars(extra_usage_usd)))
+    off_plan_usd = round(report.billed_usd - extra_usage_usd, 6)
     if off_plan_usd > 0:
         lines.append(say("happened.billed", usd=dollars(off_plan_usd)))
-    if report.compacted.times:
-        times, cost, saved = report.compacted
+    detail = report.detail
+    if detail.compacted.times:
+        times, cost, saved = detail.compacted
         key = "happened.compacted" if saved.usd >= 0 else "happened.compacted_in_vain"
-        lines.append(
-            say(key, times=count("times", times), cost=_worth(report, cost), saved=_worth(report, saved))
-        )
-    if report.own_cost.usd:
-        turns = count("turns", report.own_turns)
-        share = f"{report.own_cost.usd / report.breakdown.total.usd:.1%}"
-        lines.append(say("happened.own", turns=turns, amount=_worth(report, report.own_cost), share=share))
+        worths = {"cost": _worth(report, cost), "saved": _worth(report, saved)}
+        lines.append(say(key, times=count("times", times), **worths))
+    if detail.own_cost.usd:
+        turns = count("turns", detail.own_turns)
+        share = f"{detail.own_cost.usd / detail.total.usd:.1%}"
+        lines.append(say("happened.own", turns=turns, amount=_worth(report, detail.own_cost), share=share))
     return lines
+
+
+def dates(start: float, end: float, now: float) -> str:
+    if day(start, now) == day(end, now):
+        return day(start, now)
+    return say("report.dates", start=day(start, now), end=day(end, now))
+
+
+def account_name(report: Report, plan: Plan) -> str:
+    """No payload names an account, so its user knows it by when its week resets."""
+    name = say("report.account", n=report.plans.index(plan) + 1)
+    if not plan.weeks:
+        return name
+    reset = time.localtime(plan.weeks[-1].outcome.resets_at)
+    return say(
+        "report.account.resets",
+        account=name,
+        day=say(f"day.{reset.tm_wday}"),
+        time=time.strftime("%H:%M", reset),
+    )
 
 
 def caveats(report: Report) -> list[str]:
     lines = []
+    if report.kept and report.kept[0].start > report.since + DAY:
+        lines.append(say("report.spend_since", day=day(report.kept[0].start, report.now)))
+    if report.breakdown.total.usd > report.detail.total.usd + 0.005:
+        key = "report.detail_since" if report.detail.sums else "report.no_detail"
+        lines.append(say(key, dates=dates(report.detail.since, report.now, report.now)))
     if report.apart:
-        responses = f"{sum(report.apart.values()):,}"
+        responses = count("responses", sum(report.apart.values()))
         lines.append(say("report.apart", responses=responses, models=", ".join(sorted(report.apart))))
     if report.guessed_prices:
         lines.append(say("note.guessed", models=", ".join(report.guessed_prices)))
@@ -72,13 +110,12 @@ def advice(report: Report) -> list[Advice]:
 
 
 def share_of_week(report: Report, cost: Cost) -> str:
-    if not report.weekly_rate:
-        return ""
-    return amount(WEEK, report.weekly_rate * cost.load)
+    points = report.points(cost)
+    return "" if points is None else amount(WEEK, points)
 
 
 def session_name(report: Report, session: str) -> str:
-    started = moment(report.breakdown.started_at[session], report.now)
+    started = moment(report.detail.started_at[session], report.now)
     return f"{plain(session[:ID_CHARACTERS])} {started} {_project(report, session)}"
 
 
@@ -113,23 +150,36 @@ def _cut_offs(report: Report) -> str:
     return say("happened.cut_offs", count=len(report.cut_offs), windows=windows, time=at, length=length)
 
 
-def _expired(report: Report) -> list[str]:
-    known = [week for week in report.weeks if week.expired is not None]
+def _expired(plan: Plan, now: float) -> list[str]:
+    known = [week for week in plan.weeks if week.expired is not None]
     points = sum(week.expired or 0 for week in known)
     if points < 1:
         return []
     mean = f"{points / len(known):.0f}%"
+    ends = dates(known[0].outcome.resets_at, known[-1].outcome.resets_at, now)
     if len(known) == 1:
-        return [say("happened.expired.one", percent=mean, day=day(known[0].outcome.resets_at, report.now))]
-    return [say("happened.expired", weeks=len(known), mean=mean, total=f"{points / FULL:.1f}")]
+        return [say("happened.expired.one", percent=mean, day=ends)]
+    return [say("happened.expired", weeks=len(known), dates=ends, mean=mean, total=f"{points / FULL:.1f}")]
+
+
+def _unseen(plan: Plan, now: float) -> list[str]:
+    ends = plan.unseen + [
+        week.outcome.resets_at for week in plan.weeks if week.has_ended and week.expired is None
+    ]
+    named = [day(end, now) for end in sorted(ends)]
+    if len(named) > MOST_WEEKS_NAMED:
+        return [say("happened.unseen.many", weeks=len(named), dates=dates(min(ends), max(ends), now))]
+    if len(named) == 1:
+        return [say("happened.unseen.one", day=named[0])]
+    return [say("happened.unseen", days=say("comma").join(named))] if named else []
 
 
 def _advice(report: Report, saving: Saving) -> Advice:
     cases = [_case(report, case) for case in saving.cases[:MOST_CASES]]
     if len(saving.cases) > MOST_CASES:
         cases[-1] = say("case.more", case=cases[-1], count=f"{len(saving.cases) - MOST_CASES:,}")
-    change = say(f"advice.{saving.change}")
-    return Advice(say("advice.line", advice=change, amount=_worth(report, saving.saved)), cases)
+    weekly = _worth(report, saving.saved.times(1 / report.weeks_of_detail))
+    return Advice(say("advice.line", advice=say(f"advice.{saving.change}"), amount=weekly), cases)
 
 
 def _case(report: Report, case: Case) -> str:
@@ -146,7 +196,7 @@ def _case(report: Report, case: Case) -> str:
 
 def _worth(report: Report, cost: Cost) -> str:
     """In points where they are known, since a plan's dollars are never paid. Money that was, is named too."""
-    if not report.weekly_rate or report.weekly_rate * cost.load < LEAST_POINTS_SHOWN:
+    if (report.points(cost) or 0) < LEAST_POINTS_SHOWN:
         return dollars(cost.usd)
     points = say("happened.points", percent=share_of_week(report, cost))
     if report.billed_usd:
@@ -155,5 +205,5 @@ def _worth(report: Report, cost: Cost) -> str:
 
 
 def _project(report: Report, session: str) -> str:
-    name = PureWindowsPath(report.folders.get(session, "")).name  # it splits at either kind of slash
+    name = PureWindowsPath(report.detail.folders.get(session, "")).name  # it splits at either kind of slash
     return shorten(plain(name), NAME_CELLS) or "?"

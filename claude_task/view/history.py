@@ -9,7 +9,7 @@ from claude_task.reports.accuracy import Accuracy, Ratios
 from claude_task.reports.history import History
 from claude_task.view.console import lines_of, table
 from claude_task.view.estimate import COLOURS
-from claude_task.view.numbers import dollars
+from claude_task.view.numbers import count, dollars
 from claude_task.view.text import plain, say
 
 
@@ -25,7 +25,7 @@ def as_text(history: History) -> list[str]:
     score = history.score
     if score.tasks:
         share = f"{score.held / score.tasks:.0%}"
-        lines += ["", say("history.held", held=score.held, tasks=score.tasks, share=share)]
+        lines += ["", say("history.held", held=score.held, tasks=count("tasks", score.tasks), share=share)]
     if score.cut_off:
         lines.append(say("history.cut_off", count=score.cut_off))
     return lines
@@ -58,7 +58,7 @@ def _score(task: Outcome) -> Text:
 
 
 def _accuracy(accuracy: Accuracy) -> list[str]:
-    heading = say("history.ratio_columns", tasks=accuracy.tasks).split("|")
+    heading = say("history.ratio_columns", tasks=count("tasks", accuracy.tasks)).split("|")
     rows = [
         _ratio_row("history.cost", accuracy.cost),
         _ratio_row("history.turns", accuracy.turns),

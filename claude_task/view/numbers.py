@@ -13,7 +13,7 @@ HAVE_A_SINGULAR = ("turns", "agents", "times", "days", "responses", "tasks")
 def count(key: str, n: float) -> str:
     if n == 1 and key in HAVE_A_SINGULAR:
         return say(f"{key}.one")
-    return say(key, n=f"{n:,g}")
+    return say(key, n=f"{n:,.12g}")
 
 
 def dollars(usd: float) -> str:

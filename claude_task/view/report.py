@@ -6,6 +6,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from claude_task.model.cost.load import Cost
 from claude_task.reports.usage import Report
 from claude_task.view import audit, findings
 from claude_task.view.console import lines_of, table
@@ -26,7 +27,7 @@ def as_text(report: Report, full: bool) -> list[str]:
     lines += ["", *_advice(report), ""]
     if full:
         lines += lines_of(_spend(report, (*MAIN_TABLES, "kind", "role", "day"), FULL_ROWS))
-        lines += ["", *audit.as_text(report.audit), ""]
+        lines += ["", *audit.as_text(report.detail.audit), ""]
     else:
         lines += lines_of(_spend(report, MAIN_TABLES, BRIEF_ROWS))
         lines += ["", *lines_of(Text(say("report.more"), style="dim"))]
@@ -53,7 +54,7 @@ def _advice(report: Report) -> list[str]:
 def _spend(report: Report, dimensions: tuple[str, ...], most_rows: int) -> Table:
     """One table, so that the columns of all its parts line up."""
     units = [say("report.cost"), ""]
-    if report.weekly_rate:
+    if report.points(Cost()) is not None:
         units[1] = say("report.week")
     bar_cells = 0
     if shutil.get_terminal_size().columns >= BARS_FROM_COLUMNS:

@@ -52,12 +52,12 @@ def bar_shares(rows: list[Row]) -> list[float]:
 
 def _ranked(report: Report, dimension: str) -> list[tuple[str | Window, Cost]]:
     if dimension == "window":
-        return sorted(report.windows, key=lambda row: row[1].usd, reverse=True)
-    costs = dict(report.breakdown.by[dimension])
+        return sorted(report.detail.windows, key=lambda row: row[1].usd, reverse=True)
+    costs = dict(report.detail.sessions if dimension == "session" else report.breakdown.by[dimension])
     if dimension == "day":
         return list(reversed(costs.items()))
     if dimension == "role":
-        returns = return_cost(report.audit)
+        returns = return_cost(report.detail.audit)
         if returns.usd:
             costs["main"] = costs["main"].minus(returns)
             costs["returns"] = returns

@@ -364,6 +364,6 @@ def test_a_prompt_arrives_whole_through_npms_batch_file(world):
     assert json.loads(run("claude.cmd", "-p", prompt).stdout) == ["-p", prompt]
 
 
-def test_a_batch_file_of_the_users_own_is_run_as_it_is(tmp_path):
+def test_one_that_calls_a_neighbour_is_too(tmp_path):
     (script := tmp_path / "nightly.cmd").write_text('@set ANTHROPIC_API_KEY=\r\n@"%~dp0\\claude.exe" %*\r\n')
     assert behind_shim(str(script)) == [str(script)]

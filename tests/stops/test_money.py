@@ -326,5 +326,5 @@ def test_a_clock_that_goes_back_between_a_response_and_its_report_counts_it_once
 
 
 def test_a_loop_of_fast_runs_with_one_request_each_is_halted(world):
-    world.configure("[budget]\nday = 1")
-    assert sum(Run(world, session=f"pass{n}", purse="fast").send(1, 0.3) for n in range(9)) == 4
+    world.measured().configure("[budget]\nday = 1")
+    assert sum(Run(world, f"pass{n}", "fast").send(1, 0.3) for n in range(9)) == 4

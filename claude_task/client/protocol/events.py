@@ -12,8 +12,8 @@ MACHINE_PROMPTS = (
     "Your claude.ai usage limit has reset", "claude-task: ",
 )  # fmt: skip
 ASKING = (
-    "?", "？", "ますか", "ですか", "ください", "please confirm", "please choose", "let me know wh", "tell me wh",
-    "your approval", "your go-ahead", "your answer",
+    "?", "？", "ますか", "ですか", "ください", "please confirm", "please choose",
+    "let me know wh", "tell me wh", "your approval", "your go-ahead", "your answer",
 )  # fmt: skip
 ENDING = 600  # characters of a reply, which leaves room for a list of choices after the question
 KNOWN_BY_FIRST = 500  # characters; the client clips a long prompt where it lists what is scheduled

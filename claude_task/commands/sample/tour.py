@@ -59,7 +59,7 @@ def _a_question(user: SampleUser) -> None:
     choices = []
     for number, label in enumerate(task_choices(question).values(), start=1):
         choices.append(f"{number}. {label}")
-    _show("question", [task_question(question).splitlines()[-1], "   ".join(choices)])
+    _show("question", [*task_question(question).splitlines(), *choices])
     questions.ask(user.home, user.caller, user.client.now, question.stop, "wait")
 
 

@@ -40,7 +40,7 @@ class Response(Struct, frozen=True, array_like=True, gc=False):
     headless: bool = False  # from `claude -p` or the SDK
     credential: str = ""  # "login", "key" or "token", where the transcript says
     cache: str = ""  # "5m" or "1h", as the main conversation asked for it, where the transcript says
-    billed: bool = False  # known to have spent no plan
+    purse: str | None = None  # set by a report, where it is not the tariff's own
     runs_us: bool = False  # it calls claude-task
     runs_others: bool = False  # it calls any other tool or command
 
@@ -66,7 +66,7 @@ def grouped(responses: Iterable[Response], key: Callable[[Response], Key]) -> di
 
 def same_terms(responses: Iterable[Response]) -> Iterator[list[Response]]:
     """Batches that can each be priced in one go, which is far quicker than pricing every response."""
-    for batch in grouped(responses, attrgetter("model", "fast", "us_only", "billed")).values():
+    for batch in grouped(responses, attrgetter("model", "fast", "us_only", "purse")).values():
         # Comprehensions, for speed: a report passes every response through here several times.
         long = [response for response in batch if response.context > LONG_PROMPT]
         if not long:

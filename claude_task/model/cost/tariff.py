@@ -17,18 +17,19 @@ class Tariff(Struct, frozen=True):
 
     prices: PriceList
     corrections: Corrections = {}
+    scale: float = 1  # on load. A report's turns it into points of a week.
+    others: dict[str | None, "Tariff"] = {}  # by purse
 
     def cost(self, model: str, tokens: Tokens, context: float = 0, fast: bool = False) -> Cost:
         return cost_of(self.prices[model], tokens, self.corrections, context, fast)
 
     def charge(self, like: Response, tokens: Tokens) -> Cost:
         """The cost of `tokens` on the terms that applied to the response `like`."""
-        usd, load = self.cost(like.model, tokens, like.context, like.fast)
+        tariff = self.others.get(like.purse, self)
+        usd, load = tariff.cost(like.model, tokens, like.context, like.fast)
         if like.us_only:
             usd *= US_ONLY_FACTOR
-        if like.billed:
-            load = 0
-        return Cost(usd, load)
+        return Cost(usd, tariff.scale * load)
 
     def batch(self, responses: list[Response]) -> Cost:
         """The cost of one batch from `same_terms`."""

@@ -18,7 +18,8 @@ Series = dict[int, float]  # dollars, by the start of each quarter hour, so that
 
 Overrides = dict[str, dict[str, float]]
 
-LATEST_REPORT = 8 * DAY  # a session's snapshot is kept no longer, and a first figure is never counted
+LATEST_REPORT = 35 * DAY  # a session's snapshot is kept no longer, and a first figure is never counted
+SMALLEST_LEAD = 0.005  # dollars; less is the rounding of two sums
 USUAL_TURN = Tokens(write_5m=1_500, cache_read=70_000, output=600)
 
 
@@ -98,7 +99,7 @@ def brought_up_to(bills: Bills, counted: dict[str, Series], now: float) -> Bills
     for session in _sessions(bills, counted):
         spent, lead = _merged(bills, counted, session, closed_until)
         closed = _sum(closed, spent)
-        if lead.usd > 0 and now - lead.at < LATEST_REPORT:
+        if lead.usd > SMALLEST_LEAD and now - lead.at < LATEST_REPORT:
             unreported[session] = lead
         if still_open := _within(bills.written.get(session, {}), Period(closed_until, inf)):
             written[session] = still_open

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from claude_task.model.cost.responses import Response, between
+from claude_task.model.cost.responses import Response, between, when
 from claude_task.model.limits.limit import FULL
+from claude_task.model.limits.purse import Purse
 from claude_task.model.limits.readings import Reading, same_window
 
 IN_FLIGHT_SECONDS = 120  # a response that lands so soon after the limit was probably sent before it
@@ -23,12 +24,13 @@ class CutOff(NamedTuple):
     at: float
     until: float
     sessions: list[str]
+    account: Purse = ""
 
 
 def find_cut_offs(rejections: list[Rejection], readings: list[Reading], work: list[Response]) -> list[CutOff]:
     """`work` has the account's responses, paid extra usage included, in time order."""
     stops = list(rejections)
-    for stop in _first_full(readings):
+    for stop in first_full(readings):
         if _work_resumed_at(stop, work) is None:  # or else extra usage carried the work on
             stops.append(stop)
 
@@ -47,10 +49,28 @@ def find_cut_offs(rejections: list[Rejection], readings: list[Reading], work: li
     return cut_offs
 
 
-def locked_out_seconds(cut_offs: list[CutOff], now: float) -> float:
+def with_kept(fresh: list[CutOff], kept: list[CutOff], work: list[Response]) -> list[CutOff]:
+    """One account's, in time order. One that was kept too soon goes, if extra usage carried the work on."""
+    cut_offs = list(fresh)
+    for old in kept:
+        same = [
+            new for new in cut_offs if new.window == old.window and new.at < old.until and old.at < new.until
+        ]
+        if same:
+            sessions = list(dict.fromkeys(old.sessions + same[0].sessions))
+            whole = old._replace(
+                at=min(old.at, same[0].at), until=min(old.until, same[0].until), sessions=sessions
+            )
+            cut_offs[cut_offs.index(same[0])] = whole
+        elif not between(work, old.at + IN_FLIGHT_SECONDS, old.until - 1):
+            cut_offs.append(old)
+    return sorted(cut_offs, key=when)
+
+
+def locked_out_seconds(cut_offs: list[CutOff], since: float, now: float) -> float:
     """Time under two limits at once counts once. `cut_offs` are in time order."""
     seconds = 0.0
-    counted_until = 0.0
+    counted_until = since
     for cut_off in cut_offs:
         until = min(cut_off.until, now)
         seconds += max(0, until - max(cut_off.at, counted_until))
@@ -58,7 +78,7 @@ def locked_out_seconds(cut_offs: list[CutOff], now: float) -> float:
     return seconds
 
 
-def _first_full(readings: list[Reading]) -> list[Rejection]:
+def first_full(readings: list[Reading]) -> list[Rejection]:
     """A full window would reject any request, whether or not one was sent."""
     stops = []
     latest_reset: dict[str, float] = {}

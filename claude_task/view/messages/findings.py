@@ -18,12 +18,24 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{day} に終わった週は、{percent} が未使用のまま失効しました。",
     ),
     "happened.expired": (
-        "Over {weeks} weeks, {mean} a week expired unused: {total} weeks' allowance in all.",
-        "{weeks} 週間で、週平均 {mean} が未使用のまま失効しました (合計 {total} 週分)。",
+        "Over {weeks} weeks that ended {dates}, {mean} a week expired unused: {total} weeks' allowance in all.",
+        "{dates} に終わった{weeks}週間で、週あたり {mean} が未使用のまま失効しました。合計 {total} 週分です。",
+    ),
+    "happened.unseen.many": (
+        "{weeks} weeks that ended {dates} were not seen, or not to their end.",
+        "{dates} に終わった{weeks}週間は、観測できていないか、最後まで観測できていません。",
+    ),
+    "happened.unseen": (
+        "The weeks that ended {days} were not seen, or not to their end.",
+        "{days} に終わった週は、観測できていないか、最後まで観測できていません。",
+    ),
+    "happened.unseen.one": (
+        "The week that ended {day} was not seen to its end.",
+        "{day} に終わった週は、最後まで観測できていません。",
     ),
     "happened.extra": (
-        "Paid extra usage, past a full limit or in fast mode: {usd}.",
-        "追加利用 (上限到達後または高速モード) の支払いは {usd} です。",
+        "Paid extra usage, past a full limit or on credits: {usd}.",
+        "上限超過またはクレジットによる有料の追加利用は {usd} です。",
     ),
     "happened.billed": ("Billed outside any plan: {usd}.", "プラン外の請求は {usd} です。"),
     "happened.own": (
@@ -42,33 +54,36 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     # Advice
     "advice.title": ("What would have saved most", "効果の大きい節約方法"),
     "advice.none": ("Nothing large enough to be worth a change.", "変えるほどの無駄はありません。"),
-    "advice.line": ("{advice}: {amount}", "{advice}: {amount}"),
+    "advice.line": ("{advice}: {amount}, each week", "{advice}: 毎週 {amount}"),
     "advice.delegate": (
-        "Delegate to a subagent instead of switching models",
-        "モデルを切り替えず、サブエージェントに任せる",
+        'Instead of /model, type "have a subagent on that model do this"',
+        "/model で切り替える代わりに「そのモデルのサブエージェントに任せて」と入力する",
     ),
     "advice.clear_after_break": (
-        "/clear a long conversation after a break",
-        "休憩の後は、長い会話を続ける前に /clear する",
+        "Type /clear in a long conversation after a break",
+        "休憩の後、長い会話では /clear を入力する",
     ),
     "advice.compact_sooner": (
         "Put compact = true in `claude-task config`, or type /compact at 100k tokens",
         "`claude-task config` で compact = true にするか、100k トークンで /compact を入力する",
     ),
-    "advice.explore_on_haiku": ("Run Explore on Haiku", "Explore を Haiku で動かす"),
+    "advice.explore_on_haiku": (
+        "Make ~/.claude/agents/Explore.md with `model: haiku`, as in examples/agents",
+        "examples/agents を参考に、`model: haiku` を書いた ~/.claude/agents/Explore.md を作る",
+    ),
     "advice.agents_on_sonnet": (
-        "Run these subagents on Sonnet",
-        "次のサブエージェントを Sonnet で動かす",
+        "Put `model: sonnet` in ~/.claude/agents/TYPE.md for these subagents",
+        "これらのサブエージェントの ~/.claude/agents/TYPE.md に `model: sonnet` を書く",
     ),
     "advice.main_on_sonnet": (
-        "Run sessions like these on Sonnet, if it can do the work",
-        "次のようなセッションは、Sonnet で足りるなら Sonnet で動かす",
+        "Type /model sonnet in sessions like these, if it can do the work",
+        "作業に足りるなら、こうしたセッションで /model sonnet を入力する",
     ),
     "advice.short_reports": (
-        "Ask subagents for reports of 1,000 tokens",
-        "サブエージェントの報告を 1,000 トークンまでにする",
+        'Add "Subagents report in under 700 words" to CLAUDE.md',
+        "CLAUDE.md に「サブエージェントの報告は1,000トークン以内」と書き足す",
     ),
-    "advice.no_fast_mode": ("Turn fast mode off", "高速モードをオフにする"),
+    "advice.no_fast_mode": ("Type /fast to turn fast mode off", "/fast と入力して高速モードを切る"),
     "case.session": ("session {session}: {amount}", "セッション {session}: {amount}"),
     "case.prompt": (
         "cold prompt at {time} in {project}: {amount}",

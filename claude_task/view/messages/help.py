@@ -66,7 +66,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     ),
     "help.queue": (
         "List what waits or runs unattended; cancel one, or put it first.",
-        "待機中・無人実行中のものを一覧します。取り消しや先頭への移動もできます。",
+        "待機中・無人実行中のものを一覧、取り消し、先頭へ移動します。",
     ),
     "help.off": (
         "Silence the plan's verdicts and notices, for 60 minutes or MINUTES.",
@@ -92,7 +92,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "使用量の内訳と、効果の大きい節約方法を表示します。",
     ),
     "help.report.days": ("How far back to look ({default}).", "さかのぼる日数(既定は {default})。"),
-    "help.report.all": ("Every transcript there is.", "すべての会話記録を対象にします。"),
+    "help.report.all": ("Everything on record.", "記録にあるすべて。"),
     "help.doctor": (
         "Check the wiring, and the model that each subagent runs on.",
         "連携の設定と、各サブエージェントのモデルを点検します。",

@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
+from claude_task.model.cost.load import Cost
 from claude_task.model.task.outcome import Outcome
 from claude_task.reports.usage import Report
 from claude_task.view import findings
@@ -25,11 +26,16 @@ def as_html(report: Report, settled: list[Outcome]) -> str:
     if report.breakdown.responses:
         body.append(_headline(report))
         body.append(tag("div", _what_happened(report), _advice(report), css="columns"))
-        body.append(weeks_section(report.weeks, report.now))
+        body.append(weeks_section([week for plan in report.plans for week in plan.weeks], report.now))
         body.extend([spend_section(report), forecasts_section(settled), _tables(report)])
     else:  # the weeks and the tasks outlive the transcripts
         body.extend([tag("p", text=say("page.empty")), _what_happened(report)])
-        body.extend([weeks_section(report.weeks, report.now), forecasts_section(settled)])
+        body.extend(
+            [
+                weeks_section([week for plan in report.plans for week in plan.weeks], report.now),
+                forecasts_section(settled),
+            ]
+        )
     made = say("page.made", time=time.strftime("%Y-%m-%d %H:%M", time.localtime(report.now)))
     body.append(tag("footer", *[note(line) for line in [*findings.caveats(report), made]]))
     page = tag("html", _head(), body, lang=say("page.language"))
@@ -74,7 +80,7 @@ def _tables(report: Report) -> Element:
     tables = tag("div", css="columns")
     for dimension in MAIN_TABLES:
         heading = [say(f"report.by.{dimension}"), say("report.cost"), ""]
-        if report.weekly_rate:
+        if report.points(Cost()) is not None:
             heading[-1] = say("report.week")
         cells = []
         for row in rows_of(report, dimension, MOST_ROWS):

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from claude_task.model.task.outcome import Outcome
 from claude_task.reports.score import score
-from claude_task.view.numbers import dollars
+from claude_task.view.numbers import count, dollars
 from claude_task.view.page.markup import chart, gridline, legend, note, percent, table, tag, tick, tooltip
 from claude_task.view.text import plain, say, shorten
 
@@ -24,7 +24,9 @@ def forecasts_section(settled: list[Outcome]) -> Element:
         return section
     scored = score(settled)
     share = f"{scored.held / scored.tasks:.0%}"
-    section.append(tag("p", text=say("history.held", held=scored.held, tasks=scored.tasks, share=share)))
+    section.append(
+        tag("p", text=say("history.held", held=scored.held, tasks=count("tasks", scored.tasks), share=share))
+    )
     section.append(legend({name: say(f"page.key.{name}") for name in ("held", "missed", "exact")}))
     section.append(tag("div", chart(title, "axes titled", *_marks(tasks)), *_misses(tasks), css="columns"))
     return section

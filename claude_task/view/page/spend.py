@@ -35,10 +35,12 @@ def spend_section(report: Report) -> Element:
     stacks: dict[date, Stack] = {}
     for offset in range(0, (last - first).days + 1, days_per_bar):
         stacks[first + timedelta(days=offset)] = defaultdict(float)
-    for (day, model), usd in report.breakdown.by_day_and_model.items():
-        offset = (date.fromisoformat(day) - first).days
+    for day in report.kept:
+        offset = (date.fromisoformat(day.date) - first).days
         bar = first + timedelta(days=offset - offset % days_per_bar)
-        stacks[bar][min(models.index(model), COLOURS - 1)] += usd
+        for row in day.rows:
+            colour = min(models.index(report.pricer.model(row.terms)), COLOURS - 1)
+            stacks[bar][colour] += report.pricer.cost([row]).usd
 
     names = [model.removeprefix("claude-") for model in models]
     if len(names) > COLOURS:

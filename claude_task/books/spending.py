@@ -1,0 +1,121 @@
+"""The responses of a period, by who paid for them, and summed by the day."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from claude_task.books.books import Books
+from claude_task.model.cost.prices import LONG_PROMPT
+from claude_task.model.cost.responses import Response, grouped, same_terms, total_tokens, when
+from claude_task.model.days import Day, Row, Terms, day_around
+from claude_task.model.limits.purse import BILLED, BILLED_CREDENTIALS, NOBODY, Purse, is_plan
+
+
+class Stretch(NamedTuple):
+    """Responses from one purse, in time order."""
+
+    purse: Purse
+    responses: list[Response]
+    is_extra_usage: bool = False
+
+
+class Sum(NamedTuple):
+    """Responses that share a day, a session, a role, a kind and a price."""
+
+    date: str
+    total: Response  # the first, with the tokens and searches of all
+
+
+class Spending:
+    def __init__(self, books: Books, since: float) -> None:
+        library = books.ledger.library
+        self.responses = library.since(since)
+        self.on_plans = books.purses.split(self.responses)
+        self.apart = self.on_plans.pop(NOBODY, [])
+        self.off_plan: list[Response] = []
+        self.extra_usage: dict[Purse, list[Response]] = defaultdict(list)
+        for response in self.on_plans.pop(BILLED, []):
+            purse = books.purses.of_session(response.session)
+            if is_plan(purse) and books.prices[response.model].is_claude and _is_by_login(response):
+                self.extra_usage[purse].append(response)
+            else:
+                self.off_plan.append(response)
+
+        self.folders: dict[str, str] = {}  # each session's project
+        # An agent may work elsewhere, so the main transcript has the last word.
+        for transcript in sorted(library.transcripts(since), key=lambda transcript: not transcript.agent):
+            scan = library.read(transcript)
+            if scan.responses:
+                self.folders[scan.responses[-1].session] = scan.folder
+
+    def work_of(self, account: Purse) -> list[Response]:
+        """With what it paid for as extra usage."""
+        work = self.on_plans.get(account, [])
+        if account in self.extra_usage:
+            return sorted(work + self.extra_usage[account], key=when)
+        return work
+
+    def billed(self) -> list[Stretch]:
+        extra = [Stretch(BILLED, responses, is_extra_usage=True) for responses in self.extra_usage.values()]
+        return [Stretch(BILLED, self.off_plan), *extra]
+
+
+class DayTotals:
+    def __init__(self, kept: list[Day], folders: dict[str, str]) -> None:
+        self._kept = kept
+        self._folders = folders
+        self._days: dict[float, Day] = {}
+        self._rows: dict[tuple[float, Terms], Row] = {}
+
+    @property
+    def days(self) -> list[Day]:
+        return sorted(self._days.values(), key=attrgetter("start"))
+
+    def add(self, stretch: Stretch) -> list[Sum]:
+        sums = []
+        for day, batch in self._batches(stretch.responses):
+            first = batch[0]
+            searches = sum([response.searches for response in batch])
+            total = replace(first, searches=searches, **total_tokens(batch)._asdict())
+            # Advice is part of a reply.
+            self._row(day, stretch, first).add(total, responses=0 if first.kind == "advisor" else len(batch))
+            sums.append(Sum(day.date, total))
+        return sums
+
+    def _row(self, day: Day, stretch: Stretch, like: Response) -> Row:
+        terms = Terms(
+            purse=stretch.purse,
+            project=self._folders.get(like.session, ""),
+            model=like.model,
+            by_agent=bool(like.agent),
+            is_extra_usage=stretch.is_extra_usage,
+            fast=like.fast,
+            us_only=like.us_only,
+            is_long=like.context > LONG_PROMPT,
+        )
+        if (day.start, terms) not in self._rows:
+            self._rows[day.start, terms] = Row(terms)
+            self._days.setdefault(day.start, day).rows.append(self._rows[day.start, terms])
+        return self._rows[day.start, terms]
+
+    def _batches(self, responses: list[Response]) -> Iterator[tuple[Day, list[Response]]]:
+        start = 0
+        while start < len(responses):
+            day = day_around(responses[start].at, self._kept)
+            end = bisect_left(responses, day.end, start + 1, key=when)
+            cells: dict[tuple[str, bool, str], list[Response]] = defaultdict(list)
+            threads = grouped(responses[start:end], attrgetter("session", "agent", "kind"))
+            for (session, agent, kind), thread in threads.items():
+                cells[session, bool(agent), kind] += thread
+            for cell in cells.values():
+                for batch in same_terms(cell):
+                    yield day, batch
+            start = end
+
+
+def _is_by_login(response: Response) -> bool:
+    return response.credential not in BILLED_CREDENTIALS

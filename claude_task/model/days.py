@@ -1,0 +1,93 @@
+"""A day's tokens, in a form that is small enough to keep for good."""
+
+from bisect import bisect_right
+from operator import attrgetter
+from time import localtime, strftime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from claude_task.model.cost.prices import LONG_PROMPT, Tokens
+from claude_task.model.cost.responses import Response
+from claude_task.model.limits.calendar import period_around
+from claude_task.model.limits.purse import Purse
+
+
+class Terms(Struct, frozen=True, array_like=True, gc=False):
+    """Whose tokens they are, and all that their price depends on."""
+
+    purse: Purse
+    project: str
+    model: str
+    by_agent: bool
+    is_extra_usage: bool
+    fast: bool
+    us_only: bool
+    is_long: bool
+
+    @property
+    def like(self) -> Response:
+        """A response on these terms, for a tariff."""
+        empty = Response("", "", 0, "", self.model, 0, 0, 0, 0, 0, context=self.is_long * (LONG_PROMPT + 1))
+        return replace(empty, fast=self.fast, us_only=self.us_only, purse=self.purse)
+
+
+class Row(Struct, array_like=True, gc=False):
+    terms: Terms
+    responses: int = 0
+    searches: int = 0
+    input: int = 0
+    write_5m: int = 0
+    write_1h: int = 0
+    cache_read: int = 0
+    output: int = 0
+
+    @property
+    def tokens(self) -> Tokens:
+        return Tokens(self.input, self.write_5m, self.write_1h, self.cache_read, self.output)
+
+    def add(self, other: "Row | Response", responses: int) -> None:
+        self.responses += responses
+        self.searches += other.searches
+        self.input += other.input
+        self.write_5m += other.write_5m
+        self.write_1h += other.write_1h
+        self.cache_read += other.cache_read
+        self.output += other.output
+
+
+class Day(Struct):
+    """It has its own bounds, so that a change of time zone counts no hour twice."""
+
+    date: str
+    start: float
+    end: float
+    rows: list[Row] = []
+
+    @property
+    def size(self) -> int:
+        return sum(row.input + row.write_5m + row.write_1h + row.cache_read + row.output for row in self.rows)
+
+
+def day_around(at: float, kept: list[Day]) -> Day:
+    """With no rows. `kept` is in time order."""
+    following = bisect_right(kept, at, key=attrgetter("start"))
+    start, end = period_around("day", at)
+    if following:
+        before = kept[following - 1]
+        if at < before.end:
+            return Day(before.date, before.start, before.end)
+        start = max(start, before.end)
+    if following < len(kept):
+        end = min(end, kept[following].start)
+    return Day(strftime("%Y-%m-%d", localtime(at)), start, end)
+
+
+def fuller_than_kept(fresh: list[Day], kept: list[Day]) -> list[Day]:
+    """A day that has lost transcripts is smaller, and one that has not may have forgotten its purses."""
+    by_start = {day.start: day for day in kept}
+    return [day for day in fresh if day.start not in by_start or day.size > by_start[day.start].size]
+
+
+def merged_days(kept: list[Day], fuller: list[Day]) -> list[Day]:
+    return sorted({day.start: day for day in kept + fuller}.values(), key=attrgetter("start"))
