@@ -15,6 +15,11 @@ LIBRARIES = "four libraries"
 IMPORTS = "import click, filelock, platformdirs, pydantic\nclass Model(pydantic.BaseModel): x: int"
 ESTIMATE = ["claude-task", "work", "--turns", "20"]
 DONE = ["claude-task", "--done"]
+TURNS = {
+    "one turn, no line set": ("status line", "per-turn hook"),
+    "one turn, with a reserve": ("status line", "per-turn hook", "plugin: checkpoint, reserve"),
+    "one turn, with a budget": ("status line, budget", "per-turn hook, budget", "plugin: checkpoint, budget"),
+}
 
 
 def light_cases(idle: BenchHome, working: BenchHome, billed: BenchHome, reserved: BenchHome) -> list[Case]:
@@ -70,6 +75,14 @@ def command_cases(home: BenchHome) -> list[Case]:
     respond = home.respond_and_draw
     agent = {"parentModel": "claude-opus-4-6", "workflow": {"runId": "wf_1", "agentIndex": 0}}
     spawn = _step(home, "spawn", event=agent)
+    home.config.parent.mkdir(parents=True, exist_ok=True)
+    home.config.write_text("compact = true\n")
+
+    def end_a_turn() -> None:
+        respond()
+        home.run(home.hook, _event(home, "UserPromptSubmit")())
+        home.run(home.hook, _event(home, "Stop")())
+
     return [
         Case(LIBRARIES, home, [sys.executable, "-c", IMPORTS]),
         Case("estimate", home, ESTIMATE, LIBRARIES, before=respond),
@@ -77,7 +90,21 @@ def command_cases(home: BenchHome) -> list[Case]:
         Case("plugin: a workflow's agent", home, home.plugin_hook, LIBRARIES, spawn, respond),
         Case("Stop hook", home, home.hook, LIBRARIES, _event(home, "Stop"), respond),
         Case("--done", home, DONE, LIBRARIES, before=respond),
+        Case(
+            "plugin: whether to compact", home, home.plugin_hook, LIBRARIES, _step(home, "idle"), end_a_turn
+        ),
+        Case("queue", home, ["claude-task", "queue"], LIBRARIES, before=respond),
+        Case("on", home, ["claude-task", "on"], LIBRARIES, before=respond),
     ]
+
+
+def years_cases(month: BenchHome, years: BenchHome) -> list[Case]:
+    cases = []
+    for form, options in (("JSON", ["--json"]), ("text", []), ("HTML", ["--html"])):
+        report = ["claude-task", "report", "--all", *options]
+        cases.append(Case(f"a month, as {form}", month, report))
+        cases.append(Case(f"five years, as {form}", years, report, f"a month, as {form}"))
+    return cases
 
 
 def scale_cases(few: BenchHome, many: BenchHome) -> list[Case]:

@@ -12,9 +12,10 @@ from benchmarks import cases
 from benchmarks.crowd import add_sessions
 from benchmarks.gen_history import write_history
 from benchmarks.home import BenchHome
+from benchmarks.kept_days import add_kept_days
 from benchmarks.timing import measure
 
-GROUPS = ("light", "scale", "commands", "report", "lines")
+GROUPS = ("light", "scale", "commands", "report", "years", "lines")
 SLOW_ROUNDS = 5  # for what takes seconds on a large history
 SESSIONS_PER_MB = 0.8
 TOTALS = {
@@ -54,7 +55,21 @@ def time_light_paths(root: Path, args: argparse.Namespace) -> None:
     idle = BenchHome(root / "idle")
     working = BenchHome(root / "working")
     billed = BenchHome(root / "billed", on_a_plan=False)
-    measure(cases.light_cases(idle, working, billed, BenchHome(root / "reserved")), args.rounds, args.cpu)
+    light = cases.light_cases(idle, working, billed, BenchHome(root / "reserved"))
+    medians = measure(light, args.rounds, args.cpu)
+    for name, parts in cases.TURNS.items():
+        seconds = sum(medians[part] for part in parts)
+        print(f"{name:36}{seconds * 1000:8.0f} ms{seconds / medians[cases.PYTHON]:16.2f}x {cases.PYTHON}")
+
+
+def time_years(root: Path, args: argparse.Namespace) -> None:
+    print("\nFive years of kept days, against a month; both with 100 MB of transcripts", flush=True)
+    month, years = BenchHome(root / "month"), BenchHome(root / "years")
+    for home in (month, years):
+        add_history(home, 100)
+        home.run(["claude-task", "report", "--all", "--json"])
+    add_kept_days(years, 5 * 365)
+    measure(cases.years_cases(month, years), args.rounds, args.cpu)
 
 
 def time_scale(root: Path, args: argparse.Namespace) -> None:
@@ -94,6 +109,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as root:
         if "light" in args.only:
             time_light_paths(Path(root), args)
+        if "years" in args.only:
+            time_years(Path(root), args)
         if "scale" in args.only:
             time_scale(Path(root), args)
     if {"commands", "report", "lines"}.intersection(args.only):

@@ -24,8 +24,8 @@ def children_cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(cases: list[Case], rounds: int, by_cpu: bool) -> None:
-    """Cases take turns, so that a slow spell of the machine falls on all alike."""
+def measure(cases: list[Case], rounds: int, by_cpu: bool) -> dict[str, float]:
+    """Cases take turns, so that a slow spell of the machine falls on all alike. Returns the medians."""
     clock = time.perf_counter
     if by_cpu:
         clock = children_cpu_seconds
@@ -49,6 +49,7 @@ def measure(cases: list[Case], rounds: int, by_cpu: bool) -> None:
         if case.against:
             line += f"   {medians[case.name] / medians[case.against]:.2f}x {case.against}"
         print(line, flush=True)
+    return medians
 
 
 def _check_no_errors(home: BenchHome) -> None:

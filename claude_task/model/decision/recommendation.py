@@ -12,7 +12,7 @@ from claude_task.model.stop import LONGEST_WAIT
 
 Recommendation = Literal["start", "wait"]
 
-LIKELY = 0.5
+POOR_CHANCE = 0.4
 LITTLE_LEFT = 20  # hundredths of the limit
 
 
@@ -31,4 +31,4 @@ def _is_worth_waiting_for(cause: Projection, now: float) -> bool:
         return True
     if standing.resets_at - now > LONGEST_WAIT:
         return False
-    return left <= LITTLE_LEFT * cause.limit.hundredth and (cause.chance or 0) < LIKELY
+    return left <= LITTLE_LEFT * cause.limit.hundredth and (cause.chance or 0) < POOR_CHANCE
