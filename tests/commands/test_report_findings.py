@@ -61,7 +61,7 @@ def test_a_full_reading_is_a_cut_off_unless_extra_usage_carried_on(world):
     report = world.json("report")
     assert report["cut_offs"] == []
     assert report["extra_usage_usd"] == pytest.approx(5 * TURN_USD)
-    assert "in fast mode: $0.20." in world.text("report")
+    assert "Paid extra usage, past a full limit or on credits: $0.20." in world.text("report")
 
 
 def test_an_api_keys_spend_is_billed_but_not_extra_usage(world):
@@ -121,14 +121,15 @@ def test_a_trifle_is_no_advice(world):
     assert "Nothing large enough" in world.text("report")
 
 
-def test_sonnet_is_advised_last_and_only_after_a_cut_off(world):
+def test_sonnet_is_advised_only_after_a_cut_off_and_then_in_order_of_saving(world):
     world.work(40, output=20_000, shown=False)
     world.turn(seconds=2 * HOUR, new=300_000, read=0, shown=False)
     assert [entry["change"] for entry in world.json("report")["advice"]] == ["clear_after_break"]
     world.write(limit_row(world.now, world.now + HOUR))
     report = world.json("report")
     assert report["savings"][0]["change"] == "main_on_sonnet"
-    assert [entry["change"] for entry in report["advice"]] == ["clear_after_break", "main_on_sonnet"]
+    assert [entry["change"] for entry in report["advice"]] == ["main_on_sonnet", "clear_after_break"]
+    assert report["advice"][0]["usd"] > report["advice"][1]["usd"]
 
 
 def test_a_busy_fortnight_takes_half_a_page_and_opens_with_what_happened(world):
