@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from claude_task.client.environment import current_job
 from claude_task.live.capture import is_extra_usage
-from claude_task.model.limits.bills import Counter, at_own_prices, budget_readings, with_charges
+from claude_task.model.limits.bills import Counter, at_own_prices, budget_readings, risen_since, with_charges
+from claude_task.model.limits.limit import LONGEST_STREAM_SECONDS
 from claude_task.model.limits.purse import BILLED, NOBODY, Purse, Stay, purse_by_terms
 from claude_task.model.limits.readings import Readings
+from claude_task.model.limits.rules import is_full
 from claude_task.model.session import Snapshot
 from claude_task.model.summary import Summary
 from claude_task.store import bills as stored
@@ -26,6 +28,29 @@ def as_last_counted(home: Home, snapshot: Snapshot, summary: Summary, now: float
     bills = with_charges(stored.load_bills(home), stored.all_tabs(home))
     counted = at_own_prices(stored.all_counters(home), bills, load_prices(summary.prices), load_prices({}))
     return Count(snapshot, budget_readings(bills, counted, now), snapshot.fast)
+
+
+def at_the_checkpoint(home: Home, snapshot: Snapshot, summary: Summary, now: float) -> Count:
+    """The counter has just come, so the transcripts are read only where they could change the outcome."""
+    bills = stored.load_bills(home)
+    is_recent = LONGEST_STREAM_SECONDS <= now - bills.read_until < 2 * LONGEST_STREAM_SECONDS
+    is_usual = not (summary.prices or bills.prices or summary.has_unread_budget or current_job())
+    if not is_recent or not is_usual or snapshot != load_snapshot(home, snapshot.session):
+        return recount(home, snapshot, summary, now)
+    count = as_last_counted(home, snapshot, summary, now)
+    if (
+        snapshot.sent
+        and snapshot.keeps_a_long_cache
+        and not snapshot.fast
+        and not is_full(snapshot.latest(), now)
+    ):
+        return count  # none of its work is billed
+    # Rises that are not matched with the transcripts yet may be hidden behind them, so they count again.
+    unmatched = risen_since(stored.all_counters(home), bills.read_until)
+    room = min(summary.rules.settings[name].size - count.spent[name].used for name in summary.rules.budgets)
+    if snapshot.purse == BILLED and 0 < unmatched < room:
+        return count
+    return recount(home, snapshot, summary, now)
 
 
 def recount(home: Home, snapshot: Snapshot, summary: Summary, now: float) -> Count:

@@ -52,14 +52,15 @@ class Outlook:
 def look_ahead(
     home: Home, event: Event, summary: Summary, now: float, recounts: bool, snapshot: Snapshot | None = None
 ) -> Outlook:
-    """`recounts` brings the budgets up to date with the transcripts, which takes a library."""
+    """`recounts` brings the budgets up to date with the transcripts. `snapshot` is the checkpoint's own."""
+    has_its_counter = snapshot is not None
     snapshot = snapshot or sessions.load_snapshot(home, event.session) or Snapshot(event.session, now)
     if summary.has_a_line or current_job():
         snapshot = with_a_purse(home, snapshot, event.folder)
     banner = summary.banners.get(event.session)
     watch = _updated(sessions.load_watch(home, event.session, event.agent), event, now)
     outlook = Outlook(home, watch._replace(work=_work(watch, event, snapshot, banner, now)), snapshot, banner)
-    _find_readings(home, outlook, summary, now, recounts)
+    _find_readings(home, outlook, summary, now, recounts, has_its_counter)
     account = outlook.account
     rates = summary.accounts.get(account.id, Rates())
     turn, rebuild = _next_turn(event, snapshot, summary, rates, now)
@@ -73,14 +74,17 @@ def look_ahead(
     return outlook
 
 
-def _find_readings(home: Home, outlook: Outlook, summary: Summary, now: float, recounts: bool) -> None:
+def _find_readings(
+    home: Home, outlook: Outlook, summary: Summary, now: float, recounts: bool, has_its_counter: bool
+) -> None:
     count = None
     if summary.rules.budgets or summary.has_unread_budget:
         from claude_task.live import billing
 
-        count = (billing.recount if recounts else billing.as_last_counted)(
-            home, outlook.snapshot, summary, now
-        )
+        counts = billing.recount if recounts else billing.as_last_counted
+        if has_its_counter:
+            counts = billing.at_the_checkpoint
+        count = counts(home, outlook.snapshot, summary, now)
         outlook.snapshot = count.snapshot
         outlook.on_credits = count.on_credits
     outlook.account = account_of(home, outlook.snapshot, now)

@@ -325,6 +325,15 @@ def test_a_clock_that_goes_back_between_a_response_and_its_report_counts_it_once
     assert counted(world) == 2.1
 
 
-def test_a_loop_of_fast_runs_with_one_request_each_is_halted(world):
+def test_a_loop_of_fast_runs_with_one_request_each_is_halted(world, monkeypatch):
+    monkeypatch.setattr(os, "getcwd", lambda: "/home/user/project")  # as its transcripts have it
     world.measured().configure("[budget]\nday = 1")
     assert sum(Run(world, f"pass{n}", "fast").send(1, 0.3) for n in range(9)) == 4
+
+
+def test_far_from_its_budget_a_run_still_sees_what_others_spend(world):
+    world.configure("[budget]\nday = 6")
+    with_plugin = Run(world, "p", plugin=True)
+    assert with_plugin.send(4, 0.3) == 4
+    assert Run(world, "q").send(12, 0.3) == 12
+    assert with_plugin.send(12, 0.31) == 4

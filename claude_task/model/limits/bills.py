@@ -137,6 +137,10 @@ def at_own_prices(
     return counted
 
 
+def risen_since(counters: list[Counter], start: float) -> float:
+    return sum(sum(_within(counter.rises, Period(start, inf)).values()) for counter in counters)
+
+
 def earliest_start(now: float) -> float:
     """Of any budget's present period."""
     return min(period_around(name, now).start for name in BUDGETS)
