@@ -1,4 +1,4 @@
-"""The latest readings, and the log of all. Neither needs the lock: see docs/data.md."""
+"""The latest readings, and the log of all. Neither needs the lock: see docs/architecture.md."""
 
 import time
 

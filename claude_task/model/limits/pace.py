@@ -1,4 +1,4 @@
-"""Will the week last? This week's rate, pulled toward the account's usual one. See docs/week.md."""
+"""Will the week last? This week's rate, pulled toward the account's usual one. See docs/method.md."""
 
 from math import sqrt
 from typing import NamedTuple

@@ -205,8 +205,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "が正しくありません。次のどれかにしてください: {known}。",
     ),
     "error.value.type": (
-        "is of the wrong type. See docs/config.md.",
-        "の型が正しくありません。docs/config.md を参照してください。",
+        "is of the wrong type. See docs/reference/config.md.",
+        "の型が正しくありません。docs/reference/config.md を参照してください。",
     ),
     "error.config_table": (
         "{path}: {setting} is a table. Write [{setting}], and below it any of: {known}.",
