@@ -3,7 +3,7 @@
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.decision.alternatives import FOR_THE_USER
 from claude_task.model.decision.verdict import Decision
-from claude_task.model.stop import Stop, ends_at, lasts_until_reset
+from claude_task.model.stop import LONGEST_WAIT, Stop, ends_at, lasts_until_reset
 from claude_task.stops.approval import Pending
 from claude_task.stops.questions import Question, Resolution, name_of
 from claude_task.stops.workflows import Held
@@ -79,7 +79,10 @@ def _at_the_limit(estimate: Estimate) -> str:
         return say("ask.at_your_line")
     if cause.standing.has_extra_usage:
         return say("ask.billed_past_it")
-    return say("ask.goes_on", time=clock(cause.standing.resets_at, estimate.now))
+    is_soon = cause.standing.resets_at - estimate.now <= LONGEST_WAIT
+    return say(
+        "ask.goes_on" if is_soon else "ask.stops_until", time=clock(cause.standing.resets_at, estimate.now)
+    )
 
 
 def _to_type(estimate: Estimate) -> str:

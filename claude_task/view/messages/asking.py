@@ -18,6 +18,10 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "If it reaches the limit, it goes on at {time}.",
         "上限に達した場合は {time} に再開します。",
     ),
+    "ask.stops_until": (
+        "If it reaches the limit, all work stops until {time}.",
+        "上限に達すると、{time} まですべての作業が止まります。",
+    ),
     "ask.billed_past_it": (
         "Work past the limit is billed as extra usage.",
         "上限を超えた分は追加利用として請求されます。",
