@@ -20,6 +20,6 @@ def command(as_html: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
         if as_html:
             user = work_for_a_month(folder)
-            click.echo(html_page(user.home, user.client.now))
+            click.echo(html_page(user.home, user.client.now, is_sample=True))
         else:
             show_tour(folder)

@@ -12,7 +12,7 @@ from claude_task.commands.usage import Command
 from claude_task.errors import UserError
 from claude_task.reports.usage import report, settled_tasks
 from claude_task.store.home import Home
-from claude_task.view.findings import caveats
+from claude_task.view.findings import caveats, what_happened
 from claude_task.view.results.report import report_result
 from claude_task.view.text import say
 
@@ -42,7 +42,7 @@ def command(days: int | None, everything: bool, full: bool, as_html: bool, as_js
     if not days and not everything:
         days = DEFAULT_DAYS
     if as_html:
-        click.echo(html_page(home, time.time(), days))
+        click.echo(html_page(home, time.time(), days, full))
         return
     usage = report(home, days, time.time(), _show_progress)
     if as_json:
@@ -52,14 +52,22 @@ def command(days: int | None, everything: bool, full: bool, as_html: bool, as_js
 
         print_lines(as_text(usage, full))
     else:
-        print_lines([say("report.empty", path=os.path.join(home.claude, "projects")), *caveats(usage)])
+        happened = what_happened(usage) if usage.cut_offs else []  # a lock-out may be why there was none
+        print_lines([say("report.empty", path=_transcripts(home)), *happened, *caveats(usage)])
 
 
-def html_page(home: Home, now: float, days: int | None = DEFAULT_DAYS) -> str:
+def html_page(
+    home: Home, now: float, days: int | None = DEFAULT_DAYS, full: bool = False, is_sample: bool = False
+) -> str:
     """The whole page, in the language in use."""
     from claude_task.view.page.document import as_html
 
-    return as_html(report(home, days, now, _show_progress), settled_tasks(home, days, now))
+    usage = report(home, days, now, _show_progress)
+    return as_html(usage, settled_tasks(home, days, now), _transcripts(home), full, is_sample)
+
+
+def _transcripts(home: Home) -> str:
+    return os.path.join(home.claude, "projects")
 
 
 def _show_progress(sizes: Iterable[int], total: int) -> None:

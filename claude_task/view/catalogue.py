@@ -13,6 +13,7 @@ SUBJECTS = (
     "tasks",
     "reports",
     "findings",
+    "page",
     "setup",
     "errors",
     "help",

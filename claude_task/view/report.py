@@ -6,16 +6,14 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from claude_task.model.cost.load import Cost
 from claude_task.reports.usage import Report
 from claude_task.view import audit, findings
 from claude_task.view.console import lines_of, table
 from claude_task.view.numbers import dollars
-from claude_task.view.spend_tables import MAIN_TABLES, bar_shares, rows_of
+from claude_task.view.spend_tables import MAIN_TABLES, bar_shares, rows_of, units
 from claude_task.view.text import say
 
 BRIEF_ROWS = 4
-FULL_ROWS = 12
 BAR_CELLS = 16
 BARS_FROM_COLUMNS = 76  # in a narrower terminal, the labels need the room
 
@@ -26,7 +24,7 @@ def as_text(report: Report, full: bool) -> list[str]:
     lines += _paragraphs([*share, *findings.what_happened(report)], indent=2)
     lines += ["", *_advice(report), ""]
     if full:
-        lines += lines_of(_spend(report, (*MAIN_TABLES, "kind", "role", "day"), FULL_ROWS))
+        lines += lines_of(_spend(report, (*MAIN_TABLES, "kind", "role", "day"), most_rows=None))
         lines += ["", *audit.as_text(report.detail.audit), ""]
     else:
         lines += lines_of(_spend(report, MAIN_TABLES, BRIEF_ROWS))
@@ -51,11 +49,9 @@ def _advice(report: Report) -> list[str]:
     return lines
 
 
-def _spend(report: Report, dimensions: tuple[str, ...], most_rows: int) -> Table:
+def _spend(report: Report, dimensions: tuple[str, ...], most_rows: int | None) -> Table:
     """One table, so that the columns of all its parts line up."""
-    units = [say("report.cost"), ""]
-    if report.points(Cost()) is not None:
-        units[1] = say("report.week")
+    titles = units(report)
     bar_cells = 0
     if shutil.get_terminal_size().columns >= BARS_FROM_COLUMNS:
         bar_cells = BAR_CELLS
@@ -64,9 +60,9 @@ def _spend(report: Report, dimensions: tuple[str, ...], most_rows: int) -> Table
     for dimension in dimensions:
         rows = rows_of(report, dimension, most_rows)
         if rows:
-            heading = [say(f"report.by.{dimension}"), *units, ""]
+            heading = [say(f"report.by.{dimension}"), *titles, ""]
             cells.append([Text(title, style="bold") for title in heading])
-            units = ["", ""]
+            titles = ["", ""]
         for row, share in zip(rows, bar_shares(rows), strict=True):
             bar = "█" * round(share * bar_cells)
             week = findings.share_of_week(report, row.cost)

@@ -13,7 +13,6 @@ from claude_task.view.numbers import exact
 from claude_task.view.text import plain, say, width
 
 MAIN_TABLES = ("session", "window", "project", "model")
-MOST_DAYS = 31
 PATH_CELLS = 36
 
 
@@ -23,19 +22,28 @@ class Row(NamedTuple):
     is_the_rest: bool = False
 
 
-def rows_of(report: Report, dimension: str, most: int) -> list[Row]:
-    """At most `most` rows, of which the last adds up those that do not fit."""
-    if dimension == "day":
-        most = MOST_DAYS
+def rows_of(report: Report, dimension: str, most: int | None = None) -> list[Row]:
+    """All, or at most `most`, of which the last adds up those that do not fit."""
     ranked = _ranked(report, dimension)
     shown = ranked
-    if len(ranked) > most:
+    if most and len(ranked) > most:
         shown = ranked[: most - 1]
     rows = [Row(_label(report, dimension, subject), cost) for subject, cost in shown]
     rest = [cost for _, cost in ranked[len(shown) :]]
     if rest:
-        rows.append(Row(say("report.others", n=f"{len(rest):,}"), added(rest), is_the_rest=True))
+        rows.append(the_rest(rest))
     return rows
+
+
+def the_rest(costs: list[Cost]) -> Row:
+    return Row(say("report.others", n=f"{len(costs):,}"), added(costs), is_the_rest=True)
+
+
+def units(report: Report) -> list[str]:
+    """The headings of a row's two figures."""
+    if report.points(Cost()) is None:
+        return [say("report.cost"), ""]
+    return [say("report.cost"), say("report.week")]
 
 
 def bar_shares(rows: list[Row]) -> list[float]:
@@ -71,7 +79,7 @@ def _label(report: Report, dimension: str, subject: str | Window) -> str:
         return session_name(report, subject)
     if dimension in ("kind", "role"):
         return say(f"report.row.{subject}", tokens=report.breakdown.tokens.get(subject))
-    return _tail(plain(subject))
+    return path_tail(subject)
 
 
 def _window_label(window: Window, now: float) -> str:
@@ -81,8 +89,9 @@ def _window_label(window: Window, now: float) -> str:
     return say("report.window.used", span=span, percent=exact(FIVE_HOURS, window.used))
 
 
-def _tail(path: str) -> str:
+def path_tail(path: str) -> str:
     """Projects differ at the end of their paths."""
+    path = plain(path)
     if width(path) <= PATH_CELLS:
         return path or "?"
     path = path[-4 * PATH_CELLS :]  # so that a very long path takes no longer

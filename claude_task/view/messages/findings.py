@@ -1,4 +1,4 @@
-"""What `report` found: what happened, the advice, and the page."""
+"""What `report` found: what happened, and the advice."""
 
 MESSAGES: dict[str, tuple[str, ...]] = {
     # What happened
@@ -97,8 +97,8 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "report.by.window": ("By 5-hour window", "5時間枠別"),
     "report.window.used": ("{span}, to {percent}", "{span}、{percent} まで"),
     "report.more": (
-        "--full adds days, tokens and the cache audit; --html draws charts.",
-        "--full で日別・トークン別・キャッシュ点検を、--html でグラフを表示します。",
+        "--full adds the others, days, tokens and the cache audit; --html draws charts.",
+        "--full で全行・日別・トークン別・キャッシュ点検を、--html でグラフを表示します。",
     ),
     "help.report.full": ("Longer tables, and the cache audit.", "長い表とキャッシュ点検も表示します。"),
     "help.report.html": ("Print a page with charts.", "グラフ付きのページを出力します。"),
@@ -106,32 +106,4 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "Give either --html or --json.",
         "--html と --json はどちらか一方だけ指定してください。",
     ),
-    # The page
-    "page.language": ("en", "ja"),
-    "page.title": ("claude-task report", "claude-task レポート"),
-    "page.made": ("Made {time}. Dollars are list prices.", "{time} 作成。金額は定価換算です。"),
-    "page.empty": ("No usage in this period.", "この期間の利用はありません。"),
-    "page.tables": ("Where it went", "内訳"),
-    "page.weeks": ("The weeks", "週ごとの推移"),
-    "page.weeks.none": (
-        "No weekly reading yet. The status line records them on a subscription.",
-        "週の使用率の記録はまだありません。サブスクリプションではステータスラインが記録します。",
-    ),
-    "page.week.open": ("{percent} so far", "現在 {percent}"),
-    "page.week.unseen": ("{percent} or more", "{percent} 以上"),
-    "page.key.used": ("7d used, 0 to 100%", "7d の使用率 (0〜100%)"),
-    "page.key.pace": ("even pace", "均等なペース"),
-    "page.key.cut_off": ("cut-off", "中断"),
-    "page.cut_off": ("Cut off by the {window} limit at {time}", "{time} に {window} の上限で中断"),
-    "page.spend.day": ("Spend by day and model", "日別・モデル別の支出"),
-    "page.spend.week": ("Spend by week and model", "週別・モデル別の支出"),
-    "page.forecasts": ("Forecast against actual", "予測と実績"),
-    "page.forecasts.none": ("No task settled in this period.", "この期間に確定したタスクはありません。"),
-    "page.axis.forecast": ("forecast →", "予測 →"),
-    "page.axis.actual": ("↑ actual", "↑ 実績"),
-    "page.key.exact": ("as forecast", "予測どおり"),
-    "page.key.held": ("within its bad case", "悪い場合の見込み以内"),
-    "page.key.missed": ("past its bad case", "悪い場合の見込みを超過"),
-    "page.task": ("{task}: forecast {forecast}, actual {actual}", "{task}: 予測 {forecast}、実績 {actual}"),
-    "page.misses": ("Furthest over|forecast|actual", "超過が大きいタスク|予測|実績"),
 }

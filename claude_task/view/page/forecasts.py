@@ -5,31 +5,57 @@ from xml.etree.ElementTree import Element
 
 from claude_task.model.task.outcome import Outcome
 from claude_task.reports.score import score
+from claude_task.reports.usage import Report
+from claude_task.view.findings import dates
 from claude_task.view.numbers import count, dollars
-from claude_task.view.page.markup import chart, gridline, legend, note, percent, table, tag, tick, tooltip
-from claude_task.view.text import plain, say, shorten
+from claude_task.view.page.dates import period
+from claude_task.view.page.markup import (
+    chart,
+    fold,
+    gridline,
+    heading,
+    legend,
+    note,
+    percent,
+    tag,
+    tick,
+    together,
+    tooltip,
+)
+from claude_task.view.page.tables import Cell, split, table, task_cell, task_name
+from claude_task.view.text import say
 
 LEAST_USD = 0.01  # where the axes begin at the lowest
-MOST_MISSES = 5
-TASK_CELLS = 80
+MOST_MISSES = 6
+MOST_DOTS = 500  # more would be a blot, and years of them would be megabytes
 
 
-def forecasts_section(settled: list[Outcome]) -> Element:
+def forecasts_section(report: Report, settled: list[Outcome], full: bool) -> Element:
     title = say("page.forecasts")
-    section = tag("section", tag("h2", text=title))
     # Work that was broken off under its bad case says nothing about its forecast.
-    tasks = [task for task in settled if task.bad_case_held is not None and task.actual.usd]
-    if not tasks:
-        section.append(note(say("page.forecasts.none")))
-        return section
+    comparable = [task for task in settled if task.bad_case_held is not None and task.actual.usd]
+    if not comparable:
+        return tag("section", heading(title, period(report)), note(say("page.forecasts.none")))
+    tasks = comparable[-MOST_DOTS:]
+    words = [_score(settled), note(say("page.bad_case"))]
+    if len(tasks) < len(comparable):
+        shown = dates(tasks[0].started_at, tasks[-1].ended_at, report.now)
+        words.append(note(say("page.forecasts.latest", tasks=count("tasks", len(tasks)), dates=shown)))
+
+    keys = legend({name: say(f"page.key.{name}") for name in ("held", "missed", "exact")})
+    drawn = chart(say("page.chart", title=title), "axes titled", *_marks(tasks))
+    top = together(heading(title, period(report)), *words, keys, drawn)
+    every_dot = table(say("page.tasks").split("|"), [_cells(task, report.now) for task in tasks], css="tasks")
+    values = fold([say("page.values")], every_dot, css="values", is_open=full)
+    return tag("section", tag("div", top, _misses(tasks, report.now, full), css="columns"), values)
+
+
+def _score(settled: list[Outcome]) -> Element:
     scored = score(settled)
     share = f"{scored.held / scored.tasks:.0%}"
-    section.append(
-        tag("p", text=say("history.held", held=scored.held, tasks=count("tasks", scored.tasks), share=share))
+    return tag(
+        "p", text=say("history.held", held=scored.held, tasks=count("tasks", scored.tasks), share=share)
     )
-    section.append(legend({name: say(f"page.key.{name}") for name in ("held", "missed", "exact")}))
-    section.append(tag("div", chart(title, "axes titled", *_marks(tasks)), *_misses(tasks), css="columns"))
-    return section
 
 
 def _marks(tasks: list[Outcome]) -> list[Element]:
@@ -51,10 +77,10 @@ def _marks(tasks: list[Outcome]) -> list[Element]:
         css = "missed"
         if task.bad_case_held:
             css = "held"
-        name, forecast, actual = _cells(task)
+        forecast, actual = dollars(task.quote.usd), dollars(_actual(task))
         dot = tag(
             "circle",
-            tooltip(say("page.task", task=name, forecast=forecast, actual=actual)),
+            tooltip(say("page.task", task=task_name(task), forecast=forecast, actual=actual)),
             css=css,
             cx=percent((_power(task.quote.usd) - lowest) / decades),
             cy=percent(1 - (_power(_actual(task)) - lowest) / decades),
@@ -64,17 +90,23 @@ def _marks(tasks: list[Outcome]) -> list[Element]:
     return marks
 
 
-def _misses(tasks: list[Outcome]) -> list[Element]:
-    over = [task for task in tasks if _actual(task) > task.quote.usd]
-    if not over:
-        return []
-    over.sort(key=lambda task: task.quote.usd - _actual(task))
-    return [table(say("page.misses").split("|"), [_cells(task) for task in over[:MOST_MISSES]])]
+def _misses(tasks: list[Outcome], now: float, full: bool) -> Element:
+    """Those that the chart marks, by how far they passed their bad case."""
+    missed = [task for task in tasks if not task.bad_case_held]
+    if not missed:
+        return note(say("page.misses.none"))
+    missed.sort(key=lambda task: task.quote.usd_high - _actual(task))
+    titles = say("page.misses").split("|")
+    shown, rest = split([_cells(task, now) for task in missed], MOST_MISSES)
+    misses = tag("div", table(titles, shown, css="tasks"), css="misses")
+    if rest:
+        others = say("report.others", n=len(rest))
+        misses.append(fold([others], table(titles, rest, css="tasks"), css="others", is_open=full))
+    return misses
 
 
-def _cells(task: Outcome) -> list[str]:
-    name = shorten(plain(task.request.description), TASK_CELLS)
-    return [name, dollars(task.quote.usd), dollars(_actual(task))]
+def _cells(task: Outcome, now: float) -> list[Cell]:
+    return [task_cell(task, now), *map(dollars, (task.quote.usd, task.quote.usd_high, _actual(task)))]
 
 
 def _actual(task: Outcome) -> float:

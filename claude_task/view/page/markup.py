@@ -1,5 +1,6 @@
 """Builds the page as a tree, so that no text can become markup."""
 
+from itertools import zip_longest
 from xml.etree.ElementTree import Element
 
 from claude_task.view.text import plain
@@ -49,12 +50,35 @@ def legend(labels_by_css: dict[str, str]) -> Element:
     return keys
 
 
-def table(heading: list[str], rows: list[list[str]]) -> Element:
-    drawn = tag("table", tag("tr", *[tag("th", text=title) for title in heading]))
-    for row in rows:
-        drawn.append(tag("tr", *[tag("td", text=cell) for cell in row]))
-    return drawn
-
-
 def note(text: str) -> Element:
     return tag("p", text=text, css="note")
+
+
+def with_commands(name: str, text: str, css: str = "") -> Element:
+    """What the text has between backticks is set as code."""
+    first, *rest = text.split("`")
+    element = tag(name, text=first, css=css)
+    for command, following in zip_longest(rest[::2], rest[1::2], fillvalue=""):
+        element.append(tag("code", text=command))
+        element[-1].tail = plain(following)
+    return element
+
+
+def heading(title: str, dates: str, level: str = "h2") -> Element:
+    return tag("div", tag(level, text=title), note(dates), css="heading")
+
+
+def together(*parts: Element) -> Element:
+    """They are printed on one sheet."""
+    return tag("div", *parts, css="together")
+
+
+def fold(summary: list[str], *content: Element, css: str, is_open: bool = False) -> Element:
+    """Opens by tap or keyboard. The cells of `summary` line up with those of a table."""
+    cells = [tag("span", text=cell) for cell in summary]
+    for cell in cells:
+        cell.tail = " "  # or a screen reader runs them together
+    details = tag("details", tag("summary", *cells), *content, css=css)
+    if is_open:
+        details.set("open", "")
+    return details
