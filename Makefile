@@ -26,7 +26,7 @@ lint: .venv/ready
 schemas: .venv/ready
 	$(BIN)/python scripts/write_schemas.py
 
-# Needs Linux, root, npm, micromamba, tmux, iproute2 and chromium.
+# Needs Linux, root, npm, micromamba, tmux, iproute2, chromium and poppler-utils.
 e2e: .venv/ready .tools/client/ready .tools/pwsh/ready
 	tests/e2e/isolate.sh $(CURDIR)/$(BIN)/python -m pytest -q -o addopts= --timeout 600 -n 2 tests/e2e $(ARGS)
 

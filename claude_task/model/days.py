@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from operator import attrgetter
-from time import localtime, strftime
+from time import localtime
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -80,7 +80,7 @@ def day_around(at: float, kept: list[Day]) -> Day:
         start = max(start, before.end)
     if following < len(kept):
         end = min(end, kept[following].start)
-    return Day(strftime("%Y-%m-%d", localtime(at)), start, end)
+    return Day("{}-{:02}-{:02}".format(*localtime(at)), start, end)
 
 
 def fuller_than_kept(fresh: list[Day], kept: list[Day]) -> list[Day]:

@@ -8,6 +8,7 @@ MOST_ADVICE = 3
 LEAST_SHARE = 0.02  # of the period's spend
 LEAST_POINTS = 1  # of a week
 LEAST_USD = 1
+LEAST_POINTS_SHOWN = 0.05  # fewer would read as 0%
 # Nearly every history would be cheaper on a smaller model, and that alone has a price in quality.
 LAST_RESORT = "main_on_sonnet"
 
@@ -18,9 +19,13 @@ def choose_advice(savings: list[Saving], total: Cost, hurt: bool) -> list[Saving
     for saving in savings:
         if _share(saving.saved, total) >= LEAST_SHARE and (hurt or saving.change != LAST_RESORT):
             advice.append(saving)
-    if all(saving.saved.load >= LEAST_POINTS for saving in advice):
-        advice.sort(key=lambda saving: saving.saved.load, reverse=True)
+    advice.sort(key=lambda saving: _as_shown(saving.saved), reverse=True)
     return advice[:MOST_ADVICE]
+
+
+def _as_shown(saved: Cost) -> tuple[float, float]:
+    """Those in points come first, and then those in dollars."""
+    return saved.load if saved.load >= LEAST_POINTS_SHOWN else 0, saved.usd
 
 
 def _share(saved: Cost, total: Cost) -> float:

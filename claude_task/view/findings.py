@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from claude_task.model.cost.load import Cost
 from claude_task.model.limits.limit import DAY, FULL, HOUR, WEEK, WINDOWS
+from claude_task.reports.advice import LEAST_POINTS_SHOWN
 from claude_task.reports.plans import Plan
 from claude_task.reports.savings import Case, Saving
 from claude_task.reports.usage import Report
@@ -17,7 +18,6 @@ MOST_CASES = 2
 MOST_WEEKS_NAMED = 4
 NAME_CELLS = 24
 ID_CHARACTERS = 8  # enough to find a session in `claude --resume`, or among the transcripts
-LEAST_POINTS_SHOWN = 0.05  # fewer would read as 0%
 
 
 class Advice(NamedTuple):
