@@ -6,14 +6,10 @@ from operator import mul
 from msgspec import Struct
 
 from claude_task.model.cost.load import Cost, added
-from claude_task.model.cost.prices import Tokens
-from claude_task.model.cost.tariff import WEB_SEARCH_USD, Tariff
+from claude_task.model.cost.tariff import WEB_SEARCH_USD, Tariff, UnitCosts
 from claude_task.model.days import Day, Row, Terms
 
 KINDS = {"input": (0,), "cache_write": (1, 2), "cache_read": (3,), "output": (4,)}  # their places in `Tokens`
-ONE_OF_EACH = [Tokens(**{field: 1}) for field in Tokens._fields]
-
-Rates = tuple[tuple[float, ...], tuple[float, ...]]  # the dollars and the load of one token of each field
 
 
 class Breakdown(Struct, frozen=True):
@@ -29,12 +25,11 @@ class Pricer:
 
     def __init__(self, tariff: Tariff) -> None:
         self.tariff = tariff
-        self._rates: dict[Terms, Rates] = {}
+        self._rates: dict[Terms, UnitCosts] = {}
 
-    def rates(self, terms: Terms) -> Rates:
+    def rates(self, terms: Terms) -> UnitCosts:
         if terms not in self._rates:
-            usd, load = zip(*(self.tariff.charge(terms.like, token) for token in ONE_OF_EACH), strict=True)
-            self._rates[terms] = usd, load
+            self._rates[terms] = self.tariff.rates(terms.like)
         return self._rates[terms]
 
     def cost(self, rows: list[Row]) -> Cost:

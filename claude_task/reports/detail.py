@@ -47,19 +47,22 @@ def read_detail(
         )
 
     sums: list[Sum] = []
+    costs: list[Cost] = []  # of each
     windows = []
     for account, on_plan, _ in plans:
         for window in split_into_windows(on_plan, evidence.readings[account], evidence.rejections[account]):
             in_window = totals.add(Stretch(account, window.responses))
-            windows.append((window, tariff.total(part.total for part in in_window)))
+            costs += [tariff.batch([part.total]) for part in in_window]
+            windows.append((window, added(costs[len(sums) :])))
             sums += in_window
     for stretch in billed:
         sums += totals.add(stretch)
+    costs += [tariff.batch([part.total]) for part in sums[len(costs) :]]
 
     sessions: dict[str, Cost] = defaultdict(Cost)
     started_at: dict[str, float] = {}
-    for _, total in sums:
-        sessions[total.session] = sessions[total.session].plus(tariff.batch([total]))
+    for (_, total), cost in zip(sums, costs, strict=True):
+        sessions[total.session] = sessions[total.session].plus(cost)
         started_at[total.session] = min(total.at, started_at.get(total.session, total.at))
 
     cache_audit = audit(responses, tariff)

@@ -91,6 +91,8 @@ def session_file(home: Home, session: str, kind: str) -> str:
 
 def safe_name(name: str) -> str:
     """Ids come from outside, and must not name a path."""
+    if name.replace("-", "").isalnum():
+        return name[:LONGEST_NAME]
     safe = ""
     for character in name[:LONGEST_NAME]:  # compiling a pattern would take longer
         if character.isalnum() or character == "-":

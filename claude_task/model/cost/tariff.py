@@ -1,15 +1,28 @@
 """What responses cost."""
 
 from collections.abc import Iterable
+from operator import mul
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from claude_task.model.cost.load import Corrections, Cost, added, cost_of
-from claude_task.model.cost.prices import PriceList, Tokens
+from claude_task.model.cost.prices import LONG_PROMPT, PriceList, Tokens
 from claude_task.model.cost.responses import Response, same_terms, total_tokens
 
 WEB_SEARCH_USD = 0.01
 US_ONLY_FACTOR = 1.1
+ONE_OF_EACH = [Tokens(**{field: 1}) for field in Tokens._fields]
+
+
+class UnitCosts(NamedTuple):
+    """Of one token, for each field of `Tokens`."""
+
+    usd: list[float]
+    load: list[float]
+
+    def cost(self, tokens: tuple[float, ...]) -> Cost:
+        return Cost(sum(map(mul, self.usd, tokens)), sum(map(mul, self.load, tokens)))
 
 
 class Tariff(Struct, frozen=True):
@@ -19,17 +32,25 @@ class Tariff(Struct, frozen=True):
     corrections: Corrections = {}
     scale: float = 1  # on load. A report's turns it into points of a week.
     others: dict[str | None, "Tariff"] = {}  # by purse
+    _rates: dict[tuple[object, ...], UnitCosts] = {}
 
     def cost(self, model: str, tokens: Tokens, context: float = 0, fast: bool = False) -> Cost:
         return cost_of(self.prices[model], tokens, self.corrections, context, fast)
 
+    def rates(self, like: Response) -> UnitCosts:
+        """On the terms that applied to that response. A report asks for the same few thousands of times."""
+        terms = like.model, like.context > LONG_PROMPT, like.fast, like.us_only, like.purse
+        if terms not in self._rates:
+            tariff = self.others.get(like.purse, self)
+            costs = [tariff.cost(like.model, token, like.context, like.fast) for token in ONE_OF_EACH]
+            factor = US_ONLY_FACTOR if like.us_only else 1
+            self._rates[terms] = UnitCosts(
+                [factor * usd for usd, _ in costs], [tariff.scale * load for _, load in costs]
+            )
+        return self._rates[terms]
+
     def charge(self, like: Response, tokens: Tokens) -> Cost:
-        """The cost of `tokens` on the terms that applied to the response `like`."""
-        tariff = self.others.get(like.purse, self)
-        usd, load = tariff.cost(like.model, tokens, like.context, like.fast)
-        if like.us_only:
-            usd *= US_ONLY_FACTOR
-        return Cost(usd, tariff.scale * load)
+        return self.rates(like).cost(tokens)
 
     def batch(self, responses: list[Response]) -> Cost:
         """The cost of one batch from `same_terms`."""
