@@ -1,6 +1,7 @@
 """The published Claude Code client, in a scratch home, in tmux or headless."""
 
 import json
+import re
 import shlex
 import subprocess
 import time
@@ -92,6 +93,14 @@ class Client:
             line for line in self.tmux("capture-pane", "-p", "-t", self.terminal).splitlines() if line.strip()
         )
 
+    def lines(self):
+        """Ours, as the plugin draws them above the prompt."""
+        return re.findall(r"^  claude-task: (.*?) *(?:\[-\])?$", self.screen(), re.MULTILINE)
+
+    def choices(self):
+        """The open question's, without the client's own."""
+        return re.findall(r"^[ ❯]*\d\. (?!Type something|Chat about)(.+?) *$", self.screen(), re.MULTILINE)
+
     def keys(self, *keys):
         self.tmux("send-keys", "-t", self.terminal, *keys)
 
@@ -121,6 +130,9 @@ class Client:
 
     def wait_for(self, text):
         self.wait(lambda: text in self.screen(), f"waiting for {text!r}")
+
+    def wait_for_question(self):
+        self.wait(self.choices, "waiting for a question")
 
     def wait_until_gone(self, text):
         self.wait(lambda: text not in self.screen(), f"waiting for {text!r} to go")

@@ -1,7 +1,8 @@
 """A scripted stand-in for the Messages API, on 127.0.0.1.
 
 A prompt that contains `@@name` selects `scripts[name]`, and each assistant turn since that prompt moves
-one step along it. A subagent gets its own script through a marker in its own prompt.
+one step along it. A subagent gets its own script through a marker in its own prompt. A request for a
+summary gets `Mock.summary`.
 """
 
 import itertools
@@ -55,6 +56,7 @@ class Mock:
         self.used, self.points = {"5h": 0, "7d": 0}, 0.4
         self.resets = {"5h": int(time.time()) + 9_000, "7d": int(time.time()) + 300_000}
         self.context, self.has_a_plan = 50_000, True
+        self.summary = say("<summary>Mock summary.</summary>")
         self.rejected, self.peak, self.lock = 0, 0, threading.Lock()
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.mock = self
@@ -66,6 +68,8 @@ class Mock:
         """The step for a request, and its label, such as `go[2]`."""
         if not body.get("tools") or "[SUGGESTION MODE" in json.dumps(body["messages"][-2:]):
             return "side", say('{"title": "Mock title"}')._replace(billed=False)
+        if "detailed summary of the conversation" in json.dumps(body["messages"][-2:]):
+            return "compact", self.summary
         turns = 0
         for message in reversed(body["messages"]):
             if message["role"] == "assistant":

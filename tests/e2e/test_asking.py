@@ -25,7 +25,7 @@ def asked(installed, *then, five=NEARLY):
     client = installed(warm=WARM_UP, go=[ESTIMATE, *then])
     warm_up(client, five=five)
     client.send("@@go")
-    client.wait_for("Start now?")
+    client.wait_for_question()
     print(client.screen())
     return client
 
@@ -45,8 +45,13 @@ def parked(installed, seconds):
     move_the_reset(client, seconds)
     client.send("@@go")
     client.wait_for("PARKED")
-    assert "It is parked until" in client.mock.sent("go[1]")
+    assert "It is parked, and starts by itself at" in client.mock.sent("go[1]")
     return client
+
+
+def add_settings(client, **more):
+    path = client.config / "settings.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | more))
 
 
 def edit_plugin(client, name, old, new):
@@ -59,17 +64,21 @@ def edit(path, old, new):
 
 
 def wake_ups(client):
-    return [label for label, body in client.mock.requests if "the wait for" in str(body["messages"][-2:])]
+    return [label for label, body in client.mock.requests if "the wait is over" in str(body["messages"][-2:])]
 
 
 def test_one_key_starts_the_work_with_no_extra_turn(installed):
     client = asked(installed, say("STARTED"))
     screen = client.screen()
-    assert re.search(r"Port the importer: about \d+ points, \d+ in the bad case", screen)
-    assert re.search(r"5h 77% → \d\d% \(bad \d\d%\), resets \d\d:\d\d · 7d", screen)
-    assert all(
-        choice in screen for choice in ("1. Start", "don't ask again until", "Wait until", "Don't start")
+    assert re.search(
+        r"Port the importer: about \d+ points\. .*\d in 10 that it ends before the limit", screen
     )
+    assert re.search(r"5h 77% → \d\d% \(bad \d\d%\), resets \d\d:\d\d · 7d", screen)
+    start, wait, part, decline = client.choices()
+    assert re.fullmatch(r"Start, and don't ask again until .*\d\d:\d\d \(recommended\)", start)
+    assert re.fullmatch(r"Wait until .*\d\d:\d\d", wait)
+    assert re.fullmatch(r"Do a first part: \d+ turns", part)
+    assert decline == "Don't start"
     client.choose("1")
     client.wait_for("STARTED")
     assert "said yes. Go ahead" in client.mock.sent("go[1]")
@@ -77,9 +86,48 @@ def test_one_key_starts_the_work_with_no_extra_turn(installed):
     client.wait_for("▶ Port the importer")
 
 
+def test_a_refusal_asks_too_and_a_yes_starts_it(installed):
+    client = asked(installed, say("STARTED"), five=97)
+    start, wait, *_, decline = client.choices()
+    assert (start, decline) == ("Start", "Don't start")
+    assert re.fullmatch(r"Wait until .*\d\d:\d\d \(recommended\)", wait)
+    assert "go[1]" not in client.mock.labels()
+    client.choose("1")
+    client.wait_for("STARTED")
+    assert all(words in client.mock.sent("go[1]") for words in ("REFUSE", "said yes. Go ahead"))
+    client.wait_for("▶ Port the importer")
+
+
+def test_the_third_key_starts_a_first_part(installed):
+    client = asked(installed, say("STARTED"))
+    turns = int(re.fullmatch(r"Do a first part: (\d+) turns", client.choices()[2])[1])
+    assert 0 < turns < 12
+    client.choose("3")
+    client.wait_for("STARTED")
+    assert f"a smaller task, which is approved: {turns} turns" in client.mock.sent("go[1]")
+    client.wait_for("▶ Port the importer")
+    client.run("claude-task", "--done")
+    assert [task["estimate"]["turns"] for task in client.ask("history")["tasks"]] == [turns]
+
+
+def test_the_clients_own_time_out_is_no_answer(installed):
+    client = installed(warm=WARM_UP, go=[ESTIMATE, say("STARTED")])
+    add_settings(client, askUserQuestionTimeout="60s")  # its shortest
+    warm_up(client, five=NEARLY)
+    client.send("@@go")
+    client.wait_for_question()
+    time.sleep(70)
+    assert "go[1]" not in client.mock.labels()
+    client.wait_for_question()
+    client.choose("1")
+    client.wait_for("STARTED")
+    assert "said yes" in client.mock.sent("go[1]")
+
+
 def test_dont_ask_again_covers_a_later_and_larger_confirm(installed):
     client = asked(installed, *[bash("true")] * 16, ESTIMATE, say("SECOND"), five=71)
-    client.choose("2")
+    assert "don't ask again" in client.choices()[0]
+    client.choose("1")
     client.wait_for("SECOND")
     assert "CONFIRM" in client.mock.sent("go[18]")
     assert "approved this: go ahead" in client.mock.sent("go[18]")
@@ -122,14 +170,11 @@ def test_with_no_plugin_the_permission_dialog_has_the_figures(installed):
 
 def test_in_bypass_permissions_it_still_asks(installed):
     client = installed(warm=WARM_UP, go=[ESTIMATE, say("STARTED")])
-    settings = json.loads((client.config / "settings.json").read_text())
-    (client.config / "settings.json").write_text(
-        json.dumps(settings | {"skipDangerousModePermissionPrompt": True})
-    )
+    add_settings(client, skipDangerousModePermissionPrompt=True)
     client.env["IS_SANDBOX"] = "1"  # the client refuses this mode to root otherwise
     warm_up(client, five=NEARLY, mode="bypassPermissions")
     client.send("@@go")
-    client.wait_for("Start now?")
+    client.wait_for_question()
     client.choose("1")
     client.wait_for("STARTED")
     assert "said yes" in client.mock.sent("go[1]")
@@ -152,7 +197,7 @@ def test_in_dont_ask_the_user_is_told_what_to_type_and_it_works(installed):
 def test_a_task_that_the_user_parks_outlives_a_prompt_and_ends_in_the_way_that_it_says(installed):
     client = asked(installed, say("PARKED"))
     client.mock.scripts["note"] = [say("NOTED")]
-    client.choose("3")
+    client.choose("2")
     client.wait_for("PARKED")
     client.wait_for("⏸ until")
     client.wait_for(CALL_IT_OFF)
@@ -162,11 +207,12 @@ def test_a_task_that_the_user_parks_outlives_a_prompt_and_ends_in_the_way_that_i
     client.wait_for("NOTED")
     client.wait_for_quiet()
     assert "⏸ until" in client.screen()
-    assert client.screen().count(CALL_IT_OFF) == 2
+    assert client.screen().count(CALL_IT_OFF) == 1
 
     client.keys("!")
     client.send("claude-task --cancel")
     client.wait_until_gone("⏸ until")
+    client.wait_until_gone(CALL_IT_OFF)
     assert (client.ask("status")["tasks"], wake_ups(client)) == ([], [])
 
 
@@ -189,7 +235,7 @@ def test_a_parked_task_starts_by_itself_once_after_the_reset(installed):
     client.wait_for("WOKEN")
     print(client.screen())
     assert 0 <= time.time() - (client.mock.resets["5h"] - 18_000) < 60
-    assert "OK It fits. Go ahead with it now." in client.mock.sent("go[2]")
+    assert "fits. Start it now." in client.mock.sent("go[2]")
     client.wait_for("▶ Port the importer")
     client.wait_for_quiet()
     assert (wake_ups(client), client.mock.rejected) == (["go[2]"], 0)
@@ -208,11 +254,14 @@ def test_three_parked_sessions_do_not_overfill_the_new_window(installed):
     move_the_reset(client, 45)
     for n, client.terminal in enumerate(terminals):
         client.send(f"@@s{n}")
+        client.wait(lambda: client.choices() or "PARKED" in client.screen(), "waiting for the verdict")
+        if client.choices():
+            client.choose("2")
         client.wait_for("PARKED")
     client.wait(lambda: len(wake_ups(client)) == 3, "waiting for all three")
     assert wake_ups(client)[0] == "s0[3]"
     told = [client.mock.sent(f"s{n}[3]") for n in range(3)]
-    assert "Go ahead with it now" in told[0]
+    assert "fits. Start it now" in told[0]
     assert "Do not start" in told[2]
 
 
@@ -229,11 +278,11 @@ def test_a_question_that_nobody_answers_is_withdrawn_at_the_reset_and_the_work_s
     warm_up(client, five=85)
     move_the_reset(client, 25)
     client.send("@@go")
-    client.wait(lambda: "Start now?" in client.screen() or "go[1]" in client.mock.labels(), "the question")
+    client.wait(lambda: client.choices() or "go[1]" in client.mock.labels(), "the question")
     assert "With no answer, it starts at" in client.screen(), client.mock.sent("go[1]")
     client.wait_for("STARTED")
     print(client.screen())
-    assert "Start now?" not in client.screen()
+    assert not client.choices()
     assert "nobody answered, the limit has reset" in client.mock.sent("go[1]")
     assert 0 <= time.time() - (client.mock.resets["5h"] - 18_000) < 60
 
@@ -249,9 +298,8 @@ def test_overruns_and_unestimated_work_are_judged_again(installed):
     client.send("@@go")
     client.wait(lambda: "go[2]" in client.mock.labels(), "waiting for the work")
     client.mock.used["5h"] = 82
+    client.wait_for("claude-task: the task is past its bad case")
     client.wait_for("OVER")
-    print(client.screen())
-    assert "the task is past its bad case" in client.screen()
     assert sum("passed its bad case" in client.mock.sent(f"go[{n}]") for n in range(38)) == 1
     client.mock.used["5h"] = 90
     client.send("@@more")

@@ -104,5 +104,5 @@ def test_a_reserve_holds(installed):
     assert "With no answer, it goes on at" in client.screen()
     client.choose(STOP)
     client.wait_for(HALTED)
-    assert "line of 80%" in client.screen()
+    assert "your reserve begins at 80%" in client.screen()
     assert 80 <= client.mock.used["5h"] < 81.5

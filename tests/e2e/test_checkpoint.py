@@ -81,7 +81,7 @@ def test_a_parked_task_starts_after_its_conversation_is_continued(installed):
     client.wait_for("WOKEN")
     client.wait_for("▶ Port the importer")
     client.wait_for_quiet()
-    assert "Go ahead with it now" in client.mock.sent("go[2]")
+    assert "fits. Start it now" in client.mock.sent("go[2]")
     assert (wake_ups(client), client.mock.rejected) == (["go[2]"], 0)
 
 

@@ -57,7 +57,7 @@ def test_the_first_turn_of_a_session_waits_for_its_reading(installed):
     client.mock.used["5h"] = 88
     client.start()
     client.send("@@go")
-    client.wait_for("Start now?")
+    client.wait_for_question()
     client.choose("1")
     client.wait_for("OVER")
     assert "Read first, then estimate" in client.mock.sent("go[0]")
@@ -117,7 +117,7 @@ def test_ten_small_tasks_at_86_percent_of_the_week_ask_once(installed):
     client = installed(warm=WARM_UP, go=[*small * 10, say("OVER")])
     warm_up(client, seven=86)
     client.send("@@go")
-    client.wait_for("Start now?")
+    client.wait_for_question()
     client.choose("1")
     client.wait_for("OVER")
     verdicts = [said for n in range(31) if "CONFIRM 7d" in (said := client.mock.sent(f"go[{n}]"))]
@@ -193,3 +193,17 @@ def test_only_the_real_install_command_asks(installed):
     client.send("@@go")
     client.wait_for("Do you want to proceed?")
     assert "Rule Bash(claude-task uninstall -*)" in client.screen()
+
+
+def test_the_gate_holds_subagents_to_max_agents_until_a_yes(installed):
+    script = [launch(*["@@sub"] * 5), bash("claude-task --approve"), launch("@@sub"), say("LAUNCHED")]
+    client = installed(go=script, sub=[say("report", delay=30)])
+    assert "MAX_CONCURRENT_SUBAGENTS" not in (client.config / "settings.json").read_text()
+    client.start()
+    client.send("@@go")
+    client.wait_for("Do you want to proceed?")
+    assert client.mock.sent("go[1]").count("one more passes max_agents") == 1
+    client.wait(lambda: client.mock.labels().count("sub[0]") == 4, "waiting for four agents")
+    client.say_yes()
+    client.wait_for("LAUNCHED")
+    client.wait(lambda: client.mock.labels().count("sub[0]") == 5, "waiting for the fifth")

@@ -1,11 +1,11 @@
 """`claude-task-run` around the real client, on a plan that fills, rejects and resets."""
 
-import json
 import subprocess
 
 import pytest
 
 from tests.e2e.mock_api import bash, launch, say
+from tests.e2e.test_budgets import configure
 
 POINTS_PER_TURN = 2
 
@@ -19,7 +19,7 @@ def plan_at(installed):
     """Makes a client that has measured its plan, and has just heard that the window is at `used`."""
 
     def make(used, **scripts):
-        client = installed(warm=work(10), **scripts)
+        client = installed(lambda client: configure(client, "max_agents = 12"), warm=work(10), **scripts)
         client.mock.points = POINTS_PER_TURN
         client.headless("@@warm")
         client.mock.used["5h"] = used - POINTS_PER_TURN
@@ -89,9 +89,6 @@ def test_five_jobs_that_do_not_fit_all_finish(plan_at, start):
 @pytest.mark.parametrize(("used", "agents", "turns"), [(70, 3, 7), (78, 12, 1)], ids=["midway", "at_launch"])
 def test_a_jobs_subagents_are_held(plan_at, start, used, agents, turns):
     client = plan_at(used, fan=[launch(*["@@part"] * agents), say("launched")], part=work(turns))
-    settings = json.loads((client.config / "settings.json").read_text())
-    settings["env"]["CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"] = str(agents)
-    (client.config / "settings.json").write_text(json.dumps(settings))
     job = start(client, "fan", "--turns", "1")
     bring_the_reset_near(client, once=lambda: "Starting" in job.log.read_text())
     client.wait(lambda: is_at_rest(job), "waiting for the hold")

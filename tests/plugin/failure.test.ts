@@ -76,6 +76,18 @@ for (const [how, fault] of Object.entries(FAULTS)) {
       expect(world.logs).toEqual([]);
     });
 
+    test("at compacted", WATCHED, async ($, on) => {
+      const idle = ({ is_new }) => ({ compact: is_new });
+      const world = failing($, on, fault, ({ step }) => step === "compacted", { idle });
+      await world.endTurn();
+      await world.clock.advance(TIMEOUT + 5 * SECOND);
+      expect(world.calls("compacted")).toHaveLength(1);
+      expect(world.compactions).toHaveLength(1);
+      expect(world.calls("idle")).toHaveLength(2);
+      expect(await world.prompt()).toMatchObject({ text: "hello" });
+      expect(world.logs).toEqual([]);
+    });
+
     for (const [what, reply] of Object.entries({ pause: pausing(2), question: asking(2) })) {
       test(`during a ${what}`, WATCHED, async ($, on) => {
         const world = failing($, on, fault, ({ ticket }) => ticket, { request: reply });

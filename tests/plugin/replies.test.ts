@@ -117,6 +117,55 @@ describe("a question", () => {
     question.answer("Yes");
     expect(await requesting).toMatchObject({ chunks: [TEXT] });
   });
+
+  test("is asked afresh when its gist changes", async ($, on) => {
+    const request = ({ answer }) => (answer?.text ? {} : asking(undefined, answer ? "refuse" : "confirm"));
+    const { world, requesting } = await asked($, on, request);
+    world.bell += 1;
+    await world.clock.advance(5 * SECOND);
+    expect(world.questions).toMatchObject([{ isUp: false }, { isUp: true }]);
+    world.questions[1].answer("Yes");
+    expect(await requesting).toMatchObject({ chunks: [TEXT] });
+  });
+
+  test("that the client times out is reported in the client's words, and may come back", async ($, on) => {
+    const { world, requesting, question } = await asked($, on, ({ answer }) => (answer?.text ? {} : asking()));
+    question.dismiss("No response after 60s");
+    await world.clock.advance(2 * SECOND);
+    expect(world.calls("request")[1].answer.error).toContain("No response after");
+    expect(world.count("turn.step")).toBe(0);
+    world.questions[1].answer("Yes");
+    expect(await requesting).toMatchObject({ chunks: [TEXT] });
+  });
+});
+
+describe("a notification", () => {
+  const NOTICE = { text: "News", title: "claude-task" };
+
+  for (const [what, reply] of Object.entries({ question: asking(5), pause: pausing(5) })) {
+    test(`comes once for a ${what}, however many agents wait`, async ($, on) => {
+      const world = await checking($, on, { request: once({ ...reply, notify: "News" }) });
+      const requesting = Promise.all(["a", "b", "c"].map(world.request));
+      await world.clock.advance(10 * SECOND);
+      await requesting;
+      expect(world.notices).toMatchObject([NOTICE]);
+    });
+  }
+
+  test("comes with a wake-up", async ($, on) => {
+    const world = worldOf($, on, { idle: { submit: "Carry on", notify: "News" } });
+    await world.endTurn();
+    await world.clock.advance(5 * SECOND);
+    expect(world.notices).toMatchObject([NOTICE]);
+  });
+
+  test("comes only if Python has one", async ($, on) => {
+    const world = await checking($, on, { request: once(pausing(2)) });
+    const requesting = world.request();
+    await world.clock.advance(5 * SECOND);
+    await requesting;
+    expect(world.notices).toEqual([]);
+  });
 });
 
 describe("a rejected request", () => {
@@ -184,6 +233,32 @@ describe("between turns", () => {
     await world.startTurn();
     await world.clock.advance(5 * SECOND);
     expect(world.calls("idle")).toEqual([]);
+  });
+});
+
+describe("a compaction", () => {
+  const OUTCOMES = {
+    happens: [undefined, true],
+    "is skipped": [() => ({ skip: "Too short" }), false],
+    fails: [() => Promise.reject(new Error("Overloaded")), false],
+  };
+
+  for (const [how, [compact, has_happened]] of Object.entries(OUTCOMES)) {
+    test(`that ${how} is reported, and then Python is asked what is due`, async ($, on) => {
+      const world = worldOf($, on, { idle: ({ is_new }) => (is_new ? { compact: true, instructions: "Keep" } : {}) });
+      world.compact = compact ?? world.compact;
+      await world.endTurn();
+      await world.clock.advance(10 * SECOND);
+      expect(world.compactions).toEqual(["Keep"]);
+      expect(world.payloads).toMatchObject([{ step: "idle" }, { step: "compacted", has_happened }, { step: "idle" }]);
+    });
+  }
+
+  test("is not started unless Python says so", async ($, on) => {
+    const world = worldOf($, on, { idle: { bell: BELL } });
+    await world.endTurn();
+    await world.clock.advance(10 * SECOND);
+    expect(world.compactions).toEqual([]);
   });
 });
 

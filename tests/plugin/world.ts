@@ -2,13 +2,15 @@
 import { mock } from "claude-code/testing";
 
 export const BELL = "/state/bell";
+export const SCREEN = "/state/screen";
 export const SECOND = 1_000;
 const MOST_CALLS = 50; // or a plugin that calls without end would hang the run
+const VIEWPORT = { columns: 60, rows: 40 };
 export const TEXT = { kind: "text", index: 0, text: "served" };
 
 export const pausing = (until) => ({ pause: { text: "Paused", until }, ticket: { id: 1 }, queue: "5h", bell: BELL });
-export const asking = (until?) => ({
-  ask: { question: "Go on?", options: ["Yes", "No"], until },
+export const asking = (until?, gist = "confirm") => ({
+  ask: { question: "Go on?", options: ["Yes", "No"], until, gist },
   ticket: { id: 1 },
   queue: "5h",
   bell: BELL,
@@ -29,6 +31,10 @@ export function worldOf($, on, replies = {}) {
     questions: [],
     prompts: [],
     logs: [],
+    notices: [],
+    lines: {}, // that Python has left for the user, by kind
+    compactions: [], // the instructions for each
+    compact: () => ({ messages: [{ role: "user", text: "Summary", toolUses: [] }] }), // what the client does about one
     status: undefined,
     calls: (step) => world.payloads.filter((payload) => payload.step === step),
     count: (name) => world.reached.filter((reached) => reached === name).length,
@@ -42,6 +48,7 @@ export function worldOf($, on, replies = {}) {
     prompt: () => $.prompt.submit({ text: "hello", wait: false, origin: { kind: "composer" } }),
     shell: (command = "claude-task --done") => $.tool.call({ tool: "Bash", command }),
     limits: () => $.command.run({ command: "limits", args: "", origin: { kind: "composer" } }),
+    draw: (component, props = {}) => $.ui.mount({ plugin: "task-limits", surface: "terminal", component, props, viewport: VIEWPORT }),
     startTurn: () => $.turn.start({ text: "hello", turnId: "t" }),
     endTurn: () => $.turn.complete({ turnId: "t", answer: "", durationMs: 1, isAborted: false, reason: "answer" }),
     spawn: (fields = { workflow: { runId: "run", agentIndex: 0 } }) =>
@@ -97,7 +104,7 @@ export function worldOf($, on, replies = {}) {
     const { question: text } = questions[0];
     return new Promise((resolve) => {
       const answer = (label) => close({ result: { questions, answers: { [text]: label } } });
-      const question = { text, isUp: true, answer, dismiss: () => close({ deny: "dismissed" }) };
+      const question = { text, isUp: true, answer, dismiss: (deny = "dismissed") => close({ deny }) };
       const close = (result) => {
         question.isUp = false;
         resolve(result);
@@ -116,7 +123,16 @@ export function worldOf($, on, replies = {}) {
   on("session.id", () => ({ value: "session" }));
   on("session.cwd", () => ({ value: "/project" }));
   on("session.usage", () => ({ value: { startedAt: 0, context: {}, rateLimits: [] } }));
-  on("fs.read", () => ({ value: String(world.bell) }));
+  on("session.compact", (_, { instructions }) => {
+    world.compactions.push(instructions);
+    return world.compact();
+  });
+  on("fs.read", (_, { path }) => ({ value: path === SCREEN ? JSON.stringify({ lines: world.lines }) : String(world.bell) }));
+  on("ui.render", ($, event) => $.ui.resolve(event).Text({ children: "the client's" }));
+  on("ui.notify", (_, notice) => {
+    world.notices.push(notice);
+    return { value: { isSent: true, channel: "terminal_bell" } };
+  });
   on("ui.log", (_, { text }) => {
     world.logs.push(text);
     return { value: undefined };
