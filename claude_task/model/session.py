@@ -126,6 +126,7 @@ class Watch(NamedTuple):
     scheduled: list[int] = []  # the fingerprints of the prompts that are due to come by themselves
     work: Work = Work()
     at_rest_since: float = 0  # its last turn ended then, with nothing asked and no agent running
+    compacts_from: float = 0  # tokens of context, after a compaction that failed or was interrupted
     asked_about_expiry: float = 0  # of the cache
     transcript: str = ""  # the main conversation's
     # The plugin's events do not say these two.

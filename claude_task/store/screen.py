@@ -8,6 +8,7 @@ from claude_task.store.home import Home
 from claude_task.store.sessions import plugin_heard, session_file
 
 Kind = Literal["task", "denial", "notice", "suggestion"]
+READING_SECONDS = 3
 
 
 def screen_path(home: Home, session: str) -> str:
@@ -34,6 +35,15 @@ def leave_line(home: Home, session: str, kind: Kind, line: str, now: float) -> N
 def clear_screen(home: Home, session: str) -> None:
     with suppress(OSError):
         files.remove(screen_path(home, session))
+
+
+def clear_what_was_read(home: Home, session: str, now: float) -> None:
+    """A prompt that was typed during a compaction comes at the same moment as that one's line."""
+    noticed_at = files.load(
+        screen_path(home, session), lambda fields: float(fields["at"]) if "notice" in fields["lines"] else 0
+    )
+    if noticed_at is not None and abs(now - noticed_at) > READING_SECONDS:
+        clear_screen(home, session)
 
 
 def take_line(home: Home, session: str, kind: Kind) -> str:

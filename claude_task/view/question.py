@@ -20,7 +20,7 @@ def task_question(question: Question) -> str:
     estimate = question.estimate
     unanswered = say("ask.start")
     if question.starts_at:
-        unanswered = say("ask.starts_at", time=clock(question.starts_at, estimate.now))
+        unanswered = say("ask.starts_at", time=clock(ends_at(question.stop), estimate.now))
     outlook = joined(" ", _at_the_limit(estimate), _to_type(estimate))
     return joined("\n", _what_has_changed(question), *_figures(estimate), outlook, unanswered)
 

@@ -48,4 +48,9 @@ def level_after(projection: Projection, now: float) -> str:
         text = say("shown.with_others", level=text, amount=others)
     if is_in_the_way:
         text += say("comma") + say("now.resets", time=clock(projection.standing.resets_at, now))
+    if projection.after and projection.points:
+        before_reset = projection.after.expected - projection.standing.used - projection.others
+        rest = projection.points.expected - before_reset
+        if rest >= limit.hundredth:
+            text += say("comma") + say("estimate.after_reset", percent=amount(limit, rest))
     return text

@@ -14,6 +14,7 @@ MACHINE_PROMPTS = (
 ASKING = (
     "?", "？", "ますか", "ですか", "ください", "please confirm", "please choose",
     "let me know wh", "tell me wh", "your approval", "your go-ahead", "your answer",
+    "i should", "should i", "shall i", "you want me to", "you'd like me to",
 )  # fmt: skip
 ENDING = 600  # characters of a reply, which leaves room for a list of choices after the question
 KNOWN_BY_FIRST = 500  # characters; the client clips a long prompt where it lists what is scheduled

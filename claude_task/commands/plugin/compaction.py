@@ -8,9 +8,11 @@ from claude_task.model.summary import Summary
 from claude_task.store.compactions import Suggestion, load_compactions, load_suggestion, save_suggestion
 from claude_task.store.home import Home
 from claude_task.store.screen import leave_line
-from claude_task.store.sessions import load_snapshot, load_watch
+from claude_task.store.sessions import load_snapshot, load_watch, save_watch
 from claude_task.view.numbers import kilo
 from claude_task.view.text import say, signed
+
+RETRY_GROWTH = 1.25
 
 
 def is_due(home: Home, event: relay.Idle, summary: Summary, now: float) -> bool:
@@ -18,8 +20,9 @@ def is_due(home: Home, event: relay.Idle, summary: Summary, now: float) -> bool:
     snapshot = load_snapshot(home, event.session)
     if snapshot is None or snapshot.context < LOWEST_THRESHOLD or summary.compact is False:
         return False
-    at_rest_since = load_watch(home, event.session).at_rest_since
-    if not at_rest_since or event.session in summary.banners:
+    watch = load_watch(home, event.session)
+    at_rest_since = watch.at_rest_since
+    if not at_rest_since or event.session in summary.banners or snapshot.context < watch.compacts_from:
         return False
     if summary.compact:
         from claude_task.tasks.compacting import take_compaction
@@ -34,6 +37,8 @@ def reply_to(home: Home, event: relay.AfterCompaction, summary: Summary, now: fl
     own = [
         compaction for compaction in load_compactions(home, last=10) if compaction.session == event.session
     ]
+    compacts_from = RETRY_GROWTH * own[-1].context if own and not event.has_happened else 0
+    save_watch(home, event.session, "", load_watch(home, event.session)._replace(compacts_from=compacts_from))
     if event.has_happened and own:
         leave_line(
             home, event.session, "notice", signed(say("compact.done", tokens=kilo(own[-1].context))), now

@@ -6,7 +6,7 @@ from claude_task.live.cold import take_costly_rebuild
 from claude_task.live.failing_open import HOOK, attempt
 from claude_task.model.summary import Summary
 from claude_task.store.home import Home
-from claude_task.store.screen import clear_screen
+from claude_task.store.screen import clear_what_was_read
 from claude_task.view.notice import cold_question
 from claude_task.view.text import say
 
@@ -16,7 +16,7 @@ def reply_to(home: Home, event: relay.Submitting, summary: Summary, now: float) 
         return relay.Reply(refusal=say("cold.not_sent"))
     if event.answer or not event.is_typed:
         return relay.Reply()
-    clear_screen(home, event.session)
+    clear_what_was_read(home, event.session, now)
     stop = summary.stop_in(event.session, "request")
     if stop and stop.answer:
         from claude_task.stops.requests import ask_afresh
