@@ -93,7 +93,7 @@ class BenchHome:
 
     def plugin_reading(self) -> str:
         limits = []
-        for name, window in self.windows.items():
+        for name, window in self.windows.items() if self.on_a_plan else ():
             resets_at = datetime.fromtimestamp(window["resets_at"], UTC).isoformat()
             limits.append({"kind": name, "percentUsed": window["used_percentage"], "resetsAt": resets_at})
         cost = {"usd": 0.075 * self.turn}

@@ -9,7 +9,8 @@ from claude_task.books.metering import Metering
 from claude_task.books.purses import Purses
 from claude_task.books.reservations import Reservations
 from claude_task.books.workspace import Workspace
-from claude_task.client.environment import Caller, as_subject
+from claude_task.client.caller import Caller
+from claude_task.client.environment import as_subject
 from claude_task.client.transcripts.scan import Scan
 from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import Cost

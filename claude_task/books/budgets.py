@@ -34,7 +34,7 @@ def read_bills(
         bills = model.with_charges(bills, _charges(billed, prices) + stored.all_tabs(home))
     bills = bills._replace(prices=prices)
     counters = [*stored.all_counters(home), *filter(None, [unsaved])]
-    counted = model.at_own_prices(counters, bills, load_prices(prices), load_prices({}))
+    counted = stored.rises_of(counters, bills)
     bills = model.brought_up_to(bills, counted, library.listing.complete_until)
     if bills != known:
         with suppress(OSError):  # they are worked out again next time

@@ -5,7 +5,7 @@ import os
 from claude_task.books.books import Books
 from claude_task.books.compaction import compacts_at
 from claude_task.books.sessions import live_snapshots
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.client.settings.session import SessionSettings
 from claude_task.model.cost.conversation import FRESH_CONTEXT, Conversation, cache_seconds
 from claude_task.model.cost.prices import DEFAULT_FAMILY

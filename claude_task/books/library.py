@@ -1,6 +1,7 @@
 """Every transcript of one config folder, read through the index."""
 
 import os
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -8,7 +9,7 @@ from functools import partial
 from claude_task.books.listing import Listing
 from claude_task.client.transcripts.projects import Transcript, session_transcripts
 from claude_task.client.transcripts.scan import Scan, scan
-from claude_task.model.cost.responses import Response, count_once
+from claude_task.model.cost.responses import Response, count_once, when
 from claude_task.model.limits.cut_offs import Rejection
 from claude_task.store import index
 from claude_task.store.home import Home
@@ -42,7 +43,8 @@ class Library:
     def since(self, start: float) -> list[Response]:
         """The responses of all sessions, each once, in time order."""
         responses = self._responses(self.transcripts(start), start)
-        return count_once([response for response in responses if response.at >= start])
+        responses = count_once(responses)
+        return responses[bisect_left(responses, start, key=when) :]
 
     def session(self, session: str, since: float) -> list[Response]:
         """One session's responses: those after `since`, and some hundreds before."""

@@ -11,9 +11,9 @@ from claude_task.model.cost.conversation import cache_seconds
 from claude_task.model.cost.responses import Response, when
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.limits.accounts import Account
+from claude_task.model.limits.basis import Basis
 from claude_task.model.limits.limit import FULL, LONGEST_STREAM_SECONDS, WRONG_CLOCK_SECONDS
 from claude_task.model.limits.meter import Meter, learn, needs_usage_since
-from claude_task.model.limits.pace import Basis
 from claude_task.model.limits.readings import FRESH_SECONDS, Reading
 from claude_task.model.limits.rules import Rules
 from claude_task.model.limits.standing import Standings, window_standing

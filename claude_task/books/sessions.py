@@ -4,7 +4,8 @@ import os
 import time
 
 from claude_task.books.books import Books
-from claude_task.client.environment import Caller, as_subject
+from claude_task.client.caller import Caller
+from claude_task.client.environment import as_subject
 from claude_task.client.settings.files import PLUGIN
 from claude_task.errors import UserError
 from claude_task.model.job import job_behind

@@ -10,9 +10,11 @@ from msgspec.structs import replace
 
 from claude_task.books.books import Books
 from claude_task.model.cost.prices import LONG_PROMPT
-from claude_task.model.cost.responses import Response, grouped, same_terms, total_tokens, when
+from claude_task.model.cost.responses import Response, grouped, short_and_long, total_tokens, when
 from claude_task.model.days import Day, Row, Terms, day_around
 from claude_task.model.limits.purse import BILLED, BILLED_CREDENTIALS, NOBODY, Purse, is_plan
+
+_thread = attrgetter("agent", "session", "kind", "model", "fast", "us_only")
 
 
 class Stretch(NamedTuple):
@@ -79,7 +81,7 @@ class DayTotals:
         sums = []
         for day, batch in self._batches(stretch.responses):
             first = batch[0]
-            searches = sum([response.searches for response in batch])
+            searches = sum(map(attrgetter("searches"), batch))
             total = replace(first, searches=searches, **total_tokens(batch)._asdict())
             # Advice is part of a reply.
             self._row(day, stretch, first).add(total, responses=0 if first.kind == "advisor" else len(batch))
@@ -107,12 +109,11 @@ class DayTotals:
         while start < len(responses):
             day = day_around(responses[start].at, self._kept)
             end = bisect_left(responses, day.end, start + 1, key=when)
-            cells: dict[tuple[str, bool, str], list[Response]] = defaultdict(list)
-            threads = grouped(responses[start:end], attrgetter("session", "agent", "kind"))
-            for (session, agent, kind), thread in threads.items():
-                cells[session, bool(agent), kind] += thread
+            cells: dict[tuple[object, ...], list[Response]] = defaultdict(list)
+            for (agent, *shared), thread in grouped(responses[start:end], _thread).items():
+                cells[bool(agent), *shared] += thread
             for cell in cells.values():
-                for batch in same_terms(cell):
+                for batch in short_and_long(cell):
                     yield day, batch
             start = end
 

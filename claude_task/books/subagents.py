@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from claude_task.books.books import Books
 from claude_task.books.conversations import start_folder
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.client.settings.agents import BUILT_IN, Agents
 from claude_task.client.transcripts.projects import Transcript, agent_type, was_given_a_model
 from claude_task.model.cost.prices import normalise

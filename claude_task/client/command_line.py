@@ -5,10 +5,10 @@ import os
 import re
 import shlex
 
+from claude_task.client.environment import JOB_VARIABLE
 from claude_task.client.protocol.calls import calls_in
 from claude_task.client.settings.files import PLUGIN
 from claude_task.client.settings.session import TRUE_WORDS
-from claude_task.model.job import JOB_VARIABLE
 
 PLUGINS_VARIABLE = "CLAUDE_CODE_PLUGIN_DIRS"
 BARE_OPTIONS = {"--bare", "--safe-mode"}

@@ -4,7 +4,8 @@ import time
 
 import click
 
-from claude_task.client.environment import claude_folder, find_caller
+from claude_task.client.caller import find_caller
+from claude_task.client.environment import claude_folder
 from claude_task.commands.language import use_users_language
 from claude_task.commands.shared import json_option, print_json, print_lines
 from claude_task.commands.usage import Command

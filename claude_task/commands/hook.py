@@ -11,6 +11,7 @@ from claude_task.client.payload import Payload, read_stdin
 from claude_task.client.protocol import events
 from claude_task.client.protocol.answers import Answer
 from claude_task.live.failing_open import HOOK, attempt
+from claude_task.live.own_job import leave_ended_job
 from claude_task.store.home import Home, find_home
 from claude_task.store.screen import has_a_screen, leave_line
 from claude_task.store.sessions import mark_ended
@@ -31,10 +32,7 @@ def main() -> int:
 def _answer() -> str:
     payload = Payload.parse(read_stdin())
     home = find_home(claude_folder())
-    if current_job():
-        from claude_task.store.jobs import leave_ended_job
-
-        leave_ended_job(home)
+    leave_ended_job(home)
     if payload["hook_event_name"].text() == PLUGIN_EVENT:
         from claude_task.commands.plugin.steps import reply_to
 

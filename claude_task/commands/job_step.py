@@ -7,7 +7,7 @@ import json
 import sys
 import time
 
-from claude_task.client.environment import find_caller
+from claude_task.client.caller import find_caller
 from claude_task.client.settings.session import SessionSettings
 from claude_task.commands.job_report import StepReport
 from claude_task.commands.language import use_users_language

@@ -4,7 +4,8 @@ import time
 
 import click
 
-from claude_task.client.environment import as_subject, find_caller
+from claude_task.client.caller import find_caller
+from claude_task.client.environment import as_subject
 from claude_task.commands.shared import prepare, print_lines
 from claude_task.commands.usage import Command
 from claude_task.stops.register import Register

@@ -8,7 +8,7 @@ import time
 import click
 
 from claude_task.client import command_line
-from claude_task.client.environment import as_subject, claude_folder
+from claude_task.client.environment import JOB_VARIABLE, as_subject, claude_folder
 from claude_task.commands.arguments import (
     EXIT_CODES,
     MOST_MINUTES,
@@ -24,7 +24,7 @@ from claude_task.commands.language import use_users_language
 from claude_task.commands.streams import use_utf8
 from claude_task.commands.usage import Command
 from claude_task.errors import UserError
-from claude_task.model.job import JOB_VARIABLE, Job
+from claude_task.model.job import Job
 from claude_task.model.stop import Stop, ends_at
 from claude_task.stops.job_pauses import final_stop
 from claude_task.store import jobs

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 
 import click
 
-from claude_task.client.environment import Caller, claude_folder, find_caller
+from claude_task.client.caller import Caller, find_caller
+from claude_task.client.environment import claude_folder
 from claude_task.errors import UserError
+from claude_task.live.own_job import leave_ended_job
 from claude_task.store.config import config_in_force
 from claude_task.store.home import Home, find_home, require_drive
-from claude_task.store.jobs import leave_ended_job
 from claude_task.store.screen import has_a_screen, leave_line
 from claude_task.store.sessions import session_ids
 from claude_task.view.results import Json

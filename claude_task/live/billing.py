@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 from claude_task.client.environment import current_job
 from claude_task.live.capture import is_extra_usage
-from claude_task.model.limits.bills import Counter, at_own_prices, budget_readings, risen_since, with_charges
+from claude_task.model.cost.prices import is_cloud_id, is_model
+from claude_task.model.limits.bills import (
+    Bills,
+    Counter,
+    budget_readings,
+    risen_since,
+    with_charges,
+)
 from claude_task.model.limits.limit import LONGEST_STREAM_SECONDS
 from claude_task.model.limits.purse import BILLED, NOBODY, Purse, Stay, purse_by_terms
 from claude_task.model.limits.readings import Readings
@@ -25,9 +32,13 @@ class Count(NamedTuple):
 
 
 def as_last_counted(home: Home, snapshot: Snapshot, summary: Summary, now: float) -> Count:
-    bills = with_charges(stored.load_bills(home), stored.all_tabs(home))
-    counted = at_own_prices(stored.all_counters(home), bills, load_prices(summary.prices), load_prices({}))
-    return Count(snapshot, budget_readings(bills, counted, now), snapshot.fast)
+    spent = _spent(home, stored.load_bills(home), stored.all_counters(home), now)
+    return Count(snapshot, spent, snapshot.fast)
+
+
+def _spent(home: Home, bills: Bills, counters: list[Counter], now: float) -> Readings:
+    bills = with_charges(bills, stored.all_tabs(home))
+    return budget_readings(bills, stored.rises_of(counters, bills), now)
 
 
 def at_the_checkpoint(home: Home, snapshot: Snapshot, summary: Summary, now: float) -> Count:
@@ -37,7 +48,8 @@ def at_the_checkpoint(home: Home, snapshot: Snapshot, summary: Summary, now: flo
     is_usual = not (summary.prices or bills.prices or summary.has_unread_budget or current_job())
     if not is_recent or not is_usual or snapshot != load_snapshot(home, snapshot.session):
         return recount(home, snapshot, summary, now)
-    count = as_last_counted(home, snapshot, summary, now)
+    counters = stored.all_counters(home)
+    count = Count(snapshot, _spent(home, bills, counters, now), on_credits=False)
     if (
         snapshot.sent
         and snapshot.keeps_a_long_cache
@@ -46,7 +58,7 @@ def at_the_checkpoint(home: Home, snapshot: Snapshot, summary: Summary, now: flo
     ):
         return count  # none of its work is billed
     # Rises that are not matched with the transcripts yet may be hidden behind them, so they count again.
-    unmatched = risen_since(stored.all_counters(home), bills.read_until)
+    unmatched = risen_since(counters, bills.read_until)
     room = min(summary.rules.settings[name].size - count.spent[name].used for name in summary.rules.budgets)
     if snapshot.purse == BILLED and 0 < unmatched < room:
         return count
@@ -118,7 +130,6 @@ def _purse_off_plan(snapshot: Snapshot, summary: Summary) -> Purse | None:
     """None for a session that is on a plan, or has yet to show that it is not."""
     if snapshot.sent:
         return None
-    by_terms = purse_by_terms(load_prices(summary.prices)[snapshot.model], snapshot.model, credential="")
-    if by_terms is None and snapshot.purse in (BILLED, NOBODY):
-        return snapshot.purse
-    return by_terms
+    if is_cloud_id(snapshot.model) or (snapshot.model and not is_model(snapshot.model.lower())):
+        return purse_by_terms(load_prices(summary.prices)[snapshot.model], snapshot.model, credential="")
+    return snapshot.purse if snapshot.purse in (BILLED, NOBODY) else None

@@ -1,16 +1,9 @@
 """Whether a request may go out. The plugin asks before each one, and without it the command hooks do."""
 
-from contextlib import suppress
-
-from claude_task.client.protocol.events import Event
 from claude_task.live.outlook import Outlook
-from claude_task.model.job import EMPTY_WINDOW, Job
-from claude_task.model.limits.landing import room_to_keep
 from claude_task.model.limits.limit import BUDGETS
-from claude_task.model.limits.readings import FRESH_SECONDS
 from claude_task.model.limits.rules import Rules, has_reached
 from claude_task.model.stop import Cause, Stop
-from claude_task.store import jobs
 from claude_task.store.accounts import is_probe_due, note_probe
 from claude_task.store.home import Home
 
@@ -22,41 +15,12 @@ def stop_at_a_line(home: Home, outlook: Outlook, rules: Rules, now: float, is_wa
         limit = outlook.limits[name]
         if has_reached(limit, reading, now) and outlook.is_subject_to(limit):
             causes.append(rules.cause_at(reading))
-    if not causes or (not is_waiting and _goes_as_a_probe(home, outlook, causes, now)):
+    if not causes or (not is_waiting and goes_as_a_probe(home, outlook, causes, now)):
         return None
     return Stop("request", outlook.snapshot.session, outlook.snapshot.session, now, causes)
 
 
-def stop_for_job(
-    home: Home, job: Job, event: Event, outlook: Outlook, now: float, is_waiting: bool
-) -> Stop | None:
-    """Short of any limit, with room for every request in flight. One that may go counts as in flight."""
-    with suppress(OSError):  # the limit holds on a full disk too
-        jobs.join(home, job, outlook.snapshot, now)
-        jobs.note_request(home, job.id, event.session, event.agent, now)
-    in_flight = 0
-    for other in jobs.running_jobs(home):
-        if other.id == job.id or jobs.account_of_job(home, other, now).id == outlook.account.id:
-            in_flight += jobs.count_requests(home, other.id, now)
-    causes = []
-    for name, reading in outlook.readings.items():
-        limit = outlook.limits[name]
-        # Only a request renews a reading. Work that is waiting keeps to the reset that it saw.
-        is_stale = abs(now - reading.at) >= FRESH_SECONDS and not is_waiting
-        if now >= reading.resets_at or (is_stale and reading.used < limit.stops_at):
-            continue
-        room = room_to_keep(limit, outlook.trails[name], outlook.burns[name], max(1, in_flight))
-        stop_at = limit.stops_at - job.reserve_of(limit, outlook.limits.values()) - room
-        if reading.used >= min(max(stop_at, EMPTY_WINDOW * limit.hundredth), limit.stops_at):
-            causes.append(Cause(name, reading.used, reading.resets_at))
-    if not causes or (not is_waiting and _goes_as_a_probe(home, outlook, causes, now)):
-        return None
-    with suppress(OSError):
-        jobs.note_no_request(home, job.id, event.session, event.agent)
-    return Stop("job", job.id, event.session, now, causes)
-
-
-def _goes_as_a_probe(home: Home, outlook: Outlook, causes: list[Cause], now: float) -> bool:
+def goes_as_a_probe(home: Home, outlook: Outlook, causes: list[Cause], now: float) -> bool:
     """An old reading never blocks the request that would refresh it. One goes through each hour."""
     if any(cause.limit in BUDGETS for cause in causes) or not is_probe_due(home, outlook.account, now):
         return False

@@ -5,14 +5,15 @@ from typing import NamedTuple
 from claude_task.client.environment import as_subject
 from claude_task.client.payload import Payload
 from claude_task.client.protocol import status
-from claude_task.live.capture import capture
 from claude_task.live.failing_open import attempt
+from claude_task.live.intake import record, take_in_usage
 from claude_task.live.purse import with_a_purse
 from claude_task.model.cost.prices import is_cloud_id, is_model
 from claude_task.model.limits.accounts import Account
+from claude_task.model.limits.basis import Basis
 from claude_task.model.limits.limit import Limit
-from claude_task.model.limits.pace import Basis, forecast_end
-from claude_task.model.limits.purse import BILLED, Stay
+from claude_task.model.limits.pace import forecast_end
+from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import Readings
 from claude_task.model.session import Snapshot
 from claude_task.model.stop import ends_at
@@ -59,7 +60,7 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
     budgets: Readings = {}
     if seen.session:
         readings = attempt(
-            SOURCE, lambda: _record(home, seen, load_snapshot(home, seen.session), summary), readings
+            SOURCE, lambda: record(home, seen, load_snapshot(home, seen.session), summary), readings
         )
     if seen.session and summary.rules.budgets:
         budgets = attempt(SOURCE, lambda: _budgets(home, seen, readings or {}, summary), budgets)
@@ -94,37 +95,11 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
     )
 
 
-def take_in_usage(
-    home: Home, session: str, usage: Payload, summary: Summary, now: float, model: str = ""
-) -> Snapshot:
-    """The limits and the cost, as the plugin reports them. They are returned even if they cannot be saved."""
-    known = load_snapshot(home, session) or Snapshot(session, at=0)
-    seen = status.from_measure(usage, known, now)
-    if model and not known.model_name:  # no status line says
-        seen = seen._replace(model=model)
-    try:
-        _record(home, seen, known if known.at else None, summary)
-    except OSError:
-        if seen.usd > known.usd and not seen.sent:
-            seen = seen._replace(stays=[Stay(0, BILLED)])
-        return seen._replace(responded_at=now)
-    return load_snapshot(home, session) or seen
-
-
 def _held_until(home: Home, summary: Summary, session: str, now: float) -> float | None:
     stop = summary.stop_in(session, "workflow")
     if stop and stop.answer == "wait" and now < ends_at(stop) and ended_at(home, session) < stop.at:
         return ends_at(stop)
     return None
-
-
-def _record(home: Home, seen: Snapshot, known: Snapshot | None, summary: Summary) -> Readings | None:
-    readings = capture(home, seen, known)
-    if summary.rules.budgets:
-        from claude_task.live.billing import note_counter
-
-        note_counter(home, seen, known, summary)
-    return readings
 
 
 def _budgets(home: Home, seen: Snapshot, plan: Readings, summary: Summary) -> Readings:

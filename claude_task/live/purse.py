@@ -1,7 +1,6 @@
 """Whose purse a session spends from, until it gives evidence of its own."""
 
-from claude_task.client.environment import current_job
-from claude_task.model.job import SESSION_PREFIX
+from claude_task.live.own_job import own_job
 from claude_task.model.limits.purse import BILLED, Stay
 from claude_task.model.session import Snapshot
 from claude_task.store.home import Home
@@ -16,6 +15,6 @@ def with_a_purse(home: Home, snapshot: Snapshot, folder: str) -> Snapshot:
 
     if SessionSettings(home.claude, folder).names_a_key:
         return snapshot._replace(stays=[Stay(0, BILLED)])
-    if current_job() and (of_job := load_snapshot(home, SESSION_PREFIX + current_job())):
+    if (job := own_job(home)) and (of_job := load_snapshot(home, job.session)):
         return snapshot._replace(stays=of_job.stays)
     return snapshot

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from claude_task.model.limits.limit import Limit, shortest
 
-JOB_VARIABLE = "CLAUDE_TASK_JOB"
 SESSION_PREFIX = "job-"
 EMPTY_WINDOW = 5  # hundredths of a limit; waiting for a reset would gain next to nothing
 

@@ -54,21 +54,16 @@ def audit(responses: list[Response], tariff: Tariff) -> Audit:
         for cause, turn in _with_causes(conversation, tariff):
             turns[cause].append(turn)
 
-    calls = 0
-    calls_without_model = 0
-    for response in responses:
-        for _, named_a_model in response.launches:
-            calls += 1
-            if not named_a_model:
-                calls_without_model += 1
+    launching = [response for response in responses if response.launches]
+    named_a_model = [named for response in launching for _, named in response.launches]
 
     runs = agent_runs(responses)
     return Audit(
         conversations=conversations,
         turns=turns,
         tariff=tariff,
-        calls=calls,
-        calls_without_model=calls_without_model,
+        calls=len(named_a_model),
+        calls_without_model=named_a_model.count(False),
         start_ups=start_ups(runs),
         runs=runs,
         returns=returns(runs, conversations, tariff),

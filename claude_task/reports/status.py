@@ -5,7 +5,7 @@ from msgspec import Struct
 from claude_task.books.books import Books
 from claude_task.books.conversations import find_conversation
 from claude_task.books.pace import pace_of
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.load import Cost
 from claude_task.model.forecast.habits import TYPICAL_TURNS, Habits

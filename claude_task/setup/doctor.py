@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from claude_task.books.conversations import find_conversation
 from claude_task.books.subagents import read_agents
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.client.settings.agents import BUILT_IN, MODEL_VARIABLE, Agents, Resolved, ignores_effort
 from claude_task.errors import UserError
 from claude_task.model.cost.prices import PriceList

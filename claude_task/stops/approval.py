@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from claude_task.books.books import Books
 from claude_task.books.sessions import identified
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.errors import UserError
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.rules import has_reached

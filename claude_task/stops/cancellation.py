@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from claude_task.books.sessions import find_session
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.errors import UserError
 from claude_task.stops.parking import latest_task, unpark
 from claude_task.stops.register import Register

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from claude_task.books.books import Books
 from claude_task.books.subagents import read_agents
-from claude_task.client.environment import current_job, find_caller
+from claude_task.client.caller import find_caller
+from claude_task.client.environment import current_job
 from claude_task.client.protocol.events import LaunchRequest
 from claude_task.client.protocol.relay import Spawned, Spawning
 from claude_task.model.cost.load import added

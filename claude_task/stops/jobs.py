@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from claude_task.books.books import Books
 from claude_task.books.subagents import read_agents
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.errors import UserError
 from claude_task.model.cost.load import Cost
 from claude_task.model.decision.judgement import judge

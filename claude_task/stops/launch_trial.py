@@ -2,7 +2,7 @@
 
 from claude_task.books.books import Books
 from claude_task.books.conversations import find_conversation
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.client.protocol.events import WORKFLOW
 from claude_task.client.settings.agents import Agents
 from claude_task.model.cost.load import Cost, added

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from claude_task.books.books import Books
 from claude_task.books.sessions import identified
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.errors import UserError
 from claude_task.model.stop import LONGEST_UNATTENDED_WAIT, ends_at
 from claude_task.model.task.board import Parked

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from claude_task.books.books import Books
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.model.decision.alternatives import FOR_CLAUDE, Alternative
 from claude_task.model.stop import Stop, ends_at, goes_on_at
 from claude_task.model.task.changing import changed

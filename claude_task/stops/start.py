@@ -6,7 +6,7 @@ from claude_task.books.books import Books
 from claude_task.books.ledger import Ledger
 from claude_task.books.sessions import identified
 from claude_task.books.subagents import read_agents
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.model.task.task import Request, Task
 from claude_task.stops.parking import obstacle_to_waiting, park, parked_in, unpark
 from claude_task.stops.register import Register

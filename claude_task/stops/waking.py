@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from claude_task.books.books import Books
 from claude_task.books.sessions import is_within
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.client.protocol.relay import Relayed
 from claude_task.model.cost.responses import between
 from claude_task.model.limits.limit import DAY, HOUR

@@ -5,17 +5,20 @@ A counter has one writer, and the bills can be worked out twice alike, so neithe
 
 import os
 
+from claude_task.model.cost.prices import Tokens
 from claude_task.model.limits.bills import Bills, Charge, Counter, Series
 from claude_task.model.limits.limit import HOUR
 from claude_task.store import files
 from claude_task.store.files import Fields
 from claude_task.store.home import Home
+from claude_task.store.prices import load_prices
 from claude_task.store.sessions import safe_name
 
 FILE = "bills.json"
 FOLDER = "bills"
 TAB = ".tab.json"
 COUNTER = ".counter.json"
+USUAL_TURN = Tokens(write_5m=1_500, cache_read=70_000, output=600)
 
 
 def load_bills(home: Home) -> Bills:
@@ -44,6 +47,19 @@ def save_counter(home: Home, counter: Counter) -> None:
 
 def all_counters(home: Home) -> list[Counter]:
     return [counter for path in _paths(home, COUNTER) if (counter := files.load(path, _counter))]
+
+
+def rises_of(counters: list[Counter], bills: Bills) -> dict[str, Series]:
+    """By session. Scaling to the user's own prices is rough, so it is only for one with no transcript."""
+    if not bills.prices:
+        return {counter.session: counter.rises for counter in counters}
+    own, listed = load_prices(bills.prices), load_prices({})
+    scaled = {}
+    for counter in counters:
+        if counter.session not in bills.written:
+            factor = own[counter.model].usd(USUAL_TURN) / listed[counter.model].usd(USUAL_TURN)
+            scaled[counter.session] = {quarter: factor * usd for quarter, usd in counter.rises.items()}
+    return scaled
 
 
 def clear_away(home: Home, bills: Bills, now: float) -> None:

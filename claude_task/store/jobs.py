@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from claude_task.model.job import JOB_VARIABLE, Job
+from claude_task.model.job import Job
 from claude_task.model.limits.accounts import Account
 from claude_task.model.limits.limit import LONGEST_STREAM_SECONDS
 from claude_task.model.limits.purse import Purse, Stay
@@ -47,12 +47,6 @@ def is_alive(home: Home, job_id: str) -> bool:
             return not _try_lock(alive)
     except FileNotFoundError:
         return False
-
-
-def leave_ended_job(home: Home) -> None:
-    """A process that has outlived its job, as the client's background service may, is part of none."""
-    if JOB_VARIABLE in os.environ and not is_alive(home, os.environ[JOB_VARIABLE]):
-        del os.environ[JOB_VARIABLE]
 
 
 def load_job(home: Home, job_id: str) -> Job | None:

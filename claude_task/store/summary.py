@@ -4,7 +4,7 @@ import os
 import zlib
 from typing import Any
 
-from claude_task.model.limits.pace import Basis
+from claude_task.model.limits.basis import Basis
 from claude_task.model.limits.rules import Rules, Setting
 from claude_task.model.stop import Grant, stop_from
 from claude_task.model.summary import Banner, Rates, Summary

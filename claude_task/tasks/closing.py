@@ -6,7 +6,7 @@ from typing import NamedTuple
 from claude_task.books.books import Books
 from claude_task.books.ledger import Ledger
 from claude_task.books.sessions import find_session, is_within
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.errors import UserError
 from claude_task.model.limits.limit import DAY, LONGEST_STREAM_SECONDS
 from claude_task.model.task.outcome import Outcome

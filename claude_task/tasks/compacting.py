@@ -2,7 +2,7 @@
 
 from claude_task.books.books import Books
 from claude_task.books.conversations import find_conversation
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.model.cost.compacting import Compaction, threshold
 from claude_task.model.cost.conversation import TurnPricer
 from claude_task.model.cost.load import Cost

@@ -8,7 +8,7 @@ from msgspec import Struct
 from claude_task.books.books import Books
 from claude_task.books.conversations import find_conversation
 from claude_task.books.pace import pace_of
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.client.settings.agents import Agents
 from claude_task.errors import UserError
 from claude_task.model.cost.conversation import Conversation

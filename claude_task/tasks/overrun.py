@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from claude_task.books.conversations import find_conversation
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.model.cost.load import added
 from claude_task.model.cost.responses import between, main_turns
 from claude_task.model.decision.projection import Demand, Projection

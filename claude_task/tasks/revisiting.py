@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from claude_task.books.books import Books
 from claude_task.books.subagents import read_agents
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.model.cost.responses import Response, agent_runs, main_turns
 from claude_task.model.task.lifecycle import has_begun
 from claude_task.model.task.task import Request, Task

@@ -9,7 +9,7 @@ from claude_task.books.conversations import find_conversation
 from claude_task.books.keeping import keep_up
 from claude_task.books.ledger import Ledger
 from claude_task.books.pace import take_daily_notice
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.client.protocol import events
 from claude_task.client.protocol.events import WORKFLOW
 from claude_task.model.forecast.habits import TYPICAL_TURNS

@@ -1,5 +1,6 @@
 """Finds a message in `messages/`. Each has a text for every language."""
 
+from functools import cache
 from importlib import import_module
 
 LANGUAGES = ("en", "ja")
@@ -25,6 +26,7 @@ def messages_on(subject: str) -> dict[str, tuple[str, ...]]:
     return messages
 
 
+@cache
 def texts_of(key: str) -> tuple[str, ...]:
     for subject in SUBJECTS:
         messages = messages_on(subject)

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claude_task.model.limits.pace import Basis, find_pace
+from claude_task.model.limits.basis import Basis
+from claude_task.model.limits.pace import find_pace
 from claude_task.model.limits.readings import Level
 from tests.platforms import needs_zone_rules, reread_time_zone
 from tests.world import DAY, HOUR, START

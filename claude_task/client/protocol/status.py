@@ -50,12 +50,12 @@ def from_statusline(payload: Payload, now: float) -> Snapshot:
 
 def from_measure(payload: Payload, known: Snapshot, now: float) -> Snapshot:
     """The event says less than the status line, so it only updates what is known."""
-    from datetime import datetime  # the status line never needs it
-
     sent = {}
     for fields in payload["rateLimits"].each():
         window = WINDOWS.get(fields["kind"].text())
         if window and fields["resetsAt"].text():
+            from datetime import datetime  # neither the status line nor a key ever needs it
+
             resets_at = datetime.fromisoformat(fields["resetsAt"].text()).timestamp()
             level = _plausible(window, fields["percentUsed"].number(), resets_at, now)
             if level:

@@ -1,13 +1,12 @@
 """Without the plugin, the command hooks ask the checkpoint. They halt, and never wait."""
 
-from claude_task.client.environment import current_job
 from claude_task.client.protocol.events import Event
-from claude_task.live.checkpoint import stop_at_a_line, stop_for_job
+from claude_task.live.checkpoint import stop_at_a_line
 from claude_task.live.failing_open import HOOK, attempt
 from claude_task.live.outlook import Outlook
+from claude_task.live.own_job import own_job
 from claude_task.model.summary import Summary
 from claude_task.store.home import Home
-from claude_task.store.jobs import load_job
 
 
 def reason_to_halt(home: Home, event: Event, outlook: Outlook, summary: Summary, now: float) -> str:
@@ -17,8 +16,9 @@ def reason_to_halt(home: Home, event: Event, outlook: Outlook, summary: Summary,
 
         if reason := unread_budget_halt(home, outlook, now):
             return reason
-    job = load_job(home, current_job())
+    job = own_job(home)
     if job:
+        from claude_task.live.job_checkpoint import stop_for_job
         from claude_task.stops.job_pauses import final_stop, pause_job
 
         stop = final_stop(home, job) or stop_for_job(home, job, event, outlook, now, is_waiting=False)

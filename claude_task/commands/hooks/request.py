@@ -1,6 +1,6 @@
 """A prompt has come, or a turn's tools have run: the last moment before the next request."""
 
-from claude_task.client.environment import as_subject, current_job, find_caller
+from claude_task.client.environment import as_subject, current_job
 from claude_task.client.protocol.answers import Answer
 from claude_task.client.protocol.events import Prompt, Turn
 from claude_task.live.failing_open import HOOK, attempt
@@ -18,15 +18,7 @@ from claude_task.model.summary import Summary
 from claude_task.store.home import Home
 from claude_task.store.marks import PromptMark, mark_heard, mark_prompt
 from claude_task.store.sessions import forget_plugin, load_watch, plugin_heard, save_watch
-from claude_task.view.notice import (
-    extra_usage_notice,
-    landing_notice,
-    reopened_notice,
-    short_landing,
-    short_reopening,
-)
 from claude_task.view.text import use_language
-from claude_task.view.waiting import still_parked
 
 PLUGIN_LEAD_SECONDS = 30  # the plugin hears each typed prompt just before this hook, unless it has gone
 
@@ -65,6 +57,8 @@ def _at_a_prompt(home: Home, prompt: Prompt, summary: Summary, answer: Answer, n
 
         answer.to_user.append(config_notice(home))
     if by_human and summary.parked_since(prompt.session, watch.typed_at):
+        from claude_task.view.waiting import still_parked
+
         answer.news = still_parked(summary.waiting_in(prompt.session), now)
         answer.to_model.append(answer.news)
 
@@ -78,18 +72,26 @@ def _at_a_prompt(home: Home, prompt: Prompt, summary: Summary, answer: Answer, n
 
 
 def _warn(view: Outlook, answer: Answer, is_off: bool, now: float) -> None:
-    if take_extra_usage(view, now):
-        answer.tell_both(extra_usage_notice(view.limits, view.readings))
+    has_begun_to_pay = take_extra_usage(view, now)
     landing = take_landing(view, is_off, now)
     has_reopened = take_reopening(view, now) and not is_off
+    if not (has_begun_to_pay or landing or has_reopened):
+        return
+    from claude_task.view import notice
+
+    if has_begun_to_pay:
+        answer.tell_both(notice.extra_usage_notice(view.limits, view.readings))
     is_at_the_line = landing is not None and landing.is_full and landing.limit.is_ours  # the stop says so
     if landing and not is_at_the_line and view.is_subject_to(landing.limit):
-        answer.tell_both(landing_notice(landing, now), short_landing(landing, now))
+        answer.tell_both(notice.landing_notice(landing, now), notice.short_landing(landing, now))
     elif has_reopened:
-        answer.tell_both(reopened_notice(view.readings, now), short_reopening(view.readings, now))
+        answer.tell_both(
+            notice.reopened_notice(view.readings, now), notice.short_reopening(view.readings, now)
+        )
 
 
 def _recheck(home: Home, turn: Turn, view: Outlook, answer: Answer, now: float) -> None:
+    from claude_task.client.caller import find_caller
     from claude_task.tasks.overrun import recheck
     from claude_task.view.estimate import overrun_line, short_overrun
 

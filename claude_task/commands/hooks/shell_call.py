@@ -1,6 +1,6 @@
 """Claude is about to run a shell command that names claude-task."""
 
-from claude_task.client.environment import find_caller
+from claude_task.client.caller import find_caller
 from claude_task.client.protocol.answers import Answer
 from claude_task.client.protocol.calls import calls_in
 from claude_task.client.protocol.events import ShellCall

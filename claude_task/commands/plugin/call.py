@@ -1,6 +1,6 @@
 """After each of our commands. Most leave nothing to ask or to wait for, and stay on the light path."""
 
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.client.protocol import relay
 from claude_task.model.stop import LONGEST_UNATTENDED_WAIT
 from claude_task.model.summary import Summary

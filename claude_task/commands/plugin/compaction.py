@@ -1,6 +1,7 @@
 """Between tasks, a long conversation is compacted. Or else the setting is suggested, once."""
 
-from claude_task.client.environment import Caller, as_subject
+from claude_task.client.caller import Caller
+from claude_task.client.environment import as_subject
 from claude_task.client.protocol import relay
 from claude_task.model.cost.compacting import FIRST_THRESHOLD, LOWEST_THRESHOLD
 from claude_task.model.limits.limit import DAY

@@ -2,7 +2,7 @@
 
 import click
 
-from claude_task.client.environment import find_caller
+from claude_task.client.caller import find_caller
 from claude_task.client.protocol import relay
 from claude_task.errors import UserError
 from claude_task.model.summary import Summary

@@ -1,15 +1,14 @@
 """A request has failed before any response began."""
 
-from claude_task.client.environment import current_job
 from claude_task.client.protocol import relay
-from claude_task.commands.plugin.request import reply_for
+from claude_task.commands.plugin.stopped import reply_for
 from claude_task.live.failing_open import HOOK, attempt
-from claude_task.live.line import take_in_usage
+from claude_task.live.intake import take_in_usage
+from claude_task.live.own_job import own_job
 from claude_task.model.stop import LONGEST_UNATTENDED_WAIT, LONGEST_WAIT, Step, Stop
 from claude_task.model.summary import Summary
 from claude_task.stops.job_pauses import pause_job
 from claude_task.stops.rejections import record_cut_off, stop_for_rejection
-from claude_task.store import jobs
 from claude_task.store.home import Home
 from claude_task.store.sessions import is_attended
 from claude_task.view.stops import resending_line
@@ -19,7 +18,7 @@ def reply_to(home: Home, event: relay.Rejected, summary: Summary, now: float) ->
     """An empty reply leaves the failure to the client, which has its own message and choices."""
     if event.stop and (event.another_was_served or now >= event.stop.relief_at):
         return relay.Reply(resend=event.stop)
-    job = jobs.load_job(home, current_job())
+    job = own_job(home)
     attended = is_attended(home, event.session)
     if attended and not event.agent and not job:
         return relay.Reply()

@@ -1,6 +1,6 @@
 """A made-up user, whose work goes through the same use cases as a real one's."""
 
-from claude_task.client.environment import Caller
+from claude_task.client.caller import Caller
 from claude_task.client.payload import Payload
 from claude_task.client.transcripts.sample import SampleClient
 from claude_task.live.line import Line, take_in

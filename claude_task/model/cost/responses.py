@@ -67,15 +67,15 @@ def grouped(responses: Iterable[Response], key: Callable[[Response], Key]) -> di
 def same_terms(responses: Iterable[Response]) -> Iterator[list[Response]]:
     """Batches that can each be priced in one go, which is far quicker than pricing every response."""
     for batch in grouped(responses, attrgetter("model", "fast", "us_only", "purse")).values():
-        # Comprehensions, for speed: a report passes every response through here several times.
-        long = [response for response in batch if response.context > LONG_PROMPT]
-        if not long:
-            yield batch
-            continue
-        short = [response for response in batch if response.context <= LONG_PROMPT]
-        if short:
-            yield short
-        yield long
+        yield from short_and_long(batch)
+
+
+def short_and_long(batch: list[Response]) -> list[list[Response]]:
+    """A long prompt may cost more. Comprehensions, for speed: a report passes every response through here."""
+    long = [response for response in batch if response.context > LONG_PROMPT]
+    if not long or len(long) == len(batch):
+        return [batch]
+    return [[response for response in batch if response.context <= LONG_PROMPT], long]
 
 
 def total_tokens(responses: list[Response]) -> Tokens:
@@ -102,18 +102,15 @@ def main_turns(responses: Iterable[Response]) -> int:
 
 def agent_runs(responses: Iterable[Response]) -> list[list[Response]]:
     """The responses of each subagent."""
-    in_agents = []
-    for response in responses:
-        if response.agent and response.kind != "compaction":
-            in_agents.append(response)
+    in_agents = [response for response in responses if response.agent and response.kind != "compaction"]
     return list(grouped(in_agents, attrgetter("session", "agent")).values())
 
 
 def count_once(responses: list[Response]) -> list[Response]:
     """Drop the copies that forks, progress rows and side questions make, and sort by time."""
-    uses = Counter(map(attrgetter("id"), responses))  # counts in C
-    if len(uses) == len(responses):
+    if len(set(map(attrgetter("id"), responses))) == len(responses):
         return sorted(responses, key=when)
+    uses = Counter(map(attrgetter("id"), responses))
     repeated_ids = {message for message, count in uses.items() if count > 1}
     kept = []
     repeated = []

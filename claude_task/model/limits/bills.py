@@ -8,7 +8,6 @@ rise of the counter, the part that they have not shown already.
 from math import inf
 from typing import NamedTuple
 
-from claude_task.model.cost.prices import PriceList, Tokens
 from claude_task.model.limits.calendar import STEP_SECONDS, Period, period_around
 from claude_task.model.limits.limit import BUDGETS, DAY, LONGEST_STREAM_SECONDS
 from claude_task.model.limits.readings import Reading, Readings
@@ -20,7 +19,6 @@ Overrides = dict[str, dict[str, float]]
 
 LATEST_REPORT = 35 * DAY  # a session's snapshot is kept no longer, and a first figure is never counted
 SMALLEST_LEAD = 0.005  # dollars; less is the rounding of two sums
-USUAL_TURN = Tokens(write_5m=1_500, cache_read=70_000, output=600)
 
 
 class Charge(NamedTuple):
@@ -123,18 +121,6 @@ def recounted(bills: Bills, before: list[Charge], after: list[Charge], now: floa
 def has_clock_gone_back(bills: Bills, now: float) -> bool:
     """Then responses to come would be taken for ones that are in already."""
     return bills.read_until > now - LONGEST_STREAM_SECONDS / 2
-
-
-def at_own_prices(
-    counters: list[Counter], bills: Bills, own: PriceList, listed: PriceList
-) -> dict[str, Series]:
-    """Scaling is rough, so with own prices only a session that has no transcript keeps its rises."""
-    counted = {}
-    for counter in counters:
-        factor = own[counter.model].usd(USUAL_TURN) / listed[counter.model].usd(USUAL_TURN)
-        if not bills.prices or counter.session not in bills.written:
-            counted[counter.session] = {quarter: factor * usd for quarter, usd in counter.rises.items()}
-    return counted
 
 
 def risen_since(counters: list[Counter], start: float) -> float:

@@ -3,23 +3,15 @@
 from math import sqrt
 from typing import NamedTuple
 
+from claude_task.model.limits.basis import Basis
 from claude_task.model.limits.limit import DAY, FULL, WEEK
 from claude_task.model.limits.readings import Level
 
 WEEK_DAYS = WEEK.seconds / DAY
-USUAL_WEEK = 60  # points, before any week is known: a plan is bought to be used, with some room to spare
 DAILY_SCATTER = 1  # a day's deviation over its mean, as for an exponential: many days are idle, a few heavy
 DEVIATIONS_FOR_80_PERCENT = 1.28
 EXPIRING_DAYS = 2  # soon enough to be sure, and early enough to plan work
 WORTH_NAMING = 20  # unused points: more than a day's even share
-
-
-class Basis(NamedTuple):
-    """What a forecast takes from the account's past."""
-
-    usual: float = USUAL_WEEK
-    dropped_at: float = 0  # when the meter last fell in mid-week
-    dropped_to: float = 0
 
 
 class End(NamedTuple):

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from claude_task.model.limits.basis import USUAL_WEEK, Basis
 from claude_task.model.limits.limit import DAY, FULL, HOUR, WEEK
-from claude_task.model.limits.pace import USUAL_WEEK, Basis
 from claude_task.model.limits.readings import Reading
 
 PATH_STEP = 6 * HOUR
