@@ -35,6 +35,7 @@ class Sum(NamedTuple):
 class Spending:
     def __init__(self, books: Books, since: float) -> None:
         library = books.ledger.library
+        self.since = since
         self.responses = library.since(since)
         self.on_plans = books.purses.split(self.responses)
         self.apart = self.on_plans.pop(NOBODY, [])
@@ -60,6 +61,9 @@ class Spending:
         if account in self.extra_usage:
             return sorted(work + self.extra_usage[account], key=when)
         return work
+
+    def stretches(self) -> list[Stretch]:
+        return [*(Stretch(*on_plan) for on_plan in self.on_plans.items()), *self.billed()]
 
     def billed(self) -> list[Stretch]:
         extra = [Stretch(BILLED, responses, is_extra_usage=True) for responses in self.extra_usage.values()]
@@ -101,14 +105,17 @@ class DayTotals:
         )
         if (day.start, terms) not in self._rows:
             self._rows[day.start, terms] = Row(terms)
-            self._days.setdefault(day.start, day).rows.append(self._rows[day.start, terms])
+            day.rows.append(self._rows[day.start, terms])
         return self._rows[day.start, terms]
 
     def _batches(self, responses: list[Response]) -> Iterator[tuple[Day, list[Response]]]:
         start = 0
         while start < len(responses):
             day = day_around(responses[start].at, self._kept)
+            day = self._days.setdefault(day.start, day)
             end = bisect_left(responses, day.end, start + 1, key=when)
+            day.first_at = min(day.first_at or day.end, responses[start].at)
+            day.last_at = max(day.last_at, responses[end - 1].at)
             cells: dict[tuple[object, ...], list[Response]] = defaultdict(list)
             for (agent, *shared), thread in grouped(responses[start:end], _thread).items():
                 cells[bool(agent), *shared] += thread

@@ -14,7 +14,7 @@ from claude_task.live.failing_open import HOOK, attempt
 from claude_task.live.own_job import leave_ended_job
 from claude_task.store.home import Home, find_home
 from claude_task.store.screen import has_a_screen, leave_line
-from claude_task.store.sessions import mark_ended
+from claude_task.store.sessions import has_unkept, mark_ended
 from claude_task.store.summary import load_summary, ring_bell
 
 PLUGIN_EVENT = "Plugin"
@@ -78,3 +78,7 @@ def _handle(home: Home, event: events.Event, answer: Answer, now: float) -> None
         from claude_task.store.jobs import note_no_request
 
         note_no_request(home, current_job(), event.session, event.agent)
+    if isinstance(event, events.SessionEnd) and has_unkept(home):  # last, since it may be cut short
+        from claude_task.tasks.tracking import keep_the_rest
+
+        keep_the_rest(home, now)

@@ -63,6 +63,8 @@ class Day(Struct):
     start: float
     end: float
     rows: list[Row] = []
+    first_at: float = 0  # of its responses; both are zero if that was not noted
+    last_at: float = 0
 
     @property
     def size(self) -> int:
@@ -83,10 +85,19 @@ def day_around(at: float, kept: list[Day]) -> Day:
     return Day("{}-{:02}-{:02}".format(*localtime(at)), start, end)
 
 
-def fuller_than_kept(fresh: list[Day], kept: list[Day]) -> list[Day]:
-    """A day that has lost transcripts is smaller, and one that has not may have forgotten its purses."""
-    by_start = {day.start: day for day in kept}
-    return [day for day in fresh if day.start not in by_start or day.size > by_start[day.start].size]
+def continued(day: Day, later: Day) -> Day:
+    """`later` has the same day's responses after `day.last_at`."""
+    rows: dict[Terms, Row] = {}
+    for row in day.rows + later.rows:
+        rows.setdefault(row.terms, Row(row.terms)).add(row, row.responses)
+    return replace(day, rows=list(rows.values()), last_at=later.last_at)
+
+
+def is_better(fresh: Day, kept: Day, purses_known_since: float) -> bool:
+    """A day that has lost transcripts is smaller. Evidence of a purse may come late, and is not kept long."""
+    if fresh.size != kept.size or fresh.start < purses_known_since:
+        return fresh.size > kept.size
+    return {row.terms: row for row in fresh.rows} != {row.terms: row for row in kept.rows}
 
 
 def merged_days(kept: list[Day], fuller: list[Day]) -> list[Day]:

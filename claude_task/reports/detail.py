@@ -65,6 +65,7 @@ def read_detail(
         sessions[total.session] = sessions[total.session].plus(cost)
         started_at[total.session] = min(total.at, started_at.get(total.session, total.at))
 
+    asked = [compaction for compaction in load_compactions(books.home) if compaction.at >= spending.since]
     cache_audit = audit(responses, tariff)
     own = summarise(_own_turns(responses), tariff)
     return Detail(
@@ -77,7 +78,7 @@ def read_detail(
         windows=sorted(windows, key=lambda row: row[0].started_at),
         audit=cache_audit,
         savings=find_savings([part.total for part in sums], cache_audit, tariff),
-        compacted=compactions_in(load_compactions(books.home), responses, tariff),
+        compacted=compactions_in(asked, responses, tariff),
         own_turns=own.count,
         own_cost=own.cost.minus(own.rewriting),  # the next turn would have had to write the cache anyway
     )

@@ -6,7 +6,7 @@ from math import isnan
 from msgspec import Struct
 
 from claude_task.books.books import Books
-from claude_task.books.keeping import TRANSCRIPT_DAYS, Evidence, keep_cut_offs, keep_days
+from claude_task.books.keeping import Evidence, keep_cut_offs, keep_days
 from claude_task.books.ledger import Ledger
 from claude_task.books.library import Progress
 from claude_task.books.spending import DayTotals, Spending
@@ -87,7 +87,7 @@ def report(home: Home, days: int | None, now: float, progress: Progress) -> Repo
     tariff = weekly_tariff(books, [plan.account for plan in plans], usual)
     totals = DayTotals(kept, spending.folders)
     detail = read_detail(books, spending, evidence, totals, tariff, usual)
-    kept = _days_of_period(books, totals.days, kept, since)
+    kept = _days_of_period(books, totals.days, kept, spending)
 
     pricer = Pricer(tariff)
     breakdown = break_down(kept, pricer)
@@ -128,12 +128,13 @@ def _cut_offs(books: Books, evidence: Evidence, spending: Spending, since: float
     return keep_cut_offs(books, evidence, spending, start)
 
 
-def _days_of_period(books: Books, fresh: list[Day], kept: list[Day], since: float) -> list[Day]:
-    """Only a part of its first day is in it. Once that day's transcripts are gone, the whole has to do."""
-    parts = [day for day in fresh if day.start < since]
-    days = keep_days(books, [day for day in fresh if day.start >= since], kept)
-    if books.now - since < TRANSCRIPT_DAYS * DAY:
-        days = [day for day in days if day.start >= since]
+def _days_of_period(books: Books, fresh: list[Day], kept: list[Day], spending: Spending) -> list[Day]:
+    """It may begin amid its first day's work. Once that day's transcripts are gone, the whole has to do."""
+    since = spending.since
+    days = keep_days(books, [day for day in fresh if day.start >= since], kept, spending)
+    days = [day for day in days if max(day.start, day.last_at) >= since]
+    sizes_within = {day.start: day.size for day in days if day.first_at >= since}
+    parts = [day for day in fresh if day.start < since and day.size >= sizes_within.get(day.start, 0)]
     return merged_days(days, parts)
 
 

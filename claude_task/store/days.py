@@ -40,11 +40,13 @@ def save_days(home: Home, days: list[Day]) -> None:
 
 
 def load_cut_offs(home: Home) -> list[CutOff]:
-    return files.load_lines(home.file(CUT_OFFS), lambda fields: CutOff(**fields))
+    return files.load_lines(home.file(CUT_OFFS), _cut_off)
 
 
 def save_cut_offs(home: Home, cut_offs: list[CutOff]) -> None:
-    lines = [files.encode(cut_off._asdict()) for cut_off in cut_offs]
+    """A line that cannot be read stays."""
+    lines = [line + b"\n" for line in files.read_lines(home.file(CUT_OFFS)) if _is_damaged(line)]
+    lines += [files.encode(cut_off._asdict()) for cut_off in cut_offs]
     files.replace(home.file(CUT_OFFS), b"".join(lines), durable=True)
 
 
@@ -57,7 +59,20 @@ def note_kept(home: Home, until: float) -> None:
 
 
 def count_unreadable(home: Home) -> dict[str, int]:
-    return files.count_unreadable(home.file(FOLDER), _day, "")
+    in_days = files.count_unreadable(home.file(FOLDER), _day, "")
+    return in_days | files.count_unreadable_in(home.file(CUT_OFFS), _cut_off, "")
+
+
+def _is_damaged(line: bytes) -> bool:
+    try:
+        _cut_off(files.decode(line, CUT_OFFS))
+    except files.DAMAGE:
+        return True
+    return False
+
+
+def _cut_off(fields: Fields) -> CutOff:
+    return CutOff(**fields)
 
 
 def _month_of(at: float) -> str:

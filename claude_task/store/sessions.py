@@ -29,6 +29,18 @@ def save_watch(home: Home, session: str, agent: str, watch: Watch) -> None:
     files.save(session_file(home, session, f"watch{agent}"), watch._asdict())
 
 
+def note_unkept(home: Home, is_so: bool) -> None:
+    """A turn's tokens were left for later, so the end of a session has to keep them."""
+    if is_so:
+        files.replace(home.file("unkept"), b"")
+    else:
+        files.remove(home.file("unkept"))
+
+
+def has_unkept(home: Home) -> bool:
+    return files.read(home.file("unkept")) is not None
+
+
 def mark_ended(home: Home, session: str, now: float) -> None:
     files.save(session_file(home, session, "ended"), {"at": now})
 

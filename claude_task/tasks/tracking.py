@@ -49,9 +49,13 @@ def track(home: Home, event: events.Event, now: float, is_attended: bool) -> Tra
             pauses.pause(books, event)
         if isinstance(event, events.TurnEnd) and is_attended and not books.off_until(Caller(event.folder)):
             pace = take_daily_notice(books, event.session)
-    if isinstance(event, events.TurnEnd | events.LimitHit):
+    if isinstance(event, events.TurnEnd | events.Interrupt | events.LimitHit):
         keep_up(books)
     return Tracked(books.board.tasks.get(event.session), pace)
+
+
+def keep_the_rest(home: Home, now: float) -> None:
+    keep_up(Books(home, Ledger(home, now), now), may_put_off=False)
 
 
 def track_prompt(home: Home, session: str, by_human: bool, now: float) -> None:

@@ -123,6 +123,25 @@ def test_the_tables_are_the_same_after_40_days_away(world):
     assert (len(after["by_project"]), len(after["by_role"])) == (2, 2)
 
 
+def test_a_last_turn_that_was_interrupted_is_kept_too(world):
+    world.work(2)
+    world.stop()
+    world.work(3)
+    world.hook("Interrupt")
+    world.hook("SessionEnd")
+    away(world, 40)
+    assert turns(world) == 5
+
+
+def test_so_is_the_last_turn_of_a_day_with_many_agents(world):
+    for n in range(45):
+        world.agent(f"a{n}", 1, shown=False)
+    world.stop()
+    sitting(world, "s1", 3)
+    away(world, 40)
+    assert turns(world) == 48
+
+
 def test_history_from_before_the_first_turn_is_kept_too(world):
     world.now -= 20 * DAY
     world.work(4, session="old", shown=False)
@@ -144,6 +163,14 @@ def test_a_day_that_has_lost_one_of_its_transcripts_stays_whole(world):
     assert list(by_day(world).values()) == [5, 4]
 
 
+@pytest.mark.parametrize("later", [2, 9])
+def test_work_after_a_deletion_on_the_same_day_adds_to_what_was_kept(world, later):
+    sitting(world, "deleted", 5)
+    world.transcript("deleted").unlink()
+    sitting(world, "s2", later)
+    assert [turns(world), turns(world)] == [5 + later] * 2
+
+
 def test_a_forks_copies_count_once_after_the_original_has_gone(world):
     sitting(world, "first", 4)
     world.now += 20 * DAY
@@ -161,7 +188,7 @@ def test_a_corrected_price_reaches_the_kept_days(world):
     assert world.json("report", "--all")["totals"]["usd"] == pytest.approx(10 * TURN_USD)
 
 
-@pytest.mark.parametrize("keeps_for", [30], ids=["after 30 days"])
+@pytest.mark.parametrize("keeps_for", [30, 0], ids=["after 30 days", "at any time"])
 @pytest.mark.parametrize("seed", range(4))
 def test_the_totals_are_the_true_spend_in_any_order_of_work_reports_and_deletions(world, seed, keeps_for):
     dice, done = Random(seed), 0
@@ -258,6 +285,15 @@ def test_a_part_of_a_day_is_not_kept_as_if_it_were_the_whole(world):
     assert not list(world.state.glob("days/*"))
 
 
+@pytest.mark.parametrize("days", [10, 30, 60])
+@pytest.mark.parametrize(("hours", "expected"), [(-2, 3), (2, 0)], ids=["just inside", "just outside"])
+def test_work_at_the_edge_of_a_period_falls_on_its_side_with_no_transcript(world, days, hours, expected):
+    sitting(world, "s1", 3)
+    world.now = START + days * DAY + hours * HOUR
+    expire(world, days=7)
+    assert turns(world, "--days", days) == expected
+
+
 @pytest.mark.parametrize("is_deleted", [False, True])
 def test_a_lock_out_that_began_before_the_period_counts_its_hours_in_it(world, is_deleted):
     Account(world, 1, 5 * DAY).sitting("s1", 3, until="seven_day")
@@ -323,7 +359,7 @@ def test_a_damaged_line_costs_at_most_itself(world, how, is_in_time):
     assert (turns(world), len(cut_offs)) == ((5, 2) if is_in_time else (3, 1))
 
 
-@pytest.mark.parametrize("name", ["days/2027-01.jsonl"])
+@pytest.mark.parametrize("name", ["days/2027-01.jsonl", "cut-offs.jsonl"])
 def test_a_line_that_cannot_be_read_stays_and_doctor_names_its_file(world, name):
     two_days_with_a_cut_off(world)
     damage_first_line(world.state / name, "zeros")
@@ -345,6 +381,19 @@ def test_with_nothing_writable_the_report_is_right_and_the_next_turn_catches_up(
     assert (turns(world), len(world.json("report", "--all")["cut_offs"])) == (6, 1)
 
 
+def test_days_that_could_not_be_saved_are_saved_once_they_can(world):
+    world.state.mkdir()
+    (world.state / "days").write_text("in the way")
+    sitting(world, "s1", 2)
+    world.now += 3 * DAY
+    sitting(world, "s2", 3)
+    (world.state / "days").unlink()
+    world.now += 3 * DAY
+    sitting(world, "s3", 1)
+    away(world, 40)
+    assert turns(world) == 6
+
+
 # Purses
 
 
@@ -360,6 +409,15 @@ def test_work_on_a_key_stays_billed(world, is_named):
         report = world.json("report", "--all")
         assert (report["billed_usd"], report["extra_usage_usd"]) == (pytest.approx(12 * TURN_USD), 0)
         away(world, 40)
+
+
+def test_a_status_line_that_comes_after_the_turns_end_still_decides_whose_it_was(world):
+    world.used = {}
+    world.statusline(None)
+    world.turn(last=True, shown=False)
+    world.stop()
+    world.statusline(None)
+    assert world.json("report")["billed_usd"] == pytest.approx(TURN_USD)
 
 
 def test_extra_usage_stays_paid_and_never_becomes_a_cut_off(world):

@@ -423,5 +423,5 @@ def test_the_allow_rules_do_not_cover_the_runner(world):
 
 def test_the_manual_shows_the_help(monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    manual = (Path(__file__).parents[2] / "docs" / "unattended.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "reference" / "commands.md").read_text()
     assert subprocess.check_output(["claude-task-run", "--help"], text=True) in manual

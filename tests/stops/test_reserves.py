@@ -68,7 +68,7 @@ def test_the_last_six_hours_of_a_week_need_no_question_unless_it_has_a_reserve(
         ("[budget]\ndaily = 5", "budget.daily. Use one of: day, week, month."),
         ("budget = 20", "Write [budget], and below it any of: day, week, month."),
         ("[seven_day]\nreserv = 5", "seven_day.reserv. Use one of: confirm_at, refuse_at, reserve."),
-        ("[seven_day]\nrefuse_at = 50", "seven_day.confirm_at is above seven_day.refuse_at"),
+        ("[seven_day]\nconfirm_at = 60\nrefuse_at = 50", "seven_day.confirm_at is above seven_day.refuse_at"),
         ("[five_hour]\nreserve = 100", "five_hour.reserve must be below 100"),
         ("refuse_at = 90\n[five_hour]\nreserve = 90", "five_hour.reserve leaves nothing"),
     ],

@@ -461,6 +461,14 @@ def test_one_that_never_happened_counts_for_nothing(on):
     assert "Compacted" not in said(on)
 
 
+def test_one_before_the_period_is_not_taken_for_a_later_one_of_the_users(on):
+    compacted_and_then(on, 5).now += 3 * DAY
+    boundary(on)
+    on.work(3)
+    assert figures(on)[0] == 1
+    assert figures(on, "--days", 1) == (0, 0, 0)
+
+
 def test_a_deleted_transcript_or_a_damaged_log_does_not_stop_the_report(on):
     compacted_and_then(on, 5).transcript().unlink()
     with (on.state / "compactions.jsonl").open("ab") as log:
