@@ -154,7 +154,8 @@ def test_a_file_that_shrinks_or_is_rewritten_is_read_again(world):
     for count in (1, 3):
         world.transcript().unlink()
         world.write(*(reply_row(f"new{count}{n}") for n in range(count)))
-        assert responses(world) == count
+        (session,) = world.json("report", "--all")["by_session"].values()  # the totals have the kept day too
+        assert session["usd"] == pytest.approx(count * TURN_USD)
 
 
 def test_a_transcript_is_found_by_session_id_or_by_the_reported_path(world):
