@@ -13,17 +13,26 @@ def busy(world):
     return world.measured(80)
 
 
-def fill(world, session="s1"):
+def fill(world, session="s1", status="async_launched"):
     """Launch until the gate denies. Returns how many passed."""
     for n in range(20):
         if world.launch(f"{session}t{n}", session):
             return n
-        response = {"status": "async_launched", "agentId": f"a{n}"}
+        response = {"status": status, "agentId": f"a{n}"}
         world.hook("SubagentStart", session, agent_id=f"a{n}", agent_type="general-purpose")
         world.hook(
             "PostToolUse", session, tool_name="Agent", tool_use_id=f"{session}t{n}", tool_response=response
         )
     raise AssertionError("twenty launches got through")
+
+
+def test_teammates_keep_their_reservations_past_the_leads_turn(busy):
+    passed = fill(busy, status="teammate_spawned")
+    assert 1 <= passed < 8
+    busy.hook("Stop", background_tasks=[{"id": f"a{n}", "type": "teammate"} for n in range(passed)])
+    assert busy.launch("again")
+    busy.hook("Stop", background_tasks=[])
+    assert busy.launch("again") is None
 
 
 def test_a_denial_says_why_and_what_fits(busy):

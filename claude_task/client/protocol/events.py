@@ -6,6 +6,7 @@ from claude_task.client.payload import Payload
 
 LAUNCH_TOOLS = ("Agent", "Task", "Workflow")
 WORKFLOW = "workflow"
+RUNS_ON = ("async_launched", "teammate_spawned")  # how a launch's call ends while its agent is at work
 DEFAULT_AGENT = "general-purpose"
 MACHINE_PROMPTS = (
     "<task-notification>", "<teammate-message", "<cross-session-message", "<channel",
@@ -111,11 +112,11 @@ class TurnEnd(Event):
         self.scheduled = [_fingerprint(cron["prompt"]) for cron in payload["session_crons"].each()]
         self.was_sent_back = payload["stop_hook_active"].value is True  # by a Stop hook, to work on
         self.awaits_an_answer = _awaits_an_answer(payload)
-        self.running = []  # the ids of background agents and workflows
+        self.running = []  # the ids of background agents, teammates and workflows
         self.has_workflow = False
         for task in payload["background_tasks"].each():
             self.has_workflow = self.has_workflow or task["type"].text() == WORKFLOW
-            if task["type"].text() in ("subagent", WORKFLOW):
+            if task["type"].text() in ("subagent", "teammate", WORKFLOW):
                 self.running.append(task["id"].text())
 
 
@@ -196,7 +197,7 @@ def _before_tool(payload: Payload) -> type[Event] | None:
 def _after_tool(payload: Payload) -> type[Event] | None:
     tool = payload["tool_name"].text()
     if tool in LAUNCH_TOOLS:
-        if payload["tool_response"]["status"].text() == "async_launched":
+        if payload["tool_response"]["status"].text() in RUNS_ON:
             return Launched
         return LaunchOver
     if tool == "TaskStop" and payload["hook_event_name"].text() == "PostToolUse":
