@@ -39,9 +39,11 @@ class Ledger:
 
     def task(self, task: Task, until: float | None = None) -> list[Response]:
         """A task's responses. An agent belongs to the work that it started in."""
-        first_at: dict[str, float] = {}
+        responses = self.session(task.session, task.started_at)
+        earlier_agents = {response.agent for response in between(responses, 0, task.started_at)}
+        first_at = dict.fromkeys(earlier_agents, task.started_at)
         own = []
-        for response in between(self.session(task.session, task.started_at), 0, until or self._now):
+        for response in between(responses, task.started_at, until or self._now):
             began_at = response.at
             if response.agent and response.agent != INLINE_AGENT:
                 began_at = first_at.setdefault(response.agent, response.at)
