@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -360,7 +361,8 @@ def test_the_last_releases_waiter_and_long_time_outs_go_and_the_users_own_keys_s
     install(world)
     settings = read(path)
     [stop] = settings["hooks"]["Stop"][0]["hooks"]
-    waiter = stop | {"command": stop["command"].replace(".py ||", ".py --wait ||", 1), "asyncRewake": True}
+    command = re.sub(r"-E .*?\.py'?", r"\g<0> --wait", stop["command"], count=1)
+    waiter = stop | {"command": command, "asyncRewake": True}
     settings["hooks"]["Stop"].append({"hooks": [waiter]})
     stop["timeout"] = 7
     settings["hooks"]["PostToolBatch"][0]["hooks"][0]["timeout"] = 700_000

@@ -25,7 +25,7 @@ def test_a_cancelled_job_exits_11_whether_it_waits_or_runs(world, start):
     running.stdout.readline()
     large = waiting(start, "large")
     assert states(world) == [("small", "running"), ("large", "waiting")]
-    assert entries(world)[0]["folder"] == str(world.project)
+    assert world.project.samefile(entries(world)[0]["folder"])
     assert "under way" in world.run("queue", "first", id_of(world, "small")).err
     for job, description in ((large, "large"), (running, "small")):
         world.text("queue", "cancel", id_of(world, description))
