@@ -71,6 +71,15 @@ def note_recheck(outlook: Outlook) -> None:
     outlook.watch = outlook.watch._replace(work=work)
 
 
+def take_overrun(outlook: Outlook, resets_at: float, now: float) -> bool:
+    """Whether it is news that the rest may not fit. The notice of a near limit has said more already."""
+    watch = outlook.watch
+    if now < max(watch.work.told_until, watch.told_until):
+        return False
+    outlook.watch = watch._replace(work=watch.work._replace(told_until=resets_at))
+    return True
+
+
 def note_turn_end(home: Home, stop: TurnEnd, now: float) -> None:
     """A scheduled prompt arrives looking like a typed one, so it has to be known in advance."""
     at_rest_since = 0 if stop.awaits_an_answer or stop.running else now

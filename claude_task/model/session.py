@@ -109,6 +109,7 @@ class Work(NamedTuple):
     task: str = ""
     turns: int = 0  # counted only where there is no task
     rechecked_usd: float = 0  # what it had spent when it was last judged again
+    told_until: float = 0  # that its rest may not fit, which holds until that limit resets
 
 
 class Watch(NamedTuple):

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from claude_task.books.conversations import find_conversation
 from claude_task.client.caller import Caller
-from claude_task.model.cost.load import added
+from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.responses import between, main_turns
-from claude_task.model.decision.projection import Demand, Projection
+from claude_task.model.decision.projection import Demand, Projection, grade
 from claude_task.model.decision.verdict import decide, on_fresh_readings
 from claude_task.model.forecast.workload import Workload
 from claude_task.store.home import Home
@@ -25,7 +25,10 @@ class Overrun(NamedTuple):
 
 
 def recheck(home: Home, caller: Caller, since: float, now: float) -> Overrun | None:
-    """Returns what to tell, if the rest of the work would be refused. `since` is when it began."""
+    """Returns what to tell, if the rest of the work would be refused, and that cannot wait.
+
+    `since` is when it began.
+    """
     with open_books(home, caller.session, now) as books:
         task = books.board.tasks.get(caller.session)
         work = between(books.ledger.session(caller.session, since), since, now)
@@ -46,9 +49,18 @@ def recheck(home: Home, caller: Caller, since: float, now: float) -> Overrun | N
         for name, standing in situation.standings.items():
             reach[name] = forecaster.reach(Workload(conversation), standing.resets_at - now)
         decision = decide(situation, Demand(expected, high, reach))
-    # On a full meter, the notice of extra usage has said all that there is to say.
-    if decision.proceed or decision.verdict != "refuse" or decision.causes[0].standing.is_full:
+    if decision.proceed or decision.verdict != "refuse":
         return None
-    if task:
-        return Overrun(task.request.description, turns, decision.causes[0], now)
-    return Overrun(None, turns, decision.causes[0], now)
+    spent = forecaster.tariff.total(work)
+    for cause in decision.causes:
+        if _is_pressing(cause, spent):
+            return Overrun(task.request.description if task else None, turns, cause, now)
+    return None
+
+
+def _is_pressing(cause: Projection, spent: Cost) -> bool:
+    """Not if the work could spend as much again and be well clear of the limit: it is judged again before."""
+    standing = cause.standing
+    if standing.is_full:  # the notice of extra usage has said all that there is to say
+        return False
+    return grade(cause.limit, standing.used + cause.others + standing.amount(spent)) != "ok"

@@ -9,6 +9,7 @@ from claude_task.live.landing import (
     note_recheck,
     take_extra_usage,
     take_landing,
+    take_overrun,
     take_reopening,
 )
 from claude_task.live.outlook import Outlook, is_typed, look_ahead
@@ -98,5 +99,7 @@ def _recheck(home: Home, turn: Turn, view: Outlook, answer: Answer, now: float) 
     note_recheck(view)
     caller = find_caller(turn.session)._replace(folder=turn.folder, is_claude=True)
     overrun = recheck(home, caller, view.watch.work.since, now)
-    if overrun and not caller.job:  # a job is held at the limit, so there is nothing to do about it
+    if overrun is None or caller.job:  # a job is held at the limit, so there is nothing to do about it
+        return
+    if take_overrun(view, overrun.cause.standing.resets_at, now):
         answer.tell_both(overrun_line(overrun), short_overrun(overrun))

@@ -181,13 +181,13 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     ),
     # Work that runs long
     "overrun.task": (
-        'claude-task: "{description}" has passed its bad case, at {turns}. What is likely left could take '
+        'claude-task: "{description}" has passed its bad case, at {turns}. The rest could take '
         "{window} from {now} to {after}. Save your work, then estimate the rest afresh.",
         "claude-task: 「{description}」は{turns}で悪い場合の見込みを超えました。残りで {window} が {now} から "
         "{after} になりえます。作業を保存し、残りを見積もり直してください。",
     ),
     "overrun.unestimated": (
-        "claude-task: this work has run {turns} with no estimate. What is likely left could take {window} "
+        "claude-task: this work has run {turns} with no estimate. The rest could take {window} "
         "from {now} to {after}. Save your work, then estimate the rest.",
         "claude-task: この作業は見積もりなしで{turns}続いています。残りで {window} が {now} から {after} に"
         "なりえます。作業を保存し、残りを見積もってください。",
