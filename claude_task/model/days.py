@@ -7,7 +7,7 @@ from time import localtime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from claude_task.model.cost.prices import LONG_PROMPT, Tokens
+from claude_task.model.cost.prices import LONG_PROMPT
 from claude_task.model.cost.responses import Response
 from claude_task.model.limits.calendar import period_around
 from claude_task.model.limits.purse import Purse
@@ -41,10 +41,6 @@ class Row(Struct, array_like=True, gc=False):
     write_1h: int = 0
     cache_read: int = 0
     output: int = 0
-
-    @property
-    def tokens(self) -> Tokens:
-        return Tokens(self.input, self.write_5m, self.write_1h, self.cache_read, self.output)
 
     def add(self, other: "Row | Response", responses: int) -> None:
         self.responses += responses

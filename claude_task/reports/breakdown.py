@@ -1,15 +1,38 @@
 """Where the allowance went."""
 
 from collections import defaultdict
-from operator import mul
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from claude_task.model.cost.load import Cost, added
-from claude_task.model.cost.tariff import WEB_SEARCH_USD, Tariff, UnitCosts
+from claude_task.model.cost.tariff import WEB_SEARCH_USD, Tariff
 from claude_task.model.days import Day, Row, Terms
 
-KINDS = {"input": (0,), "cache_write": (1, 2), "cache_read": (3,), "output": (4,)}  # their places in `Tokens`
+KINDS = {  # each field of `Tokens`, as the report names it
+    "input": "input",
+    "write_5m": "cache_write",
+    "write_1h": "cache_write",
+    "cache_read": "cache_read",
+    "output": "output",
+}
+
+
+class Item(Struct, frozen=True, gc=False):
+    """A kept row, priced."""
+
+    project: str
+    model: str
+    usd: float
+    load: float
+
+
+def total_of(items: Iterable[Item]) -> Cost:
+    usd = load = 0.0
+    for item in items:
+        usd += item.usd
+        load += item.load
+    return Cost(usd, load)
 
 
 class Breakdown(Struct, frozen=True):
@@ -18,65 +41,70 @@ class Breakdown(Struct, frozen=True):
     total: Cost
     extra_usage_usd: float
     by: dict[str, dict[str, Cost]]  # the rows of "project", "model", "day", "role", "kind" and "purse"
+    items_by_day: dict[str, list[Item]]
 
 
-class Pricer:
-    """Years of days have many rows and few terms, so each one's rates are worked out once."""
+class _Tally:
+    """The rows on one set of terms, and their rates. Years of days have many rows and few terms."""
 
-    def __init__(self, tariff: Tariff) -> None:
-        self.tariff = tariff
-        self._rates: dict[Terms, UnitCosts] = {}
+    def __init__(self, terms: Terms, tariff: Tariff) -> None:
+        self.whole = Row(terms)
+        self.model = tariff.prices[terms.model].model
+        self.rates = tariff.rates(terms.like)
 
-    def rates(self, terms: Terms) -> UnitCosts:
-        if terms not in self._rates:
-            self._rates[terms] = self.tariff.rates(terms.like)
-        return self._rates[terms]
-
-    def cost(self, rows: list[Row]) -> Cost:
-        usd = load = 0.0
-        for row in rows:
-            usd_rates, load_rates = self.rates(row.terms)
-            tokens = row.input, row.write_5m, row.write_1h, row.cache_read, row.output
-            usd += sum(map(mul, usd_rates, tokens)) + WEB_SEARCH_USD * row.searches
-            load += sum(map(mul, load_rates, tokens))
-        return Cost(usd, load)
-
-    def model(self, terms: Terms) -> str:
-        return self.tariff.prices[terms.model].model
+    def priced(self, row: Row) -> Item:
+        usd = self.rates.usd.of(row) + WEB_SEARCH_USD * row.searches
+        return Item(row.terms.project, self.model, usd, self.rates.load.of(row))
 
 
-def break_down(days: list[Day], pricer: Pricer) -> Breakdown:
-    costs: dict[str, dict[str, list[Cost]]] = defaultdict(lambda: defaultdict(list))
-    wholes: dict[Terms, Row] = {}
+def break_down(days: list[Day], tariff: Tariff) -> Breakdown:
+    by_terms: dict[Terms, _Tally] = {}
+    items: dict[str, list[Item]] = {}
     for day in days:
-        costs["day"][day.date].append(pricer.cost(day.rows))
+        of_day = items.setdefault(day.date, [])  # after a change of time zone, two can share a date
         for row in day.rows:
-            (wholes.get(row.terms) or wholes.setdefault(row.terms, Row(row.terms))).add(row, row.responses)
+            tally = by_terms.get(row.terms)
+            if tally is None:
+                tally = by_terms[row.terms] = _Tally(row.terms, tariff)
+            tally.whole.add(row, row.responses)
+            of_day.append(tally.priced(row))
 
-    tokens = dict.fromkeys(KINDS, 0)
-    for terms, whole in wholes.items():
-        cost = pricer.cost([whole])
-        costs["project"][terms.project].append(cost)
-        costs["model"][pricer.model(terms)].append(cost)
-        costs["role"]["subagents" if terms.by_agent else "main"].append(cost)
-        costs["purse"][terms.purse].append(cost)
-        usd_rates, load_rates = pricer.rates(terms)
-        for kind, places in KINDS.items():
-            for place in places:
-                tokens[kind] += int(whole.tokens[place])
-                costs["kind"][kind].append(
-                    Cost(usd_rates[place], load_rates[place]).times(whole.tokens[place])
-                )
-        if whole.searches:
-            costs["kind"]["web_search"].append(Cost(usd=WEB_SEARCH_USD * whole.searches))
+    groups: dict[str, dict[str, list[Item]]] = defaultdict(lambda: defaultdict(list), day=items)
+    extra_usage = []
+    for terms, tally in by_terms.items():
+        whole = tally.priced(tally.whole)
+        groups["project"][terms.project].append(whole)
+        groups["model"][tally.model].append(whole)
+        groups["role"]["subagents" if terms.by_agent else "main"].append(whole)
+        groups["purse"][terms.purse].append(whole)
+        if terms.is_extra_usage:
+            extra_usage.append(whole)
 
-    by = {}
-    for dimension in ("project", "model", "day", "role", "kind", "purse"):
-        by[dimension] = {name: added(parts) for name, parts in sorted(costs[dimension].items())}
+    tallies = list(by_terms.values())
+    by = {"kind": _costs_by_kind(tallies)}
+    for dimension in ("project", "model", "day", "role", "purse"):
+        by[dimension] = {name: total_of(groups[dimension][name]) for name in sorted(groups[dimension])}
+    tokens = dict.fromkeys(KINDS.values(), 0)
+    for field, kind in KINDS.items():
+        tokens[kind] += sum(getattr(tally.whole, field) for tally in tallies)
     return Breakdown(
-        responses=sum(whole.responses for whole in wholes.values()),
+        responses=sum(tally.whole.responses for tally in tallies),
         tokens=tokens,
         total=added(by["purse"].values()),
-        extra_usage_usd=pricer.cost([whole for terms, whole in wholes.items() if terms.is_extra_usage]).usd,
+        extra_usage_usd=total_of(extra_usage).usd,
         by=by,
+        items_by_day=items,
     )
+
+
+def _costs_by_kind(tallies: list[_Tally]) -> dict[str, Cost]:
+    usd: dict[str, float] = defaultdict(float)
+    load: dict[str, float] = defaultdict(float)
+    for tally in tallies:
+        for field, kind in KINDS.items():
+            count = getattr(tally.whole, field)
+            usd[kind] += count * getattr(tally.rates.usd, field)
+            load[kind] += count * getattr(tally.rates.load, field)
+        if tally.whole.searches:
+            usd["web_search"] += WEB_SEARCH_USD * tally.whole.searches
+    return {kind: Cost(usd[kind], load[kind]) for kind in sorted(usd)}

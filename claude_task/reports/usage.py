@@ -12,6 +12,7 @@ from claude_task.books.library import Progress
 from claude_task.books.spending import DayTotals, Spending
 from claude_task.model.cost.load import Cost
 from claude_task.model.cost.responses import when
+from claude_task.model.cost.tariff import Tariff
 from claude_task.model.days import Day, merged_days
 from claude_task.model.limits.accounts import FIRST
 from claude_task.model.limits.cut_offs import CutOff, locked_out_seconds
@@ -19,7 +20,7 @@ from claude_task.model.limits.limit import DAY, WEEK
 from claude_task.model.limits.purse import BILLED
 from claude_task.model.task.outcome import Outcome
 from claude_task.reports.advice import choose_advice
-from claude_task.reports.breakdown import Breakdown, Pricer, break_down
+from claude_task.reports.breakdown import Breakdown, break_down
 from claude_task.reports.detail import Detail, read_detail
 from claude_task.reports.plans import Plan, read_plan, weekly_tariff
 from claude_task.reports.savings import Saving
@@ -36,7 +37,8 @@ class Report(Struct, frozen=True):
     since: float  # the period's start, or for all of history the first thing on record
     now: float
     kept: list[Day]
-    pricer: Pricer
+    tariff: Tariff
+    has_a_rate: bool  # for any account
     breakdown: Breakdown
     plans: list[Plan]
     detail: Detail
@@ -63,8 +65,7 @@ class Report(Struct, frozen=True):
 
     def points(self, cost: Cost) -> float | None:
         """None where an account's rate is not known, or there is no plan at all."""
-        has_a_rate = any(tariff.scale > 0 for tariff in self.pricer.tariff.others.values())
-        return cost.load if has_a_rate and not isnan(cost.load) else None
+        return cost.load if self.has_a_rate and not isnan(cost.load) else None
 
 
 def report(home: Home, days: int | None, now: float, progress: Progress) -> Report:
@@ -89,8 +90,7 @@ def report(home: Home, days: int | None, now: float, progress: Progress) -> Repo
     detail = read_detail(books, spending, evidence, totals, tariff, usual)
     kept = _days_of_period(books, totals.days, kept, spending)
 
-    pricer = Pricer(tariff)
-    breakdown = break_down(kept, pricer)
+    breakdown = break_down(kept, tariff)
     spent_from = breakdown.by["purse"]
     plans = [plan for plan in plans if plan.weeks or plan.cut_offs or plan.account in spent_from]
     was_hurt = BILLED in spent_from or any(plan.cut_offs for plan in plans)
@@ -99,7 +99,8 @@ def report(home: Home, days: int | None, now: float, progress: Progress) -> Repo
         since=since or _first_on_record(kept, plans, now),
         now=now,
         kept=kept,
-        pricer=pricer,
+        tariff=tariff,
+        has_a_rate=any(of_account.scale > 0 for of_account in tariff.others.values()),
         breakdown=breakdown,
         plans=plans,
         detail=detail,
@@ -133,7 +134,7 @@ def _days_of_period(books: Books, fresh: list[Day], kept: list[Day], spending: S
     since = spending.since
     days = keep_days(books, [day for day in fresh if day.start >= since], kept, spending)
     days = [day for day in days if max(day.start, day.last_at) >= since]
-    sizes_within = {day.start: day.size for day in days if day.first_at >= since}
+    sizes_within = {day.start: day.size for day in days if day.start < since <= day.first_at}
     parts = [day for day in fresh if day.start < since and day.size >= sizes_within.get(day.start, 0)]
     return merged_days(days, parts)
 

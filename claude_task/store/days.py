@@ -24,7 +24,7 @@ def load_days(home: Home, since: float) -> list[Day]:
     days = []
     for name in files.names_in(home.file(FOLDER)):
         if name.endswith(".jsonl") and name >= _month_of(max(0, since - 2 * DAY)):
-            days += files.load_lines(home.file(FOLDER, name), _day)
+            days += files.load_lines(home.file(FOLDER, name), _day, parse=msgspec.json.decode)
     return sorted((day for day in days if day.end > since), key=lambda day: day.start)
 
 

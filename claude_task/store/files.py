@@ -21,6 +21,7 @@ OPEN_FILES_ARE_LOCKED = os.name == "nt"
 RETRY_PAUSES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.1, 0.2)  # seconds: half of one in all
 
 Fields = dict[str, Any]
+Parser = Callable[[bytes], Any]  # of JSON. The light path has no time to import a faster one.
 Record = TypeVar("Record")
 Result = TypeVar("Result")
 
@@ -34,9 +35,9 @@ def encode(fields: Fields, with_checksum: bool = True) -> bytes:
     return data + b"\n"
 
 
-def decode(data: bytes, path: str, kind: str = "") -> Fields:
+def decode(data: bytes, path: str, kind: str = "", parse: Parser = json.loads) -> Fields:
     """A record's fields in today's format. `kind` picks its migrations."""
-    fields: Fields = json.loads(data)
+    fields: Fields = parse(data)
     version = fields.pop("format")
     if version > FORMAT:
         raise UserError("error.newer_format", path=path, version=version)
@@ -81,7 +82,11 @@ def load(path: str, build: Callable[[Fields], Record], kind: str = "") -> Record
 
 
 def load_lines(
-    path: str, build: Callable[[Fields], Record], kind: str = "", last: int | None = None
+    path: str,
+    build: Callable[[Fields], Record],
+    kind: str = "",
+    last: int | None = None,
+    parse: Parser = json.loads,
 ) -> list[Record]:
     """A damaged line costs only itself. It stays in the file, where `count_unreadable` finds it."""
     lines = read_lines(path)
@@ -90,7 +95,7 @@ def load_lines(
     records = []
     for line in lines:
         try:
-            records.append(build(decode(line, path, kind)))
+            records.append(build(decode(line, path, kind, parse)))
         except DAMAGE:
             continue
     return records

@@ -76,6 +76,8 @@ def plain(text: str) -> str:
 
 def width(text: str) -> int:
     """In terminal cells."""
+    if text.isascii():
+        return len(text)
     return sum(map(_cells, text))
 
 

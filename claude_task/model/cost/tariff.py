@@ -1,28 +1,41 @@
 """What responses cost."""
 
 from collections.abc import Iterable
-from operator import mul
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from claude_task.model.cost.load import Corrections, Cost, added, cost_of
 from claude_task.model.cost.prices import LONG_PROMPT, PriceList, Tokens
 from claude_task.model.cost.responses import Response, same_terms, total_tokens
+from claude_task.model.days import Row
 
 WEB_SEARCH_USD = 0.01
 US_ONLY_FACTOR = 1.1
 ONE_OF_EACH = [Tokens(**{field: 1}) for field in Tokens._fields]
 
 
-class UnitCosts(NamedTuple):
-    """Of one token, for each field of `Tokens`."""
+class PerToken(Struct, frozen=True):
+    """Dollars or load, for one token of each kind."""
 
-    usd: list[float]
-    load: list[float]
+    input: float
+    write_5m: float
+    write_1h: float
+    cache_read: float
+    output: float
 
-    def cost(self, tokens: tuple[float, ...]) -> Cost:
-        return Cost(sum(map(mul, self.usd, tokens)), sum(map(mul, self.load, tokens)))
+    def of(self, tokens: Tokens | Row) -> float:
+        return (
+            self.input * tokens.input
+            + self.write_5m * tokens.write_5m
+            + self.write_1h * tokens.write_1h
+            + self.cache_read * tokens.cache_read
+            + self.output * tokens.output
+        )
+
+
+class UnitCosts(Struct, frozen=True):
+    usd: PerToken
+    load: PerToken
 
 
 class Tariff(Struct, frozen=True):
@@ -44,13 +57,14 @@ class Tariff(Struct, frozen=True):
             tariff = self.others.get(like.purse, self)
             costs = [tariff.cost(like.model, token, like.context, like.fast) for token in ONE_OF_EACH]
             factor = US_ONLY_FACTOR if like.us_only else 1
-            self._rates[terms] = UnitCosts(
-                [factor * usd for usd, _ in costs], [tariff.scale * load for _, load in costs]
-            )
+            usd = PerToken(*[factor * cost.usd for cost in costs])
+            load = PerToken(*[tariff.scale * cost.load for cost in costs])
+            self._rates[terms] = UnitCosts(usd, load)
         return self._rates[terms]
 
     def charge(self, like: Response, tokens: Tokens) -> Cost:
-        return self.rates(like).cost(tokens)
+        rates = self.rates(like)
+        return Cost(rates.usd.of(tokens), rates.load.of(tokens))
 
     def batch(self, responses: list[Response]) -> Cost:
         """The cost of one batch from `same_terms`."""

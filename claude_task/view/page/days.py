@@ -5,10 +5,10 @@ from datetime import date
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
-from claude_task.model import days as kept
 from claude_task.model.cost.load import Cost, added
 from claude_task.model.cost.responses import Response
 from claude_task.model.task.outcome import Outcome
+from claude_task.reports.breakdown import Item, total_of
 from claude_task.reports.usage import Report
 from claude_task.view.findings import session_name
 from claude_task.view.numbers import dollars
@@ -49,23 +49,21 @@ class _Days:
     def __init__(self, report: Report, settled: list[Outcome], full: bool) -> None:
         self._report = report
         self._full = full
-        self._rows: dict[str, list[kept.Row]] = defaultdict(list)
-        for day in report.kept:  # after a change of time zone, two can share a date
-            self._rows[day.date] += day.rows
+        self._items = report.breakdown.items_by_day
         self._sums: dict[str, list[Response]] = defaultdict(list)
         for part in report.detail.sums:
             self._sums[part.date].append(part.total)
         self._tasks: dict[str, list[Outcome]] = defaultdict(list)
         for task in settled:
             self._tasks[date.fromtimestamp(max(task.started_at, report.since)).isoformat()].append(task)
-        self.dates = sorted({*self._rows, *self._tasks}, reverse=True)
+        self.dates = sorted({*self._items, *self._tasks}, reverse=True)
 
     def cost(self, day: str) -> Cost:
-        return self._report.breakdown.by["day"].get(day, Cost())
+        return self._report.breakdown.by["day"].get(day) or Cost()
 
     def day(self, day: str) -> Element:
         parts = []
-        if self._rows[day]:
+        if self._items.get(day):
             parts += [self._projects([day]), self._sessions(day)]
         if self._tasks[day]:
             cells = [self._task_cells(task) for task in self._tasks[day]]
@@ -73,8 +71,9 @@ class _Days:
         return self._fold(self._row(day), parts)
 
     def month(self, month: str, days: list[str]) -> Element:
-        each_day = cost_table(self._report, "day", [self._row(day) for day in days], self._full)
-        return self._fold(Row(month, added(map(self.cost, days))), [self._projects(days), each_day])
+        rows = [self._row(day) for day in days]
+        each_day = cost_table(self._report, "day", rows, self._full)
+        return self._fold(Row(month, added(row.cost for row in rows)), [self._projects(days), each_day])
 
     def _row(self, day: str) -> Row:
         return Row(date_name(date.fromisoformat(day), self._report.now), self.cost(day))
@@ -83,17 +82,17 @@ class _Days:
         return fold(cost_cells(self._report, row), tag("div", *parts, css="columns"), css="day")
 
     def _projects(self, days: list[str]) -> Element:
-        by_project: dict[str, list[kept.Row]] = defaultdict(list)
+        by_project: dict[str, list[Item]] = defaultdict(list)
         for day in days:
-            for row in self._rows[day]:
-                by_project[row.terms.project].append(row)
-        rows = [Row(path_tail(project), self._report.pricer.cost(own)) for project, own in by_project.items()]
+            for item in self._items.get(day, []):
+                by_project[item.project].append(item)
+        rows = [Row(path_tail(project), total_of(items)) for project, items in by_project.items()]
         return self._ranked("project", rows)
 
     def _sessions(self, day: str) -> Element:
         costs: dict[str, Cost] = defaultdict(Cost)
         for total in self._sums[day]:
-            costs[total.session] = costs[total.session].plus(self._report.pricer.tariff.batch([total]))
+            costs[total.session] = costs[total.session].plus(self._report.tariff.batch([total]))
         if not costs:
             return note(say("page.day.no_sessions"))
         rows = [Row(session_name(self._report, session), cost) for session, cost in costs.items()]

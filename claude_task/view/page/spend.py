@@ -2,11 +2,9 @@
 
 from collections import defaultdict
 from datetime import date, timedelta
-from functools import cache
 from math import ceil, floor, log10
 from xml.etree.ElementTree import Element
 
-from claude_task.model.days import Row, Terms
 from claude_task.reports.usage import Report
 from claude_task.view.numbers import dollars
 from claude_task.view.page.dates import spend_dates
@@ -67,7 +65,7 @@ def _calendar(report: Report) -> list[date]:
 
 def _bar_name(day: date, unit: str) -> str:
     if unit == "month":
-        return f"{day:%Y-%m}"
+        return day.isoformat()[: len("yyyy-mm")]
     if unit == "week":
         monday = day - timedelta(days=day.weekday())
         return say("report.dates", start=monday, end=f"{monday + timedelta(days=6):%m-%d}")
@@ -75,17 +73,12 @@ def _bar_name(day: date, unit: str) -> str:
 
 
 def _stacks(report: Report, bar_of: dict[str, str], models: list[str]) -> dict[str, Stack]:
-    @cache
-    def colour_of(terms: Terms) -> int:
-        return min(models.index(report.pricer.model(terms)), COLOURS - 1)
-
-    rows: dict[str, dict[int, list[Row]]] = {bar: defaultdict(list) for bar in bar_of.values()}
-    for day in report.kept:
-        for row in day.rows:
-            rows[bar_of[day.date]][colour_of(row.terms)].append(row)
-    stacks = {}
-    for bar, by_colour in rows.items():
-        stacks[bar] = {colour: report.pricer.cost(own).usd for colour, own in by_colour.items()}
+    colour_of = {model: min(rank, COLOURS - 1) for rank, model in enumerate(models)}
+    stacks: dict[str, Stack] = {bar: defaultdict(float) for bar in bar_of.values()}
+    for day, items in report.breakdown.items_by_day.items():
+        stack = stacks[bar_of[day]]
+        for item in items:
+            stack[colour_of[item.model]] += item.usd
     return stacks
 
 
