@@ -9,7 +9,8 @@ from string import Formatter
 import pytest
 
 from claude_task.store.stamp import WIRING
-from claude_task.view.catalogue import LANGUAGES, SUBJECTS, messages_on
+from claude_task.view.catalogue import SUBJECTS, messages_on
+from claude_task.view.language import LANGUAGES
 
 MESSAGES = {key: texts for subject in SUBJECTS for key, texts in messages_on(subject).items()}
 PACKAGE = Path(__file__).parents[1] / "claude_task"

@@ -13,7 +13,7 @@ from claude_task.client.caller import Caller
 from claude_task.client.environment import as_subject
 from claude_task.client.transcripts.scan import Scan
 from claude_task.model.cost.conversation import Conversation
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.decision.verdict import Situation
 from claude_task.model.forecast.calibration import Occasion, calibrate

@@ -9,7 +9,7 @@ from claude_task.model.cost.conversation import (
     USUAL_COMPACTION_POINT,
     Conversation,
 )
-from claude_task.model.cost.prices import normalise
+from claude_task.model.cost.names import normalise
 from claude_task.model.limits.limit import DAY
 from claude_task.store.sessions import load_snapshot
 

@@ -7,8 +7,8 @@ from claude_task.books.compaction import compacts_at
 from claude_task.books.sessions import live_snapshots
 from claude_task.client.caller import Caller
 from claude_task.client.settings.session import SessionSettings
-from claude_task.model.cost.conversation import FRESH_CONTEXT, Conversation, cache_seconds
-from claude_task.model.cost.prices import DEFAULT_FAMILY
+from claude_task.model.cost.conversation import FRESH_CONTEXT, Conversation, cache_seconds, conversation_of
+from claude_task.model.cost.names import DEFAULT_FAMILY
 from claude_task.model.cost.responses import Response
 from claude_task.model.limits.limit import DAY, WRONG_CLOCK_SECONDS
 from claude_task.model.session import Snapshot, context_limit_for
@@ -72,7 +72,7 @@ def _as_last_seen(books: Books, snapshot: Snapshot) -> Conversation | None:
     turn = _last_turn(books, snapshot.session, snapshot.at)
     if turn and turn.at > snapshot.at:
         return _from_turn(turn, snapshot, books.now)
-    return snapshot.conversation(cold=snapshot.is_cold(books.now) or not snapshot.context)
+    return conversation_of(snapshot, cold=snapshot.is_cold(books.now) or not snapshot.context)
 
 
 def _last_turn(books: Books, session: str, since: float) -> Response | None:

@@ -15,7 +15,8 @@ from msgspec import Struct
 from claude_task.client.transcripts import projects
 from claude_task.client.transcripts.projects import Transcript
 from claude_task.model.limits.limit import DAY, LONGEST_STREAM_SECONDS
-from claude_task.store import index, marks
+from claude_task.store import index
+from claude_task.store.heard import heard_sessions
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_snapshot, load_watch
 
@@ -133,7 +134,7 @@ class Listing:
 
     def _heard_sessions(self) -> dict[str, str]:
         sessions = {}
-        for session in marks.heard_sessions(self._home):
+        for session in heard_sessions(self._home):
             path = load_watch(self._home, session).transcript
             snapshot = load_snapshot(self._home, session)
             if snapshot and not path:

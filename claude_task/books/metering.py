@@ -24,7 +24,6 @@ from claude_task.store.accounts import account_home, has_extra_usage
 from claude_task.store.home import Home
 from claude_task.store.prices import load_prices
 from claude_task.store.readings import logged_after
-from claude_task.store.sessions import load_snapshot
 from claude_task.store.weeks import load_weeks
 
 # Readings that are younger than the longest stream are learned afresh each time, since rows may yet arrive.
@@ -42,6 +41,7 @@ class Metering:
         self.meter = Meter()
         self.basis = Basis()
         self.this_week: list[Reading] = []
+        self._purses = purses
         self._home = home
         self._folder = account_home(home, account.id)
         self._prices = load_prices({})  # the vendor's meter knows nothing of the user's prices
@@ -49,14 +49,14 @@ class Metering:
         self._usage: list[Response] = []
         self._usage_since = 0.0
         if self.readings:
-            self._catch_up(library, purses)
+            self._catch_up(library)
             self._read_weeks()
         elif account.readings:  # it has long been silent, and a report still needs its rate
             self.meter = records.load(self._folder, Meter) or Meter()
 
     def standings(self, rules: Rules, headless: bool, session: str) -> Standings:
         tariff = Tariff(self._prices, self.meter.corrections)
-        snapshot = load_snapshot(self._home, session) or Snapshot(session, at=0)
+        snapshot = self._purses.snapshot(session)
         is_paid = has_extra_usage(self._home, self.account.id)
         standings = {}
         for name, reading in (self.readings and snapshot.as_it_sees(self.readings, self._now)).items():
@@ -71,7 +71,7 @@ class Metering:
             self.this_week = logged[-1]
         self.basis = find_basis(kept + ended_weeks(logged, self._now), self.this_week)
 
-    def _catch_up(self, library: Library, purses: Purses) -> None:
+    def _catch_up(self, library: Library) -> None:
         stored = records.load(self._folder, Meter) or Meter()
         self.meter = stored
         if stored.learned_until > self._now + WRONG_CLOCK_SECONDS:
@@ -86,7 +86,7 @@ class Metering:
                 unlogged.append(reading)
 
         self._usage_since = library.within_reach(self._usage_start(logged + unlogged))
-        self._usage = purses.split(library.since(self._usage_since)).get(self.account.id, [])
+        self._usage = self._purses.split(library.since(self._usage_since)).get(self.account.id, [])
 
         cutoff = library.listing.complete_until - LONGEST_STREAM_SECONDS
         if logged and not self.meter.gauges and len(self._usage) > LONG_FIRST_STEP:
@@ -124,8 +124,8 @@ class Metering:
         newest = max(self.readings.values(), key=when)
         if abs(self._now - newest.at) >= JUST_READ_SECONDS or newest.used >= FULL:
             return
-        snapshot = load_snapshot(self._home, newest.session)
-        if snapshot and self._is_unwritten(snapshot):
+        snapshot = self._purses.snapshot(newest.session)
+        if self._is_unwritten(snapshot):
             insort(self._usage, _last_response(snapshot), key=when)
 
     def _is_unwritten(self, snapshot: Snapshot) -> bool:

@@ -13,22 +13,14 @@ from msgspec.structs import replace
 from claude_task.books.library import Library
 from claude_task.client.environment import is_attended
 from claude_task.client.settings.session import SessionSettings
-from claude_task.model.cost.prices import DEFAULT_FAMILY, PriceList
+from claude_task.model.cost.names import DEFAULT_FAMILY
+from claude_task.model.cost.prices import PriceList
 from claude_task.model.cost.responses import Response, between, grouped, when
 from claude_task.model.limits.accounts import account_named
-from claude_task.model.limits.credits import is_low_priority, is_on_credits, was_in_flight
+from claude_task.model.limits.credits import is_low_priority, is_on_credits, purse_by_terms, was_in_flight
 from claude_task.model.limits.cut_offs import IN_FLIGHT_SECONDS
 from claude_task.model.limits.limit import DAY, HOUR
-from claude_task.model.limits.purse import (
-    BILLED,
-    NOBODY,
-    Purse,
-    Stay,
-    full_periods,
-    is_plan,
-    purse_by_terms,
-    with_stay,
-)
+from claude_task.model.limits.purse import BILLED, NOBODY, Purse, Stay, full_periods, is_plan, with_stay
 from claude_task.model.session import Snapshot
 from claude_task.store import readings, sessions
 from claude_task.store.accounts import account_home, load_accounts
@@ -62,7 +54,7 @@ class Purses:
 
     def plan_at(self, session: str, at: float) -> Purse:
         """The account of a session that is known to have been on a plan at that time."""
-        snapshot = self._snapshot(session)
+        snapshot = self.snapshot(session)
         reported = None
         for stay in self._stays(snapshot):
             if reported is None or stay.since < at:
@@ -71,7 +63,7 @@ class Purses:
 
     def is_on_credits(self, session: str) -> bool:
         """Whether its next response will be billed, on a plan that has room."""
-        snapshot = self._snapshot(session)
+        snapshot = self.snapshot(session)
         last = self._library.main_scan(session, self._now - DAY).responses[-1:]
         if snapshot.model_name:  # the status line shows a change of mode at once
             last = [replace(response, fast=False) for response in last]
@@ -96,7 +88,7 @@ class Purses:
 
     def as_shown(self, session: str) -> Purse | None:
         """None until the session has given evidence of its own."""
-        if self._snapshot(session).purse or self._library.main_scan(session, self._now - DAY).credential:
+        if self.snapshot(session).purse or self._library.main_scan(session, self._now - DAY).credential:
             return self.of_session(session)
         return None
 
@@ -120,12 +112,12 @@ class Purses:
         """Config folders can share their transcripts, and a session counts where it last reported."""
         for other_home in self._other_homes:
             there = sessions.load_snapshot(other_home, session)
-            if there and there.at > self._snapshot(session).at:
+            if there and there.at > self.snapshot(session).at:
                 return True
         return False
 
     def _find_for_session(self, session: str) -> Purse:
-        snapshot = self._snapshot(session)
+        snapshot = self.snapshot(session)
         scan = self._library.main_scan(session, self._now - DAY)
         model = snapshot.model
         if not model and scan.responses:
@@ -138,7 +130,7 @@ class Purses:
     def _runs_of_session(
         self, session: str, responses: list[Response]
     ) -> Iterator[tuple[Purse, list[Response]]]:
-        snapshot = self._snapshot(session)
+        snapshot = self.snapshot(session)
         # A subagent's transcript has no route row, so the main conversation's holds for it.
         credential = responses[0].credential or self._library.main_scan(session, responses[0].at).credential
         for reported, stretch in _by_stay(responses, self._stays(snapshot)):
@@ -182,7 +174,7 @@ class Purses:
             return False
         return not was_in_flight(extra, full_at, self._library.rejections(full_at - IN_FLIGHT_SECONDS))
 
-    def _snapshot(self, session: str) -> Snapshot:
+    def snapshot(self, session: str) -> Snapshot:
         if session not in self._snapshots:
             self._snapshots[session] = sessions.load_snapshot(self._home, session) or Snapshot(session, at=0)
         return self._snapshots[session]

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from claude_task.books.ledger import Ledger
 from claude_task.client.protocol.events import WORKFLOW
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.cost.responses import Response
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.job import job_behind

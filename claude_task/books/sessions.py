@@ -10,7 +10,8 @@ from claude_task.client.settings.files import PLUGIN
 from claude_task.errors import UserError
 from claude_task.model.job import job_behind
 from claude_task.model.session import IDLE_SECONDS, Snapshot
-from claude_task.store import marks, sessions
+from claude_task.store import sessions
+from claude_task.store.heard import heard_sessions
 from claude_task.store.home import Home
 
 SHORT_ID = 8  # characters
@@ -58,7 +59,7 @@ def _live_sessions_in(books: Books, folder: str) -> dict[str, str]:
 def live_snapshots(books: Books, folder: str) -> list[Snapshot]:
     """Of the sessions that started in `folder` or above it."""
     live = []
-    for session in marks.heard_sessions(books.home):
+    for session in heard_sessions(books.home):
         snapshot = sessions.load_snapshot(books.home, session)
         if snapshot and is_within(folder, snapshot.folder) and _is_live(books, snapshot):
             live.append(snapshot)

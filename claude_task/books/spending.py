@@ -12,7 +12,8 @@ from claude_task.books.books import Books
 from claude_task.model.cost.prices import LONG_PROMPT
 from claude_task.model.cost.responses import Response, grouped, short_and_long, total_tokens, when
 from claude_task.model.days import Day, Row, Terms, day_around
-from claude_task.model.limits.purse import BILLED, BILLED_CREDENTIALS, NOBODY, Purse, is_plan
+from claude_task.model.limits.credits import BILLED_CREDENTIALS
+from claude_task.model.limits.purse import BILLED, NOBODY, Purse, is_plan
 
 _thread = attrgetter("agent", "session", "kind", "model", "fast", "us_only")
 

@@ -8,7 +8,7 @@ from claude_task.books.conversations import start_folder
 from claude_task.client.caller import Caller
 from claude_task.client.settings.agents import BUILT_IN, Agents
 from claude_task.client.transcripts.projects import Transcript, agent_type, was_given_a_model
-from claude_task.model.cost.prices import normalise
+from claude_task.model.cost.names import normalise
 from claude_task.model.cost.responses import Response
 from claude_task.model.limits.limit import DAY
 

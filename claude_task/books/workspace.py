@@ -10,8 +10,9 @@ from claude_task.model.forecast.calibration import REMEMBERED_TASKS
 from claude_task.model.task.board import Board
 from claude_task.model.task.outcome import Outcome
 from claude_task.model.task.task import Task
-from claude_task.store import history, marks, records
+from claude_task.store import history, records
 from claude_task.store.home import Home
+from claude_task.store.prompts import PromptMark, load_prompts, remove_prompt
 from claude_task.store.summary import load_summary, ring_bell, save_summary
 
 
@@ -27,7 +28,7 @@ class Workspace:
         self.rings_bell = False  # so that whatever waits asks again
 
         self._withdrawn: list[Task] = []
-        self._taken_prompts: list[marks.PromptMark] = []
+        self._taken_prompts: list[PromptMark] = []
         self._stored_board = msgspec.to_builtins(self.board)
         self._stored_summary = self.summary
 
@@ -48,9 +49,9 @@ class Workspace:
         self.recorded.pop(task.id, None)
         self._withdrawn.append(task)
 
-    def take_prompts(self) -> list[marks.PromptMark]:
+    def take_prompts(self) -> list[PromptMark]:
         """Their marks are removed once the board is saved."""
-        self._taken_prompts = marks.load_prompts(self.home)
+        self._taken_prompts = load_prompts(self.home)
         return self._taken_prompts
 
     def has_changes(self) -> bool:
@@ -69,7 +70,7 @@ class Workspace:
         if self.rings_bell:
             ring_bell(self.home)
         for mark in self._taken_prompts:
-            marks.remove_prompt(self.home, mark)
+            remove_prompt(self.home, mark)
 
     def _board_has_changed(self) -> bool:
         return bool(msgspec.to_builtins(self.board) != self._stored_board)

@@ -14,7 +14,8 @@ from claude_task.setup.installing import apply
 from claude_task.store.config import config_in_force
 from claude_task.store.home import Home
 from claude_task.view import changes as view
-from claude_task.view.text import say, use_language
+from claude_task.view.language import use_language
+from claude_task.view.text import say
 
 yes_option = click.option("--yes", "-y", is_flag=True, help="help.install.yes")
 dry_run_option = click.option("--dry-run", is_flag=True, help="help.install.dry_run")

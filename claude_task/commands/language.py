@@ -5,7 +5,7 @@ from contextlib import suppress
 from claude_task.client.environment import claude_folder
 from claude_task.store import files
 from claude_task.store.home import find_home
-from claude_task.view.text import use_language
+from claude_task.view.language import use_language
 
 
 def use_users_language(as_json: bool = False) -> None:

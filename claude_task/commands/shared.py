@@ -14,8 +14,9 @@ from claude_task.store.config import config_in_force
 from claude_task.store.home import Home, find_home, require_drive
 from claude_task.store.screen import has_a_screen, leave_line
 from claude_task.store.sessions import session_ids
+from claude_task.view.language import use_language
 from claude_task.view.results import Json
-from claude_task.view.text import explain, say, signed, use_language
+from claude_task.view.text import explain, say, signed
 
 SCHEMA = 1  # fields may be added within one
 

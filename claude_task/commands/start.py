@@ -25,7 +25,7 @@ from claude_task.commands.shared import (
 )
 from claude_task.commands.usage import Command
 from claude_task.errors import UserError
-from claude_task.model.cost.prices import is_model
+from claude_task.model.cost.names import is_model
 from claude_task.model.task.task import Request
 from claude_task.stops.start import estimate
 from claude_task.view import estimate as view

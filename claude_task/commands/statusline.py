@@ -11,8 +11,8 @@ from claude_task.commands.streams import use_utf8
 from claude_task.live.failing_open import attempt
 from claude_task.live.line import SOURCE, take_in
 from claude_task.store.home import find_home
+from claude_task.view.language import use_language
 from claude_task.view.line import status_line
-from claude_task.view.text import use_language
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from claude_task.client.environment import current_job
 from claude_task.live.capture import is_extra_usage
-from claude_task.model.cost.prices import is_cloud_id, is_model
+from claude_task.model.cost.names import is_cloud_id, is_model
 from claude_task.model.limits.bills import (
     Bills,
     Counter,
@@ -14,14 +14,13 @@ from claude_task.model.limits.bills import (
     with_charges,
 )
 from claude_task.model.limits.limit import LONGEST_STREAM_SECONDS
-from claude_task.model.limits.purse import BILLED, NOBODY, Purse, Stay, purse_by_terms
+from claude_task.model.limits.purse import BILLED, NOBODY, Purse, Stay
 from claude_task.model.limits.readings import Readings
 from claude_task.model.limits.rules import is_full
 from claude_task.model.session import Snapshot
 from claude_task.model.summary import Summary
 from claude_task.store import bills as stored
 from claude_task.store.home import Home
-from claude_task.store.prices import load_prices
 from claude_task.store.sessions import load_snapshot, load_watch
 
 
@@ -70,6 +69,7 @@ def recount(home: Home, snapshot: Snapshot, summary: Summary, now: float) -> Cou
     from claude_task.books.budgets import read_bills
     from claude_task.books.library import Library
     from claude_task.books.purses import Purses
+    from claude_task.store.prices import load_prices
 
     library = Library(home, now)
     purses = Purses(home, library, load_prices(summary.prices), now)
@@ -130,6 +130,11 @@ def _purse_off_plan(snapshot: Snapshot, summary: Summary) -> Purse | None:
     """None for a session that is on a plan, or has yet to show that it is not."""
     if snapshot.sent:
         return None
-    if is_cloud_id(snapshot.model) or (snapshot.model and not is_model(snapshot.model.lower())):
+    if is_cloud_id(snapshot.model):
+        return BILLED
+    if snapshot.model and not is_model(snapshot.model.lower()):
+        from claude_task.model.limits.credits import purse_by_terms
+        from claude_task.store.prices import load_prices
+
         return purse_by_terms(load_prices(summary.prices)[snapshot.model], snapshot.model, credential="")
     return snapshot.purse if snapshot.purse in (BILLED, NOBODY) else None

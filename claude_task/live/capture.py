@@ -5,8 +5,9 @@ from claude_task.model.limits.purse import BILLED, Purse, with_stay
 from claude_task.model.limits.readings import Reading, Readings, differs, is_behind, merged
 from claude_task.model.limits.rules import is_full
 from claude_task.model.session import Snapshot
-from claude_task.store import marks, readings, sessions
+from claude_task.store import readings, sessions
 from claude_task.store.accounts import account_home, load_accounts, note_extra_usage
+from claude_task.store.heard import mark_heard
 from claude_task.store.home import Home
 
 
@@ -44,7 +45,7 @@ def capture(home: Home, seen: Snapshot, known: Snapshot | None) -> Readings | No
         seen = seen._replace(at=known.at)
     if seen != known:
         sessions.save_snapshot(home, seen)
-        marks.mark_heard(home, seen.session, now)
+        mark_heard(home, seen.session, now)
     if seen.is_off_plan:
         return None
     return seen.as_it_sees(account.readings_in_force(now), now)

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from claude_task.model.cost.conversation import FRESH_CONTEXT
+from claude_task.model.cost.conversation import FRESH_CONTEXT, conversation_of
+from claude_task.model.cost.cost import Cost
 from claude_task.model.limits.limit import Limit, shortest
+from claude_task.model.session import Snapshot
 from claude_task.model.summary import Rates, Summary
 from claude_task.store import sessions
 from claude_task.store.accounts import account_of
@@ -21,6 +23,10 @@ class CostlyRebuild(NamedTuple):
     sent_anyway_at: float
 
 
+def rebuild_cost(snapshot: Snapshot, summary: Summary, rates: Rates) -> Cost:
+    return pricer_for(conversation_of(snapshot, cold=True), summary.prices, rates.corrections).rebuild()
+
+
 def take_costly_rebuild(home: Home, session: str, summary: Summary, now: float) -> CostlyRebuild | None:
     """Each expiry of the cache is asked about once."""
     snapshot = sessions.load_snapshot(home, session)
@@ -32,11 +38,8 @@ def take_costly_rebuild(home: Home, session: str, summary: Summary, now: float) 
 
     account = account_of(home, snapshot, now)
     rates = summary.accounts.get(account.id, Rates())
-    conversation = snapshot.conversation(cold=True)
-    rebuild = pricer_for(conversation, summary.prices, rates.corrections).rebuild()
-    after_clear = pricer_for(
-        conversation._replace(context=FRESH_CONTEXT), summary.prices, rates.corrections
-    ).rebuild()
+    rebuild = rebuild_cost(snapshot, summary, rates)
+    after_clear = rebuild_cost(snapshot._replace(context=FRESH_CONTEXT), summary, rates)
     limit = shortest(reading.limit for reading in account.readings_in_force(now).values())
     if limit is None or rates.amount(limit, rebuild) < limit.costly_prompt:
         return None

@@ -7,7 +7,6 @@ from typing import TypeVar
 from claude_task.client.environment import claude_folder
 from claude_task.errors import UserError
 from claude_task.store.home import find_home
-from claude_task.view.text import explain
 
 HOOK = "hook"  # as the error log names it
 Result = TypeVar("Result")
@@ -17,6 +16,8 @@ def attempt(source: str, action: Callable[[], Result], fallback: Result) -> Resu
     try:
         return action()
     except UserError as error:
+        from claude_task.view.text import explain
+
         _log(source, explain(error, "en"))  # the log is quoted in JSON
     except Exception as error:
         _log(source, f"{type(error).__name__}: {error}")

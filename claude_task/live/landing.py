@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from claude_task.client.protocol.events import LimitHit, TurnEnd
 from claude_task.live.outlook import Outlook
-from claude_task.model.limits.landing import Landing, find_landing
+from claude_task.model.limits.landing import Burn, Landing, find_landing
 from claude_task.model.limits.limit import FULL
 from claude_task.model.session import Snapshot, Watch
 from claude_task.store import sessions
@@ -15,15 +15,13 @@ RECHECK_GROWTH = 1.5
 FIRST_UNESTIMATED_RECHECK = 8  # turns; Claude is told to estimate by its sixth
 
 
-def take_landing(outlook: Outlook, is_off: bool, now: float) -> Landing | None:
+def take_landing(outlook: Outlook, burns: dict[str, Burn], is_off: bool, now: float) -> Landing | None:
     """The near limit that this agent has not been told of. It then counts as told."""
     watch = outlook.watch
     for window, reading in outlook.readings.items():
         if is_off and not outlook.limits[window].is_ours:
             continue
-        landing = find_landing(
-            outlook.limits[window], reading, outlook.trails[window], outlook.burns[window], now
-        )
+        landing = find_landing(outlook.limits[window], reading, burns[window], now)
         if landing and landing.is_full:
             landing = landing._replace(is_paid=outlook.has_extra_usage)
         if landing and not _was_told(watch, landing, now):
@@ -71,12 +69,14 @@ def note_recheck(outlook: Outlook) -> None:
     outlook.watch = outlook.watch._replace(work=work)
 
 
-def take_overrun(outlook: Outlook, resets_at: float, now: float) -> bool:
-    """Whether it is news that the rest may not fit. The notice of a near limit has said more already."""
-    watch = outlook.watch
-    if now < max(watch.work.told_until, watch.told_until):
+def take_overrun(outlook: Outlook, burns: dict[str, Burn], name: str, resets_at: float, now: float) -> bool:
+    """Whether it is news that the rest may not fit that limit. A near limit's own notice says more."""
+    work = outlook.watch.work
+    if now < work.told_until.get(name, 0):
         return False
-    outlook.watch = watch._replace(work=watch.work._replace(told_until=resets_at))
+    if name in burns and find_landing(outlook.limits[name], outlook.readings[name], burns[name], now):
+        return False
+    outlook.watch = outlook.watch._replace(work=work._replace(told_until=work.told_until | {name: resets_at}))
     return True
 
 

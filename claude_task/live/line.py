@@ -8,20 +8,18 @@ from claude_task.client.protocol import status
 from claude_task.live.failing_open import attempt
 from claude_task.live.intake import record, take_in_usage
 from claude_task.live.purse import with_a_purse
-from claude_task.model.cost.prices import is_cloud_id, is_model
+from claude_task.model.cost.names import is_cloud_id, is_model
 from claude_task.model.limits.accounts import Account
 from claude_task.model.limits.basis import Basis
 from claude_task.model.limits.limit import Limit
-from claude_task.model.limits.pace import forecast_end
 from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import Readings
+from claude_task.model.limits.week_end import forecast_end
 from claude_task.model.session import Snapshot
 from claude_task.model.stop import ends_at
-from claude_task.model.summary import Banner, Summary
+from claude_task.model.summary import Banner, Rates, Summary
 from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
-from claude_task.store.marks import has_prompt
-from claude_task.store.prices import pricer_for
 from claude_task.store.sessions import ended_at, load_snapshot
 from claude_task.store.stamp import load_stamp
 from claude_task.store.summary import load_summary
@@ -66,12 +64,16 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
         budgets = attempt(SOURCE, lambda: _budgets(home, seen, readings or {}, summary), budgets)
 
     banner = summary.banners.get(seen.session)
-    if banner and banner.is_idle(now) and not attempt(SOURCE, lambda: has_prompt(home, seen.session), False):
-        banner = None
+    if banner and banner.is_idle(now):
+        from claude_task.store.prompts import has_prompt
+
+        if not attempt(SOURCE, lambda: has_prompt(home, seen.session), False):
+            banner = None
     cold_usd = 0.0
     if seen.is_cold(now):
-        cold_usd = pricer_for(seen.conversation(cold=True), summary.prices, corrections={}).rebuild().usd
-    stamp = attempt(SOURCE, lambda: load_stamp(home), None)
+        from claude_task.live.cold import rebuild_cost
+
+        cold_usd = rebuild_cost(seen, summary, Rates()).usd
     parked = summary.waiting_in(seen.session)
     account = attempt(SOURCE, lambda: _account(home, seen.session, now), Account(BILLED))
     limits = {}
@@ -91,8 +93,17 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
         language=summary.language,
         is_off_plan=readings is None,
         is_billed=readings is None and (is_model(seen.model.lower()) or is_cloud_id(seen.model)),
-        is_outdated=stamp is not None and stamp.is_outdated(status.reported_version(payload)),
+        is_outdated=attempt(SOURCE, lambda: _is_outdated(home, payload), False),
     )
+
+
+def _is_outdated(home: Home, payload: Payload) -> bool:
+    stamp = load_stamp(home)
+    if stamp is None:
+        return False
+    if not stamp.next_client:  # so the version, which is slow to parse, cannot matter
+        return stamp.is_outdated(client=())
+    return stamp.is_outdated(status.reported_version(payload))
 
 
 def _held_until(home: Home, summary: Summary, session: str, now: float) -> float | None:

@@ -4,20 +4,16 @@ from claude_task.client.environment import current_job, is_attended
 from claude_task.client.protocol.events import Event, Prompt, Turn
 from claude_task.live.failing_open import HOOK, attempt
 from claude_task.live.purse import with_a_purse
-from claude_task.model.cost.conversation import new_tokens_at
-from claude_task.model.cost.load import Cost
 from claude_task.model.limits.accounts import Account
-from claude_task.model.limits.landing import Burn, extended
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import Readings
 from claude_task.model.limits.rules import is_full
 from claude_task.model.session import Snapshot, Watch, Work
-from claude_task.model.summary import Banner, Rates, Summary
+from claude_task.model.summary import Banner, Summary
 from claude_task.store import sessions
 from claude_task.store.accounts import account_of, has_extra_usage
 from claude_task.store.home import Home
-from claude_task.store.prices import pricer_for
 
 
 class Outlook:
@@ -33,8 +29,6 @@ class Outlook:
         self.account = Account(BILLED)
         self.is_past_its_plan = False  # which is full, so that it is judged by the budgets alone
         self.on_credits = False
-        self.trails: dict[str, list[float]] = {}
-        self.burns: dict[str, Burn] = {}
 
     @property
     def has_extra_usage(self) -> bool:
@@ -61,16 +55,8 @@ def look_ahead(
     watch = _updated(sessions.load_watch(home, event.session, event.agent), event, now)
     outlook = Outlook(home, watch._replace(work=_work(watch, event, snapshot, banner, now)), snapshot, banner)
     _find_readings(home, outlook, summary, now, recounts, has_its_counter)
-    account = outlook.account
-    rates = summary.accounts.get(account.id, Rates())
-    turn, rebuild = _next_turn(event, snapshot, summary, rates, now)
     for window, reading in outlook.readings.items():
-        limit = summary.rules.limit_of(reading, account.id)
-        outlook.limits[window] = limit
-        outlook.burns[window] = Burn(rates.amount(limit, turn), rates.amount(limit, rebuild))
-        outlook.trails[window] = extended(limit, watch.trail.get(window, []), reading.used)
-    if isinstance(event, Turn):  # the reading at a prompt may be hours old, so it starts no pace
-        outlook.watch = outlook.watch._replace(trail=outlook.trails)
+        outlook.limits[window] = summary.rules.limit_of(reading, outlook.account.id)
     return outlook
 
 
@@ -121,16 +107,3 @@ def _work(watch: Watch, event: Event, snapshot: Snapshot, banner: Banner | None,
     if isinstance(event, Turn):
         return work._replace(turns=work.turns + 1)
     return work
-
-
-def _next_turn(
-    event: Event, snapshot: Snapshot, summary: Summary, rates: Rates, now: float
-) -> tuple[Cost, Cost]:
-    """A usual turn, and a cold cache. Subagents' sizes are unknown, so the conversation's stands in."""
-    if not (snapshot.usd or current_job()) or not (rates.by_window or summary.rules.budgets):
-        return Cost(), Cost()
-    conversation = snapshot.conversation(cold=isinstance(event, Prompt) and snapshot.is_cold(now))
-    conversation = conversation._replace(model=event.model or snapshot.model)
-    pricer = pricer_for(conversation, summary.prices, rates.corrections)
-    new_tokens = new_tokens_at(conversation.context, summary.turn_new)
-    return pricer.turn(conversation.context, new_tokens, summary.turn_output), pricer.rebuild()

@@ -5,8 +5,7 @@ These records are named tuples, so that the light path can store them with `json
 
 from typing import NamedTuple
 
-from claude_task.model.cost.conversation import COMPACTED_CONTEXT, FRESH_CONTEXT, Conversation
-from claude_task.model.cost.prices import is_cloud_id, is_model
+from claude_task.model.cost.names import is_cloud_id, is_model
 from claude_task.model.limits.purse import BILLED, NOBODY, Purse, Stay, is_plan
 from claude_task.model.limits.readings import FRESH_SECONDS, Level, Reading, Readings, could_follow, latest_of
 
@@ -86,20 +85,6 @@ class Snapshot(NamedTuple):
     def latest(self) -> Readings:
         return latest_of(self.readings())
 
-    def conversation(self, cold: bool) -> Conversation:
-        context = self.context
-        if not context and self.usd:  # the client reports zeros just after a compaction
-            context = COMPACTED_CONTEXT
-        return Conversation(
-            model=self.model,
-            context=context or FRESH_CONTEXT,
-            context_limit=self.context_limit or context_limit_for(self.context),
-            effort=self.effort,
-            fast=self.fast,
-            cold=cold,
-            cache_lasts_an_hour=self.cache_lasts_an_hour,
-        )
-
 
 class Work(NamedTuple):
     """A stretch of work: a task, or turns with no estimate."""
@@ -109,7 +94,7 @@ class Work(NamedTuple):
     task: str = ""
     turns: int = 0  # counted only where there is no task
     rechecked_usd: float = 0  # what it had spent when it was last judged again
-    told_until: float = 0  # that its rest may not fit, which holds until that limit resets
+    told_until: dict[str, float] = {}  # by limit: that its rest may not fit, which holds until the reset
 
 
 class Watch(NamedTuple):

@@ -20,7 +20,6 @@ Scope = Literal["task", "launch", "workflow", "confirm", "line", "off"]
 NEVER = 10**11
 LONGEST_WAIT = 6 * HOUR  # a reset further off is news for the user, not a way to do the work
 LONGEST_UNATTENDED_WAIT = 600  # a bare `claude -p` stays running for as long as it waits
-PUT_OFF_SECONDS = 600  # a question that was closed with no choice comes back after this
 TURN_TAKING_SECONDS = 4  # after a reset, between one session's work and the next
 MOST_TURNS_TAKEN = 5
 LAUNCH_GRANT_SECONDS = 1800
@@ -72,14 +71,6 @@ class Grant(NamedTuple):
     line: float = 0  # the one that it moves; it lapses when the user moves that line themselves
 
 
-class Step(NamedTuple):
-    """What stopped work does next."""
-
-    action: Literal["ask", "pause", "end"]
-    stop: Stop
-    until: float | None = None  # when a pause ends, or a question is withdrawn
-
-
 def stop_from(values: list[Any]) -> Stop:
     """From its JSON."""
     stop = Stop(*values)
@@ -118,23 +109,6 @@ def share_a_line(one: Stop, other: Stop) -> bool:
         ):
             return True
     return False
-
-
-def next_step(stop: Stop, now: float, can_ask: bool, longest_wait: float) -> Step:
-    """`longest_wait` is how long the work may wait without the user's say."""
-    if stop.answer == "stop":
-        return Step("end", stop)
-    if stop.answer == "wait":
-        return Step("pause", stop, ends_at(stop) + RESET_MARGIN_SECONDS)
-    until = goes_on_at(stop, now, longest_wait)
-    if not can_ask:
-        if until is None:
-            return Step("end", stop)
-        return Step("pause", stop, until)
-    asks_again_at = stop.answered_at + PUT_OFF_SECONDS
-    if stop.answer == "later" and now < asks_again_at:
-        return Step("pause", stop, min(asks_again_at, until or NEVER))
-    return Step("ask", stop, until)
 
 
 def grants_for(stop: Stop, account: Purse, now: float) -> list[Grant]:

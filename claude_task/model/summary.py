@@ -1,18 +1,15 @@
 """What the commands leave for the light path, which has no time to work it out."""
 
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from claude_task.model.cost.load import Corrections, Cost
+from claude_task.model.cost.cost import Corrections, Cost
 from claude_task.model.limits.basis import Basis
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Level
 from claude_task.model.limits.rules import Rules
 from claude_task.model.session import IDLE_SECONDS
 from claude_task.model.stop import Kind, Stop, off_until
-
-if TYPE_CHECKING:
-    from claude_task.model.task.phase import State
 
 
 class Banner(NamedTuple):
@@ -24,7 +21,7 @@ class Banner(NamedTuple):
     readings: dict[str, Level]  # when the task began
     idle_since: float | None
     id: str = ""
-    state: "State" = "running"
+    state: str = "running"  # see `phase.State`
     parked_until: float | None = None
     started_at: float = 0  # or when it was parked
     usd_at_start: float = 0  # by the session's own counter

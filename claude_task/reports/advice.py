@@ -1,6 +1,6 @@
 """Which savings are worth the user's attention."""
 
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.reports.savings import Saving
 
 MOST_ADVICE = 3

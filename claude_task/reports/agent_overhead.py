@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.cost.prices import Tokens
 from claude_task.model.cost.responses import Response, when
 from claude_task.model.cost.tariff import Tariff

@@ -6,7 +6,7 @@ from statistics import median
 
 from msgspec import Struct
 
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.cost.prices import Tokens
 from claude_task.model.cost.responses import Response, agent_runs, grouped, same_terms, total_tokens
 from claude_task.model.cost.tariff import Tariff

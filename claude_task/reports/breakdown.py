@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.cost.tariff import WEB_SEARCH_USD, Tariff
 from claude_task.model.days import Day, Row, Terms
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from claude_task.model.cost.compacting import Compaction
 from claude_task.model.cost.conversation import SUMMARY_TOKENS, USUAL_COMPACTION_POINT
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.cost.prices import Tokens
 from claude_task.model.cost.responses import Response, between, grouped
 from claude_task.model.cost.tariff import Tariff

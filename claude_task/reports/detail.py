@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from claude_task.books.books import Books
 from claude_task.books.keeping import Evidence
 from claude_task.books.spending import DayTotals, Spending, Stretch, Sum
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.cost.responses import Response, when
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.limits.purse import Purse

@@ -8,8 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from claude_task.model.cost.conversation import COMPACTED_CONTEXT, SUMMARY_TOKENS
-from claude_task.model.cost.load import Cost, added
-from claude_task.model.cost.prices import FAMILIES, Tokens
+from claude_task.model.cost.cost import Cost, added
+from claude_task.model.cost.names import FAMILIES
+from claude_task.model.cost.prices import Tokens
 from claude_task.model.cost.responses import Response, grouped, same_terms, total_tokens
 from claude_task.model.cost.tariff import Tariff
 from claude_task.reports.audit import Audit, summarise

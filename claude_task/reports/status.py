@@ -7,7 +7,7 @@ from claude_task.books.conversations import find_conversation
 from claude_task.books.pace import pace_of
 from claude_task.client.caller import Caller
 from claude_task.model.cost.conversation import Conversation
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.forecast.habits import TYPICAL_TURNS, Habits
 from claude_task.model.forecast.workload import Agent
 from claude_task.model.job import job_behind

@@ -10,7 +10,7 @@ from claude_task.books.keeping import Evidence, keep_cut_offs, keep_days
 from claude_task.books.ledger import Ledger
 from claude_task.books.library import Progress
 from claude_task.books.spending import DayTotals, Spending
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.cost.responses import when
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.days import Day, merged_days

@@ -10,7 +10,7 @@ from claude_task.client.caller import find_caller
 from claude_task.client.environment import current_job
 from claude_task.client.protocol.events import LaunchRequest
 from claude_task.client.protocol.relay import Spawned, Spawning
-from claude_task.model.cost.load import added
+from claude_task.model.cost.cost import added
 from claude_task.model.decision.projection import Projection
 from claude_task.model.stop import Stop
 from claude_task.model.task.board import Launch

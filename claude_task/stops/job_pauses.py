@@ -4,7 +4,8 @@ from contextlib import suppress
 
 from claude_task.model.job import Job
 from claude_task.model.limits.readings import RESET_MARGIN_SECONDS, same_window
-from claude_task.model.stop import Step, Stop, ends_at, in_turn
+from claude_task.model.step import Step
+from claude_task.model.stop import Stop, ends_at, in_turn
 from claude_task.store import jobs
 from claude_task.store.home import Home
 from claude_task.store.job_order import is_ahead

@@ -8,7 +8,7 @@ from claude_task.books.books import Books
 from claude_task.books.subagents import read_agents
 from claude_task.client.caller import Caller
 from claude_task.errors import UserError
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.decision.judgement import judge
 from claude_task.model.decision.verdict import Decision
 from claude_task.model.job import EMPTY_WINDOW, Job, job_behind

@@ -5,7 +5,7 @@ from claude_task.books.conversations import find_conversation
 from claude_task.client.caller import Caller
 from claude_task.client.protocol.events import WORKFLOW
 from claude_task.client.settings.agents import Agents
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.decision.projection import Demand
 from claude_task.model.decision.verdict import Decision, decide, on_fresh_readings
 from claude_task.model.forecast.habits import TYPICAL_TURNS

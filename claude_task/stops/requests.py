@@ -1,7 +1,8 @@
 """A session's requests at a reserve or a budget. All its agents share one stop, and one answer."""
 
 from claude_task.client.protocol.relay import Relayed
-from claude_task.model.stop import LONGEST_WAIT, Step, Stop, ends_at, in_turn, next_step, share_a_line
+from claude_task.model.step import Step, next_step
+from claude_task.model.stop import LONGEST_WAIT, Stop, ends_at, in_turn, share_a_line
 from claude_task.stops.register import Register
 from claude_task.store.home import Home
 from claude_task.store.sessions import is_attended, load_watch

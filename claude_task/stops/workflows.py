@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from claude_task.books.books import Books
 from claude_task.client.protocol.relay import Spawning
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.cost.responses import agent_runs
 from claude_task.model.decision.verdict import Decision
 from claude_task.model.limits.limit import DAY
-from claude_task.model.stop import LONGEST_UNATTENDED_WAIT, LONGEST_WAIT, Step, Stop, ends_at, next_step
+from claude_task.model.step import Step, next_step
+from claude_task.model.stop import LONGEST_UNATTENDED_WAIT, LONGEST_WAIT, Stop, ends_at
 from claude_task.model.task.board import Launch
 from claude_task.stops.gate import at_the_gate, is_in_a_job
 from claude_task.stops.launch_trial import LaunchTrial

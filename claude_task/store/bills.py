@@ -3,22 +3,17 @@
 A counter has one writer, and the bills can be worked out twice alike, so neither needs the lock.
 """
 
-import os
-
-from claude_task.model.cost.prices import Tokens
 from claude_task.model.limits.bills import Bills, Charge, Counter, Series
 from claude_task.model.limits.limit import HOUR
 from claude_task.store import files
 from claude_task.store.files import Fields
 from claude_task.store.home import Home
-from claude_task.store.prices import load_prices
 from claude_task.store.sessions import safe_name
 
 FILE = "bills.json"
 FOLDER = "bills"
 TAB = ".tab.json"
 COUNTER = ".counter.json"
-USUAL_TURN = Tokens(write_5m=1_500, cache_read=70_000, output=600)
 
 
 def load_bills(home: Home) -> Bills:
@@ -53,11 +48,12 @@ def rises_of(counters: list[Counter], bills: Bills) -> dict[str, Series]:
     """By session. Scaling to the user's own prices is rough, so it is only for one with no transcript."""
     if not bills.prices:
         return {counter.session: counter.rises for counter in counters}
-    own, listed = load_prices(bills.prices), load_prices({})
+    from claude_task.store.prices import own_over_listed
+
     scaled = {}
     for counter in counters:
         if counter.session not in bills.written:
-            factor = own[counter.model].usd(USUAL_TURN) / listed[counter.model].usd(USUAL_TURN)
+            factor = own_over_listed(counter.model, bills.prices)
             scaled[counter.session] = {quarter: factor * usd for quarter, usd in counter.rises.items()}
     return scaled
 
@@ -104,5 +100,4 @@ def _path(home: Home, session: str) -> str:
 
 
 def _paths(home: Home, kind: str) -> list[str]:
-    folder = home.file(FOLDER)
-    return [os.path.join(folder, name) for name in files.names_in(folder) if name.endswith(kind)]
+    return files.paths_in(home.file(FOLDER), kind)

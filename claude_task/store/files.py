@@ -68,6 +68,10 @@ def names_in(folder: str) -> list[str]:
     return sorted(os.listdir(folder))
 
 
+def paths_in(folder: str, ending: str) -> list[str]:
+    return [os.path.join(folder, name) for name in names_in(folder) if name.endswith(ending)]
+
+
 def load(path: str, build: Callable[[Fields], Record], kind: str = "") -> Record | None:
     """A damaged file is set aside and treated as missing. One from a newer version is refused, untouched."""
     data = read(path)
@@ -104,9 +108,8 @@ def load_lines(
 def count_unreadable(folder: str, build: Callable[[Fields], object], kind: str) -> dict[str, int]:
     """How many lines `load_lines` skips, for each file in `folder` that has any."""
     counts: dict[str, int] = {}
-    for name in names_in(folder):
-        if name.endswith(".jsonl"):
-            counts |= count_unreadable_in(os.path.join(folder, name), build, kind)
+    for path in paths_in(folder, ".jsonl"):
+        counts |= count_unreadable_in(path, build, kind)
     return counts
 
 

@@ -3,7 +3,7 @@
 import os
 
 from claude_task.model.limits.limit import DAY
-from claude_task.store import files, history, marks, readings, sessions, weeks
+from claude_task.store import files, heard, history, prompts, readings, sessions, weeks
 from claude_task.store.accounts import account_home, account_ids
 from claude_task.store.days import FOLDER as DAYS_FOLDER
 from claude_task.store.home import Home
@@ -14,9 +14,9 @@ EVIDENCE_DAYS = 35  # readings, and each session's purse; Claude Code deletes th
 
 def sweep(home: Home, now: float) -> None:
     """On every save, so it lists only folders that stay short."""
-    marks.forget_silent_sessions(home, now)
+    heard.forget_silent_sessions(home, now)
     files.sweep(home.cache, now)
-    for folder in (history.FOLDER, marks.HEARD, marks.PROMPTS):
+    for folder in (history.FOLDER, heard.FOLDER, prompts.FOLDER):
         files.sweep(home.file(folder), now)
     for account_id in account_ids(home):
         files.sweep(account_home(home, account_id).state, now)

@@ -5,10 +5,12 @@ from functools import cache
 from typing import Any
 
 from claude_task.model.cost.conversation import Conversation, TurnPricer
-from claude_task.model.cost.load import Corrections
-from claude_task.model.cost.prices import DEFAULT_FAMILY, Price, PriceList, family_of
+from claude_task.model.cost.cost import Corrections
+from claude_task.model.cost.names import DEFAULT_FAMILY, family_of
+from claude_task.model.cost.prices import Price, PriceList, Tokens
 
 TABLE = os.path.join(os.path.dirname(__file__), "prices.csv")
+USUAL_TURN = Tokens(write_5m=1_500, cache_read=70_000, output=600)
 
 
 def load_prices(overrides: dict[str, dict[str, Any]]) -> PriceList:
@@ -36,3 +38,8 @@ def pricer_for(
     conversation: Conversation, overrides: dict[str, dict[str, float]], corrections: Corrections
 ) -> TurnPricer:
     return TurnPricer(conversation, load_prices(overrides)[conversation.model], corrections)
+
+
+def own_over_listed(model: str, overrides: dict[str, dict[str, float]]) -> float:
+    """For a usual turn."""
+    return load_prices(overrides)[model].usd(USUAL_TURN) / load_prices({})[model].usd(USUAL_TURN)

@@ -5,7 +5,7 @@ from claude_task.books.conversations import find_conversation
 from claude_task.client.caller import Caller
 from claude_task.model.cost.compacting import Compaction, threshold
 from claude_task.model.cost.conversation import TurnPricer
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.cost.responses import main_turns
 from claude_task.model.limits.limit import DAY, HOUR
 from claude_task.model.limits.purse import BILLED, NOBODY

@@ -12,8 +12,8 @@ from claude_task.client.caller import Caller
 from claude_task.client.settings.agents import Agents
 from claude_task.errors import UserError
 from claude_task.model.cost.conversation import Conversation
-from claude_task.model.cost.load import added
-from claude_task.model.cost.prices import family_of
+from claude_task.model.cost.cost import added
+from claude_task.model.cost.names import family_of
 from claude_task.model.decision.alternatives import Alternative, ModelChoices, alternatives
 from claude_task.model.decision.judgement import Judgement, Relief, find_relief, judge
 from claude_task.model.decision.recommendation import Recommendation, recommend

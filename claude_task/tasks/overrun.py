@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from claude_task.books.conversations import find_conversation
 from claude_task.client.caller import Caller
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.cost.responses import between, main_turns
 from claude_task.model.decision.projection import Demand, Projection, grade
 from claude_task.model.decision.verdict import decide, on_fresh_readings

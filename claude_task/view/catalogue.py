@@ -3,7 +3,6 @@
 from functools import cache
 from importlib import import_module
 
-LANGUAGES = ("en", "ja")
 # Searched in this order, so those of the light path come first.
 SUBJECTS = (
     "live",

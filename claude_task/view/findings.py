@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.limits.limit import DAY, FULL, HOUR, WEEK, WINDOWS
 from claude_task.reports.advice import LEAST_POINTS_SHOWN
 from claude_task.reports.plans import Plan

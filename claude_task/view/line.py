@@ -8,8 +8,7 @@ from claude_task.model.limits.readings import Reading, rise
 from claude_task.model.stop import NEVER
 from claude_task.model.summary import Banner
 from claude_task.view.colour import colour_of, painted, painted_width
-from claude_task.view.numbers import as_read, clock, dollars, figure, label_of, level, out_of
-from claude_task.view.pace import day_name, line_mark
+from claude_task.view.numbers import as_read, clock, day_name, dollars, figure, label_of, level, out_of
 from claude_task.view.text import joined, plain, say, shorten
 
 SEPARATOR = " · "
@@ -51,7 +50,7 @@ def _longest_that_fits(line: Line, columns: int) -> str:
             limits = say("line.session_spend", usd=dollars(line.snapshot.usd))
             bare.append(dollars(line.snapshot.usd))
     if line.runs_out_at:
-        limits = _join(limits, line_mark(line.runs_out_at, now))
+        limits = _join(limits, say("pace.mark", day=day_name(line.runs_out_at, now)))
     wait = _join(_wait(line), off_mark(line.off_until, now))
     limits = _join(limits, wait)
     bare.append(wait)

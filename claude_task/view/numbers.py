@@ -3,6 +3,7 @@
 import time
 from math import ceil, floor
 
+from claude_task.model.limits.calendar import period_around
 from claude_task.model.limits.limit import DAY, FULL, HOUR, Limit
 from claude_task.model.limits.readings import Reading
 from claude_task.view.text import say
@@ -95,3 +96,9 @@ def duration(seconds: float) -> str:
 
 def kilo(tokens: float) -> str:
     return f"{tokens / 1000:,.0f}k"
+
+
+def day_name(at: float, now: float) -> str:
+    if at < period_around("day", now).end:
+        return say("day.today")
+    return say(f"day.{time.localtime(at).tm_wday}")

@@ -1,11 +1,8 @@
 """The week's pace, in words."""
 
-import time
-
-from claude_task.model.limits.calendar import period_around
 from claude_task.model.limits.limit import DAY, WEEK
 from claude_task.model.limits.pace import Pace
-from claude_task.view.numbers import amount, clock
+from claude_task.view.numbers import amount, clock, day_name
 from claude_task.view.text import say
 
 
@@ -47,15 +44,5 @@ def pace_warning(pace: Pace, now: float) -> str:
     return ""
 
 
-def line_mark(runs_out_at: float, now: float) -> str:
-    return say("pace.mark", day=day_name(runs_out_at, now))
-
-
 def _percent(points: float) -> str:
     return amount(WEEK._replace(decimals=0), points)
-
-
-def day_name(at: float, now: float) -> str:
-    if at < period_around("day", now).end:
-        return say("day.today")
-    return say(f"day.{time.localtime(at).tm_wday}")

@@ -1,6 +1,6 @@
 """The questions that the user is asked, and what Claude is told of the answers."""
 
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.decision.alternatives import FOR_THE_USER
 from claude_task.model.decision.verdict import Decision
 from claude_task.model.stop import LONGEST_WAIT, Stop, ends_at, lasts_until_reset

@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.limits.limit import FIVE_HOURS
 from claude_task.reports.audit import return_cost
 from claude_task.reports.usage import Report

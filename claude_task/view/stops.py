@@ -1,7 +1,8 @@
 """What the user reads when a request is stopped: at a reserve, a budget or a full window."""
 
 from claude_task.model.limits.limit import Limit
-from claude_task.model.stop import Step, Stop, ends_at, goes_on_at
+from claude_task.model.step import Step
+from claude_task.model.stop import Stop, ends_at, goes_on_at
 from claude_task.view.numbers import clock, exact, label_of
 from claude_task.view.text import joined, say
 

@@ -1,45 +1,20 @@
 """Words as people read them: the catalogue's, and users' own text made harmless."""
 
-import os
-import sys
 import unicodedata
 
 from claude_task.errors import UserError
-from claude_task.view.catalogue import LANGUAGES, texts_of
+from claude_task.view.catalogue import texts_of
+from claude_task.view.language import LANGUAGES, language_in_use
 
 DIRECTION_MARKS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 CONTROL_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
 ZERO_WIDTH_CATEGORIES = ("Mn", "Me", "Cf")
 EMOJI_SELECTOR = "\ufe0f"  # turns the character before it into a wide emoji
-_language = LANGUAGES[0]
-
-
-def use_language(configured: str) -> str:
-    """Choose the language of every later message: the configured one, else the locale's."""
-    global _language
-    _language = configured
-    if _language not in LANGUAGES:
-        _language = _locale()[:2]
-    if _language not in LANGUAGES:
-        _language = LANGUAGES[0]
-    return _language
-
-
-def _locale() -> str:
-    for variable in ("LC_ALL", "LC_MESSAGES", "LANG"):
-        if os.environ.get(variable):
-            return os.environ[variable]
-    if sys.platform == "win32":
-        import ctypes
-        import locale
-
-        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
-    return ""
 
 
 def wording(key: str) -> str:
     """A message as the catalogue has it, with its line breaks and placeholders."""
-    return texts_of(key)[LANGUAGES.index(_language)]
+    return texts_of(key)[LANGUAGES.index(language_in_use())]
 
 
 def say(key: str, /, **details: object) -> str:
@@ -57,7 +32,7 @@ def explain(error: UserError, language: str = "") -> str:
     for name, detail in error.details.items():
         if isinstance(detail, UserError):
             details[name] = explain(detail, language)
-    text = texts_of(error.key)[LANGUAGES.index(language or _language)]
+    text = texts_of(error.key)[LANGUAGES.index(language or language_in_use())]
     return plain(text.format(**details))
 
 

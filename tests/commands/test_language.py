@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claude_task.commands.cli import COMMANDS
-from claude_task.view.text import use_language, width
+from claude_task.view.language import use_language
+from claude_task.view.text import width
 from claude_task.view.wrapping import wrap
 
 JAPANESE_WINDOWS, GERMAN_WINDOWS = 0x0411, 0x0407

@@ -8,8 +8,8 @@ import time
 import pytest
 
 from claude_task.client.settings.files import PLUGIN
+from claude_task.store.heard import heard_sessions
 from claude_task.store.home import home_in
-from claude_task.store.marks import heard_sessions
 from claude_task.store.sessions import load_snapshot, save_snapshot
 from tests.e2e.mock_api import bash, say
 from tests.e2e.test_client import WARM_UP, warm_up

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.decision.chance import chance_of_fitting
 from claude_task.model.decision.judgement import judge
 from claude_task.model.decision.projection import Demand

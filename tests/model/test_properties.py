@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from claude_task.model import stop
 from claude_task.model.cost.conversation import Conversation
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.cost.responses import Response
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.decision.alternatives import alternatives

@@ -9,7 +9,7 @@ from statistics import fmean
 import msgspec
 import pytest
 
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.cost.responses import Response
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.decision.projection import Demand, project

@@ -4,7 +4,8 @@ from typing import get_args
 
 import pytest
 
-from claude_task.model.stop import Cause, Stop, covers, ends_at, grants_for, next_step, reach_of
+from claude_task.model.step import next_step
+from claude_task.model.stop import Cause, Stop, covers, ends_at, grants_for, reach_of
 from claude_task.model.task.phase import TRANSITIONS, Phase
 
 HOUR = 3600

@@ -1,7 +1,7 @@
 import pytest
 
 from claude_task.model.cost.conversation import Conversation
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.decision.judgement import Judgement
 from claude_task.model.decision.projection import Demand
 from claude_task.model.decision.verdict import Situation, decide
@@ -12,8 +12,8 @@ from claude_task.model.limits.standing import Standing
 from claude_task.model.task.task import Request
 from claude_task.tasks.estimate import Estimate
 from claude_task.view import estimate as view
+from claude_task.view.language import use_language
 from claude_task.view.results.estimate import estimate_result
-from claude_task.view.text import use_language
 
 NOW, FAR = 79_200, 10_800  # 22:00, and three hours
 

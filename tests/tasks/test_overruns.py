@@ -24,6 +24,45 @@ def test_an_overrun_is_told_only_when_the_rest_would_be_refused(world):
     assert '"Quick fix" has passed its bad case' in told[0]
 
 
+def overruns_in(told):
+    return [turn for turn, line in enumerate(told) if "bad case" in line]
+
+
+def overrunning_from(world, level):
+    world.measured(level)
+    world.prompt()
+    world.json("Quick fix", "--turns", 4)
+
+
+def test_an_overrun_is_told_once_though_it_is_judged_again(world):
+    world.points_per_turn = 0.5
+    overrunning_from(world, 55)
+    assert len(overruns_in(turns_with_hooks(world, 76))) == 1
+
+
+def test_an_overrun_is_told_again_in_the_next_window(world):
+    overrunning_from(world, 62)
+    assert len(overruns_in(turns_with_hooks(world, 24))) == 1
+    world.resets["five_hour"] += 5 * HOUR
+    world.used["five_hour"] = 60
+    world.now += 4 * HOUR
+    assert len(overruns_in(turns_with_hooks(world, 12))) == 1
+
+
+def test_an_overrun_adds_nothing_to_the_notice_of_a_near_limit(world):
+    overrunning_from(world, 70)
+    world.used["five_hour"] = 88
+    told = [line for line in turns_with_hooks(world, 11) if line]
+    assert len(told) == 1
+    assert "fills in about" in told[0]
+
+
+def test_an_overrun_is_not_told_while_it_could_double_and_stay_clear(world):
+    overrunning_from(world, 6)
+    [turn] = overruns_in(turns_with_hooks(world, 70))
+    assert 55 < 6 + turn < 70  # and not at 43%, where the bad case first reaches the limit
+
+
 def test_other_sessions_reserve_for_what_is_left_of_an_overrun(world):
     world.measured(10)
     world.prompt()

@@ -8,7 +8,8 @@ from claude_task.client.settings.definitions import Definition, find_definitions
 from claude_task.client.settings.plugins import enabled_plugins
 from claude_task.client.settings.session import SessionSettings
 from claude_task.errors import UserError
-from claude_task.model.cost.prices import FAMILIES, PriceList, family_of, is_model
+from claude_task.model.cost.names import FAMILIES, family_of, is_model
+from claude_task.model.cost.prices import PriceList
 
 MODEL_VARIABLE = "CLAUDE_CODE_SUBAGENT_MODEL"
 FORCE_VARIABLE = "CLAUDE_CODE_SUBAGENT_MODEL_FORCE"

@@ -5,7 +5,7 @@ import os
 from claude_task.client.payload import Payload
 from claude_task.client.settings.checkouts import main_checkout
 from claude_task.client.settings.files import read_settings, user_settings_path, variable
-from claude_task.model.cost.prices import ALIASES, FAMILIES, family_of, normalise
+from claude_task.model.cost.names import ALIASES, FAMILIES, family_of, normalise
 
 TRUE_WORDS = ("1", "true", "yes", "on")
 KEY_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")

@@ -21,7 +21,9 @@ def reason_to_halt(home: Home, event: Event, outlook: Outlook, summary: Summary,
         from claude_task.live.job_checkpoint import stop_for_job
         from claude_task.stops.job_pauses import final_stop, pause_job
 
-        stop = final_stop(home, job) or stop_for_job(home, job, event, outlook, now, is_waiting=False)
+        stop = final_stop(home, job)
+        if stop is None:
+            stop = stop_for_job(home, job, event, outlook, summary, now, is_waiting=False)
     else:
         stop = stop_at_a_line(home, outlook, summary.rules, now, is_waiting=False)
     if stop is None:

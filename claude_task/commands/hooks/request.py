@@ -3,6 +3,7 @@
 from claude_task.client.environment import as_subject, current_job
 from claude_task.client.protocol.answers import Answer
 from claude_task.client.protocol.events import Prompt, Turn
+from claude_task.live.burn import find_burns
 from claude_task.live.failing_open import HOOK, attempt
 from claude_task.live.landing import (
     is_recheck_due,
@@ -15,11 +16,12 @@ from claude_task.live.landing import (
 from claude_task.live.outlook import Outlook, is_typed, look_ahead
 from claude_task.live.settings import current_summary
 from claude_task.live.showing import take_lines
+from claude_task.model.limits.landing import Burn
 from claude_task.model.summary import Summary
+from claude_task.store.heard import mark_heard
 from claude_task.store.home import Home
-from claude_task.store.marks import PromptMark, mark_heard, mark_prompt
 from claude_task.store.sessions import forget_plugin, load_watch, plugin_heard, save_watch
-from claude_task.view.text import use_language
+from claude_task.view.language import use_language
 
 PLUGIN_LEAD_SECONDS = 30  # the plugin hears each typed prompt just before this hook, unless it has gone
 
@@ -38,10 +40,13 @@ def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float)
         from claude_task.commands.hooks.halt import reason_to_halt
 
         answer.halt = reason_to_halt(home, event, view, summary, now)
+    burns = find_burns(view, event, summary, now)
+    if isinstance(event, Turn):  # the reading at a prompt may be hours old, so it starts no pace
+        view.watch = view.watch._replace(trail={name: burn.trail for name, burn in burns.items()})
     if not answer.halt and not current_job():
-        _warn(view, answer, summary.off_until(as_subject(event.folder), now) > 0, now)
+        _warn(view, burns, answer, summary.off_until(as_subject(event.folder), now) > 0, now)
     if isinstance(event, Turn) and not event.agent and not answer.halt and is_recheck_due(view):
-        attempt(HOOK, lambda: _recheck(home, event, view, answer, now), None)
+        attempt(HOOK, lambda: _recheck(home, event, view, burns, answer, now), None)
     attempt(HOOK, lambda: save_watch(home, event.session, event.agent, view.watch), None)
 
 
@@ -69,12 +74,14 @@ def _at_a_prompt(home: Home, prompt: Prompt, summary: Summary, answer: Answer, n
 
         track_prompt(home, prompt.session, by_human, now)
     elif banner:  # a task that is simply going on gets a mark, which the next command takes in
+        from claude_task.store.prompts import PromptMark, mark_prompt
+
         mark_prompt(home, PromptMark(now, prompt.session, by_human))
 
 
-def _warn(view: Outlook, answer: Answer, is_off: bool, now: float) -> None:
+def _warn(view: Outlook, burns: dict[str, Burn], answer: Answer, is_off: bool, now: float) -> None:
     has_begun_to_pay = take_extra_usage(view, now)
-    landing = take_landing(view, is_off, now)
+    landing = take_landing(view, burns, is_off, now)
     has_reopened = take_reopening(view, now) and not is_off
     if not (has_begun_to_pay or landing or has_reopened):
         return
@@ -91,7 +98,9 @@ def _warn(view: Outlook, answer: Answer, is_off: bool, now: float) -> None:
         )
 
 
-def _recheck(home: Home, turn: Turn, view: Outlook, answer: Answer, now: float) -> None:
+def _recheck(
+    home: Home, turn: Turn, view: Outlook, burns: dict[str, Burn], answer: Answer, now: float
+) -> None:
     from claude_task.client.caller import find_caller
     from claude_task.tasks.overrun import recheck
     from claude_task.view.estimate import overrun_line, short_overrun
@@ -101,5 +110,6 @@ def _recheck(home: Home, turn: Turn, view: Outlook, answer: Answer, now: float) 
     overrun = recheck(home, caller, view.watch.work.since, now)
     if overrun is None or caller.job:  # a job is held at the limit, so there is nothing to do about it
         return
-    if take_overrun(view, overrun.cause.standing.resets_at, now):
+    standing = overrun.cause.standing
+    if take_overrun(view, burns, standing.limit.name, standing.resets_at, now):
         answer.tell_both(overrun_line(overrun), short_overrun(overrun))

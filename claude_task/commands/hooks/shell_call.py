@@ -7,7 +7,8 @@ from claude_task.client.protocol.events import ShellCall
 from claude_task.commands.cli import changes_a_task, is_approval, needs_a_yes
 from claude_task.store.home import Home
 from claude_task.store.summary import load_summary
-from claude_task.view.text import say, use_language
+from claude_task.view.language import use_language
+from claude_task.view.text import say
 
 
 def before_shell_call(home: Home, call: ShellCall, answer: Answer, now: float) -> None:

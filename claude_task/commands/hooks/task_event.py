@@ -14,9 +14,10 @@ from claude_task.store.screen import leave_line
 from claude_task.store.sessions import load_watch, plugin_heard
 from claude_task.store.summary import load_summary
 from claude_task.tasks.tracking import track
+from claude_task.view.language import use_language
 from claude_task.view.notice import denial_notice, open_task_notice, short_denial
 from claude_task.view.pace import daily_notice
-from claude_task.view.text import signed, use_language
+from claude_task.view.text import signed
 from claude_task.view.waiting import still_parked
 
 

@@ -5,7 +5,8 @@ from claude_task.commands.plugin.stopped import reply_for
 from claude_task.live.failing_open import HOOK, attempt
 from claude_task.live.intake import take_in_usage
 from claude_task.live.own_job import own_job
-from claude_task.model.stop import LONGEST_UNATTENDED_WAIT, LONGEST_WAIT, Step, Stop
+from claude_task.model.step import Step
+from claude_task.model.stop import LONGEST_UNATTENDED_WAIT, LONGEST_WAIT, Stop
 from claude_task.model.summary import Summary
 from claude_task.stops.job_pauses import pause_job
 from claude_task.stops.rejections import record_cut_off, stop_for_rejection

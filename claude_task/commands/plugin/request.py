@@ -33,7 +33,7 @@ def reply_to(home: Home, request: relay.Request, summary: Summary, now: float) -
     if job:
         from claude_task.commands.plugin.stopped import job_step, reply_for
 
-        return reply_for(job_step(home, job, request, outlook, now), request, now)
+        return reply_for(job_step(home, job, request, outlook, summary, now), request, now)
 
     found = stop_at_a_line(home, outlook, summary.rules, now, is_waiting=request.stop is not None)
     if found is None and request.stop is None:

@@ -9,13 +9,14 @@ from claude_task.client.protocol import relay
 from claude_task.live.settings import current_summary
 from claude_task.model.session import Plugin
 from claude_task.store.home import Home
-from claude_task.store.screen import clear_screen, screen_path
+from claude_task.store.screen import screen_path
 from claude_task.store.sessions import mark_plugin, plugin_heard
 from claude_task.store.stamp import WIRING
 from claude_task.store.summary import bell_path, last_ring
-from claude_task.view.text import say, signed, use_language
+from claude_task.view.language import use_language
 
 HANDLERS: dict[type[relay.Relayed], str] = {
+    relay.Starting: "start",
     relay.LimitsCommand: "limits",
     relay.Submitting: "prompt",
     relay.AfterCall: "call",
@@ -44,17 +45,15 @@ def reply_to(home: Home, payload: Payload, now: float) -> str:
     summary = current_summary(home, event.session, now)
     use_language(summary.language)
 
-    if isinstance(event, relay.Starting):
-        clear_screen(home, event.session)
-        reply = relay.Reply(text=say("limits.description"))
-    else:
-        handler = import_module(f"claude_task.commands.plugin.{HANDLERS[type(event)]}")
-        reply = handler.reply_to(home, event, summary, now)
+    handler = import_module(f"claude_task.commands.plugin.{HANDLERS[type(event)]}")
+    reply: relay.Reply = handler.reply_to(home, event, summary, now)
     if is_between_turns:
         reply = reply._replace(checks=summary.has_a_line or bool(current_job()))
     if event.is_interactive:
         reply = reply._replace(screen=screen_path(home, event.session))
     if reply.pause and event.is_interactive:  # anywhere else, the client signs it
+        from claude_task.view.text import signed
+
         reply = reply._replace(pause=reply.pause._replace(text=signed(reply.pause.text)))
     if reply.pause or reply.stop or reply.bell:
         reply = reply._replace(bell=bell_path(home), rung=rung)

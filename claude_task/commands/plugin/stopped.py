@@ -6,7 +6,8 @@ from claude_task.live.failing_open import HOOK, attempt
 from claude_task.live.job_checkpoint import stop_for_job
 from claude_task.live.outlook import Outlook
 from claude_task.model.job import Job
-from claude_task.model.stop import Step, Stop
+from claude_task.model.step import Step
+from claude_task.model.stop import Stop
 from claude_task.model.summary import Summary
 from claude_task.stops.job_pauses import final_stop, pause_job
 from claude_task.store.home import Home
@@ -56,11 +57,13 @@ def refusal_after_answer(home: Home, request: relay.Request, shown: Stop, now: f
     return view.ended_line(shown, now, is_for_an_agent=False)
 
 
-def job_step(home: Home, job: Job, request: relay.Request, outlook: Outlook, now: float) -> Step | None:
+def job_step(
+    home: Home, job: Job, request: relay.Request, outlook: Outlook, summary: Summary, now: float
+) -> Step | None:
     ended = final_stop(home, job)
     if ended:  # or each of its other sessions and agents would wait as long again
         return Step("end", ended)
-    stop = stop_for_job(home, job, request, outlook, now, request.is_paused)
+    stop = stop_for_job(home, job, request, outlook, summary, now, request.is_paused)
     if stop is None:
         return None
     if request.stop:

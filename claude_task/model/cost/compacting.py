@@ -8,7 +8,7 @@ Each later turn re-reads fewer tokens, and the compaction is paid for once:
 from typing import NamedTuple
 
 from claude_task.model.cost.conversation import TurnPricer
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 
 KEPT_TOKENS = 45_000  # a new session's, the summary, and the files that are read again
 # These were chosen on the replay of recorded work.

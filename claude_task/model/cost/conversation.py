@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from claude_task.model.cost.load import Corrections, Cost, cost_of
+from claude_task.model.cost.cost import Corrections, Cost
+from claude_task.model.cost.load import cost_of
 from claude_task.model.cost.prices import Price, Tokens
+from claude_task.model.session import Snapshot, context_limit_for
 
 FRESH_CONTEXT = 25_000  # the system prompt, tools and instructions
 SUMMARY_TOKENS = 5_000
@@ -46,6 +48,21 @@ class Conversation(NamedTuple):
     @property
     def context_at_prompt(self) -> float:
         return self.context - self.look_tokens
+
+
+def conversation_of(snapshot: Snapshot, cold: bool) -> Conversation:
+    context = snapshot.context
+    if not context and snapshot.usd:  # the client reports zeros just after a compaction
+        context = COMPACTED_CONTEXT
+    return Conversation(
+        model=snapshot.model,
+        context=context or FRESH_CONTEXT,
+        context_limit=snapshot.context_limit or context_limit_for(snapshot.context),
+        effort=snapshot.effort,
+        fast=snapshot.fast,
+        cold=cold,
+        cache_lasts_an_hour=snapshot.cache_lasts_an_hour,
+    )
 
 
 class TurnPricer(NamedTuple):

@@ -1,8 +1,6 @@
 """Load: tokens weighted the way the subscription's meter counts them, which is not list price."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
-
+from claude_task.model.cost.cost import Corrections, Cost
 from claude_task.model.cost.prices import Price, Tokens
 
 # Users measured Haiku 4.5 = 1, Sonnet 5.5 = 1.5, Opus 5.5 = 2.2 and Fable 5.1 = 10. Dividing by those
@@ -12,45 +10,6 @@ WEIGHT_PER_INPUT_DOLLAR = {"haiku": 1 / 1, "sonnet": 1.5 / 2, "opus": 2.2 / 4, "
 CACHE_WRITE = 1.25
 OUTPUT = 5
 CACHE_READ = 0.025
-
-Corrections = dict[str, float]  # learned factors on the formula, by family and for "output" and "cache_read"
-
-
-class Cost(NamedTuple):
-    """The two measures of any work. Each limit counts one of them."""
-
-    usd: float = 0
-    load: float = 0
-
-    def plus(self, other: "Cost") -> "Cost":
-        return Cost(self.usd + other.usd, self.load + other.load)
-
-    def minus(self, other: "Cost") -> "Cost":
-        return Cost(self.usd - other.usd, self.load - other.load)
-
-    def times(self, factor: float) -> "Cost":
-        return Cost(self.usd * factor, self.load * factor)
-
-    def share_of(self, whole: "Cost") -> float:
-        """By load, or by dollars for work that has none."""
-        if whole.load:
-            return self.load / whole.load
-        return self.usd / whole.usd
-
-    def at_most(self, other: "Cost") -> "Cost":
-        return Cost(min(self.usd, other.usd), min(self.load, other.load))
-
-    def at_least(self, other: "Cost") -> "Cost":
-        return Cost(max(self.usd, other.usd), max(self.load, other.load))
-
-
-def added(costs: Iterable[Cost]) -> Cost:
-    usd = 0.0
-    load = 0.0
-    for cost in costs:
-        usd += cost.usd
-        load += cost.load
-    return Cost(usd, load)
 
 
 def cost_of(

@@ -1,11 +1,9 @@
-"""List prices, and the many spellings of a model's name."""
+"""List prices."""
 
-import re
 from typing import NamedTuple
 
-FAMILIES = ("haiku", "sonnet", "opus", "fable")  # cheapest first
-DEFAULT_FAMILY = "sonnet"  # how Claude Code prices an id that it does not know
-ALIASES = {"default": "sonnet", "opusplan": "sonnet", "best": "opus"}
+from claude_task.model.cost.names import ALIASES, DEFAULT_FAMILY, FAMILIES, family_of, is_model, normalise
+
 LONG_PROMPT = 100_000  # tokens; above this, `Price.factor_above_100k_prompt` applies
 
 
@@ -56,34 +54,6 @@ class Price(NamedTuple):
         if fast:
             listed *= self.fast_factor
         return listed / 1e6
-
-
-def family_of(model: str) -> str | None:
-    name = ALIASES.get(model, model).replace("mythos", "fable")
-    for family in FAMILIES:
-        if family in name:
-            return family
-    return None
-
-
-def is_model(name: str) -> bool:
-    return family_of(name) is not None or "claude-" in name
-
-
-def is_cloud_id(model: str) -> bool:
-    """As Bedrock and Vertex spell them."""
-    return "anthropic.claude" in model or model.startswith("arn:") or ("claude" in model and "@" in model)
-
-
-def normalise(model: str) -> str:
-    """Drop what context size, release dates, Bedrock and Vertex add to an id."""
-    name = model.strip().lower()
-    name = name.partition("[")[0]  # the context size, as in "[1m]"
-    name = name.partition("@")[0]  # Vertex's date
-    if "claude-" in name:
-        name = name[name.index("claude-") :]  # Bedrock's region and vendor
-    name = name.replace(".", "-")
-    return re.sub(r"(-\d{8})?(-v\d+(:\d+)?|-latest)?$", "", name)
 
 
 class PriceList:

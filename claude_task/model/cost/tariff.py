@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from claude_task.model.cost.load import Corrections, Cost, added, cost_of
+from claude_task.model.cost.cost import Corrections, Cost, added
+from claude_task.model.cost.load import cost_of
 from claude_task.model.cost.prices import LONG_PROMPT, PriceList, Tokens
 from claude_task.model.cost.responses import Response, same_terms, total_tokens
 from claude_task.model.days import Row

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from claude_task.model.cost.conversation import COMPACTED_CONTEXT, FRESH_CONTEXT
-from claude_task.model.cost.prices import FAMILIES
+from claude_task.model.cost.names import FAMILIES
 from claude_task.model.decision.judgement import Judgement, judge, judge_after_waiting
 from claude_task.model.decision.verdict import Situation
 from claude_task.model.forecast.forecaster import Forecaster

@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from claude_task.model.cost.conversation import cache_seconds
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.decision.projection import Demand
 from claude_task.model.decision.verdict import Decision, Override, Situation, after_resets, decide
 from claude_task.model.forecast.forecaster import Forecaster

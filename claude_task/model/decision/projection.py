@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.decision.chance import DEVIATIONS_TO_P90, chance_of_fitting
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.standing import Standing

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.decision.projection import Demand, Projection, grade, project
 from claude_task.model.limits.rules import MOST_AGENTS
 from claude_task.model.limits.standing import Standings

@@ -5,7 +5,7 @@ from math import sqrt
 from msgspec import Struct
 
 from claude_task.model.cost.conversation import COMPACTED_CONTEXT, Conversation, TurnPricer, new_tokens_at
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.cost.prices import Tokens
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.forecast.bad_case import spread_of_turns

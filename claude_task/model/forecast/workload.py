@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from claude_task.model.cost.conversation import Conversation
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 
 
 class Agent(Struct, frozen=True):

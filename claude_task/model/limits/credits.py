@@ -1,9 +1,13 @@
-"""When a subscriber's work is billed. The client does not say, but it then asks for a short cache."""
+"""When work is billed. The client does not say so of a subscriber's, but it then asks for a short cache."""
 
-from claude_task.model.cost.prices import family_of
+from claude_task.model.cost.names import family_of, is_cloud_id
+from claude_task.model.cost.prices import Price
 from claude_task.model.cost.responses import Response
 from claude_task.model.limits.cut_offs import IN_FLIGHT_SECONDS, Rejection
+from claude_task.model.limits.purse import BILLED, NOBODY, Purse
 from claude_task.model.session import USUAL_CONTEXT_LIMIT
+
+BILLED_CREDENTIALS = ("key", "token")
 
 
 def is_on_credits(response: Response, cache_is_fixed: bool) -> bool:
@@ -28,3 +32,14 @@ def was_in_flight(on_a_full_meter: list[Response], full_at: float, rejections: l
     if on_a_full_meter[-1].at > full_at + IN_FLIGHT_SECONDS:
         return False
     return any(abs(rejection.at - full_at) <= 2 * IN_FLIGHT_SECONDS for rejection in rejections)
+
+
+def purse_by_terms(price: Price, model: str, credential: str, on_credits: bool = False) -> Purse | None:
+    """What a request's own terms say. None leaves it to what its session has reported."""
+    if is_cloud_id(model):
+        return BILLED
+    if not price.is_claude and price.guessed:
+        return NOBODY
+    if not price.is_claude or credential in BILLED_CREDENTIALS or on_credits:
+        return BILLED
+    return None

@@ -16,8 +16,9 @@ FEWEST_TURNS = 3  # a pace taken from fewer says little
 
 
 class Burn(NamedTuple):
-    """What work is expected to take of one limit."""
+    """What work has lately taken of one limit, and is expected to take."""
 
+    trail: list[float]  # the readings after an agent's latest turns
     per_turn: float = 0
     up_front: float = 0  # a cold cache
 
@@ -40,16 +41,14 @@ def extended(limit: Limit, trail: list[float], used: float) -> list[float]:
     return [*trail, used][-TRAIL_LENGTH:]
 
 
-def find_landing(
-    limit: Limit, reading: Reading, trail: list[float], burn: Burn, now: float
-) -> Landing | None:
+def find_landing(limit: Limit, reading: Reading, burn: Burn, now: float) -> Landing | None:
     """The meter's own rise per turn also shows what other agents, sessions and devices are burning."""
     if reading.resets_at <= now:
         return None
     if reading.used >= limit.stops_at:
         return Landing(limit, reading, None)
 
-    per_turn = max(_seen_per_turn(limit, trail), burn.per_turn)
+    per_turn = max(_seen_per_turn(limit, burn.trail), burn.per_turn)
     left = max(0, limit.stops_at - reading.used - burn.up_front)
     if left > max(WARN_TURNS * per_turn, limit.largest_turn * limit.hundredth):
         return None
@@ -63,9 +62,9 @@ def find_landing(
     return Landing(limit, reading, turns)
 
 
-def room_to_keep(limit: Limit, trail: list[float], burn: Burn, in_flight: int) -> float:
+def room_to_keep(limit: Limit, burn: Burn, in_flight: int) -> float:
     """How far short of a limit a job is held, when this many requests may be `in_flight`."""
-    per_turn = max(_seen_per_turn(limit, trail), burn.per_turn * in_flight)
+    per_turn = max(_seen_per_turn(limit, burn.trail), burn.per_turn * in_flight)
     least = 0 if limit.is_budget else limit.largest_turn  # a turn's dollars are known, and its points less so
     room = burn.up_front + max(HOLD_TURNS * per_turn, least)
     return min(room, limit.size / 2)  # or a wide fan-out would get one turn out of each window

@@ -15,8 +15,10 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from claude_task.model.cost.load import Corrections, Cost, load_parts
-from claude_task.model.cost.prices import FAMILIES, PriceList
+from claude_task.model.cost.cost import Corrections, Cost
+from claude_task.model.cost.load import load_parts
+from claude_task.model.cost.names import FAMILIES
+from claude_task.model.cost.prices import PriceList
 from claude_task.model.cost.responses import Response, between, grouped, same_terms, total_tokens
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.limits.accounts import resets_alike

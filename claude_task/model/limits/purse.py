@@ -2,15 +2,12 @@
 
 from typing import NamedTuple
 
-from claude_task.model.cost.prices import Price, is_cloud_id
 from claude_task.model.limits.limit import FULL
 from claude_task.model.limits.readings import Reading, Readings
 
 Purse = str  # an account's id, or one of these two
 BILLED = "billed"
 NOBODY = "nobody"
-
-BILLED_CREDENTIALS = ("key", "token")
 
 
 class Stay(NamedTuple):
@@ -29,17 +26,6 @@ def with_stay(stays: list[Stay], since: float, purse: Purse) -> list[Stay]:
         return stays
     earlier = [stay for stay in stays if stay.since < since]
     return [*earlier, Stay(since, purse)]
-
-
-def purse_by_terms(price: Price, model: str, credential: str, on_credits: bool = False) -> Purse | None:
-    """What a request's own terms say. None leaves it to what its session has reported."""
-    if is_cloud_id(model):
-        return BILLED
-    if not price.is_claude and price.guessed:
-        return NOBODY
-    if not price.is_claude or credential in BILLED_CREDENTIALS or on_credits:
-        return BILLED
-    return None
 
 
 def full_periods(readings: list[Reading]) -> list[tuple[float, float]]:

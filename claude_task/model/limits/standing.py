@@ -5,7 +5,7 @@ from math import inf
 from msgspec import Struct
 from msgspec.structs import replace
 
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.cost.responses import Response, between
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.job import Job

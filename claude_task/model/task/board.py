@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.limits.purse import Purse
 from claude_task.model.stop import Grant, Stop
 from claude_task.model.task.outcome import Outcome

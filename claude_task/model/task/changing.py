@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from claude_task.model.cost.prices import FAMILIES, family_of
+from claude_task.model.cost.names import FAMILIES, family_of
 from claude_task.model.task.task import Request
 
 UNSTATED_TYPE = "general-purpose"

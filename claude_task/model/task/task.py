@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.limits.limit import WINDOWS
 from claude_task.model.limits.readings import Readings
 from claude_task.model.stop import Verdict

@@ -5,7 +5,7 @@ from datetime import date
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
-from claude_task.model.cost.load import Cost, added
+from claude_task.model.cost.cost import Cost, added
 from claude_task.model.cost.responses import Response
 from claude_task.model.task.outcome import Outcome
 from claude_task.reports.breakdown import Item, total_of

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 from xml.etree.ElementTree import Element
 
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.task.outcome import Outcome
 from claude_task.reports.usage import Report
 from claude_task.view.findings import moment, share_of_week

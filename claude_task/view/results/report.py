@@ -2,7 +2,7 @@
 
 from operator import itemgetter
 
-from claude_task.model.cost.load import Cost
+from claude_task.model.cost.cost import Cost
 from claude_task.model.limits.limit import HOUR
 from claude_task.reports.audit import TurnGroup, return_cost
 from claude_task.reports.plans import Plan
