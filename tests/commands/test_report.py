@@ -56,6 +56,15 @@ def test_every_breakdown_adds_up_to_the_total(varied):
     assert report["totals"]["weekly_percent"] == pytest.approx(varied.used["seven_day"], rel=0.2)
 
 
+def test_writes_to_both_caches_are_counted_and_priced_each_at_its_rate(world):
+    world.turn(new=2_000, read=0, output=0, shown=False)
+    short = {"ephemeral_1h_input_tokens": 0, "ephemeral_5m_input_tokens": 3_000}
+    world.turn(new=3_000, read=0, output=0, shown=False, cache_creation=short)
+    totals = world.json("report")["totals"]
+    assert totals["cache_write"] == 5_000
+    assert totals["usd"] == pytest.approx(2_000 * 8e-6 + 3_000 * 5e-6)
+
+
 def test_the_return_cost_and_the_savings(varied):
     report = varied.json("report")
     assert report["return_cost"]["usd"] == pytest.approx(10_100 * (8 + 2 * 0.2) / 1e6)

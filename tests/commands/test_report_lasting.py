@@ -252,6 +252,15 @@ def test_a_day_before_a_kept_one_of_another_zone_stops_where_that_begins(world, 
     assert turns(world) == 3
 
 
+@needs_zone_rules
+def test_two_days_that_share_a_date_after_a_change_of_zone_add_up(world, monkeypatch):
+    sitting(world, "s1", 2, shown=False)
+    move_to_zone(monkeypatch, "PST8")
+    world.now = MIDNIGHT + HOUR
+    sitting(world, "s2", 3, shown=False)
+    assert by_day(world) == {"2027-01-15": 5}
+
+
 def test_a_period_that_begins_at_a_months_end_has_that_months_days(world):
     world.now = START + 16 * DAY
     sitting(world, "s1", 2)
@@ -276,6 +285,14 @@ def test_a_period_that_cuts_through_a_day_takes_its_part_and_leaves_the_day_whol
         assert turns(world, "--days", 7) == expected
     away(world, 40)
     assert turns(world) == 5
+
+
+def test_a_first_day_whose_work_is_all_in_the_period_stays_whole_with_a_transcript_lost(world):
+    sitting(world, "deleted", 2)
+    sitting(world, "s2", 3)
+    world.transcript("deleted").unlink()
+    world.now = START + 7 * DAY - HOUR
+    assert turns(world, "--days", 7) == 5
 
 
 def test_a_part_of_a_day_is_not_kept_as_if_it_were_the_whole(world):

@@ -192,6 +192,31 @@ def test_a_day_opens_to_its_projects_sessions_and_tasks(world):
     assert world.history()[0]["description"] in words(today)
 
 
+def test_models_past_the_last_colour_share_it(world):
+    for version in ("5-6", "5-5", "5", "4-8", "4-7", "4-6", "4-5"):
+        world.turn(model=f"claude-opus-{version}", shown=False)
+    spend = section(world, "Spend by day")
+    assert [bar.get("class") for bar in spend.iter("rect")] == [f"model{n}" for n in range(5)]
+    [(_, by_model, total)] = rows(spend)
+    assert "3 others" in by_model
+    assert usd(total) == pytest.approx(world.json("report")["totals"]["usd"], abs=0.006)
+
+
+def test_a_month_opens_to_the_projects_of_all_its_days(world):
+    keep_years(world, 1)
+    month = section(world, "Day by day", "--all").findall(".//details[@class='day']")[-2]
+    projects = rows(month.find(".//table"))
+    assert sum(usd(row[1]) for row in projects) == pytest.approx(usd(month.find("summary")[1].text), abs=0.03)
+
+
+def test_a_day_on_which_a_task_began_is_listed_though_it_has_no_spend(world):
+    world.now = START + 16 * HOUR - 5
+    world.task(5, 5)
+    _, began = section(world, "Day by day").findall("details[@class='day']")
+    assert words(began.find("summary")).startswith(day(START, "%a %m-%d"))
+    assert [table.find(".//th").text for table in began.iter("table")] == ["Task"]
+
+
 def test_a_day_outlasts_its_transcripts_and_each_section_has_its_own_dates(world):
     keep_years(world, 1)
     world.turn()

@@ -107,6 +107,12 @@ def test_the_plugin_is_told_which_file_to_draw_and_a_typed_prompt_clears_it(worl
     assert "headless" not in world.plugin("headless", is_interactive=False).screens
 
 
+def test_a_resumed_session_begins_with_nothing_on_screen(world):
+    world.plugin().measured(20).json("Port it", "--turns", 5)
+    assert world.screen()
+    assert world.plugin().screen() == ""
+
+
 def test_a_denial_joins_the_tasks_line_and_news_of_a_task_replaces_both(world):
     world.plugin().measured(98).json("Port it", "--turns", 5)
     assert world.launch("call")

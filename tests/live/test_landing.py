@@ -41,6 +41,13 @@ def test_a_cold_cache_brings_the_notice_forward(world):
     assert world.prompt()
 
 
+def test_a_subagent_does_not_pay_for_the_conversations_cold_cache(world):
+    world.measured(60).stop()
+    world.turn(read=200_000)
+    world.now += HOUR + 1
+    assert batch(world, "a1") is None
+
+
 def test_silence_when_the_reset_comes_first_or_has_passed(world):
     world.measured(94).stop()
     for seconds in (-10, 10):

@@ -309,6 +309,12 @@ def test_a_period_goes_by_the_local_calendar(world, monkeypatch, zone, budget, s
         assert (world.json("status")["windows"][budget]["resets_at"] == end) == (at < end)
 
 
+def test_a_near_budget_is_announced_at_a_prompt_with_no_plan_to_learn_from(world):
+    on_a_key(world, "day = 1").work(19)
+    world.stop()
+    assert "$1.00 in about" in world.prompt()
+
+
 def test_a_stop_hook_loop_is_halted_at_the_budget(world):
     on_a_key(world, "day = 0.1")
     halts = []

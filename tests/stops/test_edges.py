@@ -18,7 +18,7 @@ from tests.stops.test_checkpoint import answer, at_the_budget, at_the_reserve, r
 from tests.stops.test_consent import size_for
 from tests.stops.test_parking import park, states
 from tests.stops.test_workflows import STOP, WAIT, agent_event, choose, finish_agent, reserved, spawn
-from tests.world import HOUR, START
+from tests.world import FABLE, HOUR, OPUS, START
 
 RESET = START + 4 * HOUR
 ESC = {"ms": 5_000}
@@ -296,7 +296,7 @@ def test_on_a_full_disk_a_workflow_is_not_asked_about_for_ever(busy, monkeypatch
 
 
 @pytest.fixture
-def in_a_job(world, monkeypatch):
+def job_begun(world, monkeypatch):
     """It may wait for 90 seconds. The test stands in for its runner."""
     world.measured(10).plugin("j1")
     home = home_in(str(world.state), str(world.claude))
@@ -304,9 +304,15 @@ def in_a_job(world, monkeypatch):
     with jobs.queued(home, job):
         jobs.mark_started(home, job.id)
         monkeypatch.setenv(JOB_VARIABLE, job.id)
-        world.used["five_hour"] = 99
-        world.turn("j1")
         yield world
+
+
+@pytest.fixture
+def in_a_job(job_begun):
+    """At the limit."""
+    job_begun.used["five_hour"] = 99
+    job_begun.turn("j1")
+    return job_begun
 
 
 def test_a_job_waits_no_longer_than_it_may_and_then_none_of_its_agents_waits_again(in_a_job):
@@ -319,6 +325,24 @@ def test_a_job_waits_no_longer_than_it_may_and_then_none_of_its_agents_waits_aga
 
 def test_a_jobs_main_agent_waits_after_a_rejection_even_at_a_terminal(in_a_job):
     assert "pause" in in_a_job.request("j1", step="rejected")
+
+
+def test_a_job_is_not_told_of_an_overrun(job_begun):
+    job_begun.used["five_hour"] = 72
+    job_begun.turn("j1")
+    job_begun.prompt(session="j1")
+    for _ in range(12):
+        job_begun.turn("j1")
+        assert job_begun.hook("PostToolBatch", "j1") == {}
+
+
+@pytest.mark.parametrize(("model", "is_held"), [(OPUS, False), (FABLE, True)])
+def test_a_job_keeps_room_for_the_model_that_the_request_names(job_begun, model, is_held):
+    job_begun.stop()  # which saves the rates for the checkpoint
+    job_begun.used["five_hour"] = 93
+    job_begun.turn("j1")
+    reply = job_begun.relay("request", "j1", model=model, usage=job_begun.usage("j1"))
+    assert bool(reply.keys() & {"pause", "refusal"}) == is_held
 
 
 # State in format 2

@@ -9,7 +9,7 @@ from tests.months import limit_row
 from tests.stops.test_budgets import on_a_key, prompt
 from tests.stops.test_money import counted
 from tests.tasks.test_credits import billed, respond, signed_in
-from tests.tasks.test_purses import work_off_plan
+from tests.tasks.test_purses import BEDROCK, work_off_plan
 from tests.world import FABLE, HOUR, START, reply_row
 
 
@@ -54,3 +54,16 @@ def test_a_rise_that_is_delivered_twice_counts_once():
 def test_a_response_that_is_read_again_adds_only_what_it_has_grown_by():
     bills = with_charges(Bills(), [Charge("m1", START, usd, "s1") for usd in (1, 3, 2)])
     assert sum(bills.written["s1"].values()) == 3
+
+
+@pytest.mark.parametrize(
+    ("model", "prices"),
+    [(BEDROCK, ""), ("qwen3", "[prices.qwen3]\ninput = 4\noutput = 20")],
+    ids=["a cloud id", "a model that the user has priced"],
+)
+def test_a_session_on_a_billed_model_is_halted_at_the_budget(world, model, prices):
+    world.configure(f"[budget]\nday = 0.1\n{prices}")
+    world.work(2)
+    work_off_plan(world, 5, model=model)
+    world.hook("PostToolBatch", "api")
+    assert "budget" in world.answered["stopReason"]

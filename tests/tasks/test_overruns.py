@@ -1,5 +1,7 @@
 """Work that outruns its estimate, and the cold prompt."""
 
+import re
+
 from tests.world import HOUR
 
 
@@ -51,8 +53,8 @@ def test_an_overrun_is_told_again_in_the_next_window(world):
 
 def test_an_overrun_adds_nothing_to_the_notice_of_a_near_limit(world):
     overrunning_from(world, 70)
-    world.used["five_hour"] = 88
-    told = [line for line in turns_with_hooks(world, 11) if line]
+    world.used["five_hour"] = 82
+    told = [line for line in turns_with_hooks(world, 17) if line]
     assert len(told) == 1
     assert "fills in about" in told[0]
 
@@ -61,6 +63,37 @@ def test_an_overrun_is_not_told_while_it_could_double_and_stay_clear(world):
     overrunning_from(world, 6)
     [turn] = overruns_in(turns_with_hooks(world, 70))
     assert 55 < 6 + turn < 70  # and not at 43%, where the bad case first reaches the limit
+
+
+def test_an_overrun_counts_what_other_work_has_reserved(world):
+    world.measured(6).json("Other", "--turns", 10, session="s2")
+    world.prompt()
+    world.json("Quick fix", "--turns", 4)
+    [turn] = overruns_in(turns_with_hooks(world, 50))
+    assert turn < 40  # alone, it is told at 56
+
+
+def limits_overrun_in(told):
+    return re.findall(r"could take (\w+) from", "".join(told))
+
+
+def test_an_overrun_names_the_week_when_only_the_week_cannot_wait(world):
+    overrunning_from(world, 6)
+    told = turns_with_hooks(world, 30)
+    world.used["seven_day"] = 94
+    assert limits_overrun_in(told + turns_with_hooks(world, 12)) == ["7d"]
+
+
+def test_an_overrun_of_one_limit_does_not_bring_back_that_of_another(world):
+    overrunning_from(world, 6)
+    told = turns_with_hooks(world, 30)
+    world.used["seven_day"] = 94
+    told += turns_with_hooks(world, 28)
+    world.resets["five_hour"] += 5 * HOUR
+    world.used["five_hour"] = 0
+    world.now += 4 * HOUR
+    world.points_per_turn = 0.5
+    assert limits_overrun_in(told + turns_with_hooks(world, 32)) == ["7d", "5h"]
 
 
 def test_other_sessions_reserve_for_what_is_left_of_an_overrun(world):
@@ -96,6 +129,12 @@ def test_a_costly_cold_prompt_is_asked_about_once_and_only_if_typed(world):
     assert world.answer(asked, asked["ask"]["options"][1], "prompt")["refusal"]
     assert "refusal" not in world.relay("prompt", ticket=asked["ticket"], answer={"withdrawn": True})
     assert "ask" not in submit()
+
+
+def test_clearing_saves_all_but_the_cost_of_a_fresh_start(world):
+    question = cold(world, 300_000)()["ask"]["question"]
+    rebuild, saved = map(int, re.findall(r"about (\d+) points", question))
+    assert 0.8 * rebuild < saved < rebuild
 
 
 def test_a_cheap_cold_prompt_is_just_sent(world):

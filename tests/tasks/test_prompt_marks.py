@@ -53,3 +53,9 @@ def test_the_status_line_keeps_the_task_through_a_long_turn(stopped):
     assert "Fix the parser" in stopped.statusline(stopped.reading())
     stopped.stop()
     assert stopped.history() == []
+
+
+def test_the_status_line_drops_a_task_that_no_prompt_came_back_to(stopped):
+    assert "Fix the parser" in stopped.statusline(stopped.reading())
+    stopped.now += HOUR
+    assert "Fix the parser" not in stopped.statusline(stopped.reading())
