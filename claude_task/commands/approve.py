@@ -37,7 +37,7 @@ def command(session: str | None, as_json: bool) -> None:
     if as_json:
         print_json(approve_result(approved))
         return
-    estimate, launches, extra_usage, lifted = approved
+    estimate, launches, extra_usage, lifted, needs_a_prompt = approved
     lines = [lifted_line(limit) for limit in lifted]
     if estimate:
         lines += view.as_text(estimate)
@@ -45,4 +45,6 @@ def command(session: str | None, as_json: bool) -> None:
         lines.append(say("approved.launches", amount=count("agents", launches)))
     if extra_usage and not estimate:  # an estimate says so itself
         lines.append(say("approved.extra_usage"))
+    if needs_a_prompt:
+        lines.append(say("approved.send_a_prompt"))
     print_lines(lines)

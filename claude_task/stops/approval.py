@@ -15,6 +15,7 @@ from claude_task.model.stop import Stop, covers, grants_for
 from claude_task.model.task.task import Task
 from claude_task.stops.parking import latest_task, unpark
 from claude_task.stops.register import Register
+from claude_task.store.dialogs import save_dialog, take_dialog
 from claude_task.store.home import Home
 from claude_task.tasks.closing import require_tasks
 from claude_task.tasks.estimate import Estimate
@@ -28,6 +29,7 @@ class Approved(NamedTuple):
     launches: int
     extra_usage: bool
     lifted: list[Limit]  # as they now stand
+    needs_a_prompt: bool = False  # the task was parked, and nothing will wake its session now
 
 
 class Pending(NamedTuple):
@@ -44,36 +46,50 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
         caller = identified(books, caller)
         is_paid = any(standing.is_paid for standing in books.standings(caller.session).values())
         register = Register(books)
-        stops = _pending(books, caller.session)
-        for stop in stops:
-            register.grant(stop)
-        if stops and stops[0].kind == "request":
-            account = books.purses.of_session(caller.session)
-            lifted = [books.rules.limit_of(cause.reading, account) for cause in stops[0].causes]
-            return Approved(None, 0, is_paid, lifted)
-        if stops:
-            return Approved(None, len(stops), is_paid, [])
+        # Agents go on while a dialog is open, and may meet a stop that it did not show.
+        in_dialog = take_dialog(home, caller.session) if caller.is_claude else None
+        stops = _pending(books, caller.session) if in_dialog is None else in_dialog
+        if stops and stops[0].kind != "task":
+            return _grant_all(books, stops, is_paid)
 
-        reopen(books, caller.session)
-        task = latest_task(books, caller.session)
+        task = _task_to_approve(books, caller.session)
         if task is None:
             raise UserError("error.nothing_to_approve")
-        return Approved(say_yes(books, caller, task, register.find("task", task.id)), 0, is_paid, [])
+        shown = register.find("task", task.id)
+        if in_dialog is not None:
+            shown = next((stop for stop in in_dialog if stop.subject == task.id), None)
+        estimate = say_yes(books, caller, task, shown)
+        needs_a_prompt = task.phase == "parked" and not caller.is_claude and not estimate.has_worsened
+        return Approved(estimate, 0, is_paid, [], needs_a_prompt)
+
+
+def _grant_all(books: Books, stops: list[Stop], is_paid: bool) -> Approved:
+    register = Register(books)
+    for stop in stops:
+        register.grant(stop)
+    if stops[0].kind != "request":
+        return Approved(None, len(stops), is_paid, [])
+    account = books.purses.of_session(stops[0].session)
+    lifted = [books.rules.limit_of(cause.reading, account) for cause in stops[0].causes]
+    return Approved(None, 0, is_paid, lifted)
 
 
 def show_for_approval(home: Home, caller: Caller, now: float) -> Estimate | Pending | None:
     """What `--approve` would be a yes to, for its permission dialog."""
     with open_books(home, caller.session, now) as books:
+        caller = identified(books, caller)
         stops = _pending(books, caller.session)
         if stops:
+            save_dialog(home, caller.session, stops, now)
             return Pending(stops, books.standings(caller.session), now)
-        task = latest_task(books, caller.session)
+        task = _task_to_approve(books, caller.session)
         if task is None:
+            save_dialog(home, caller.session, [], now)
             return None
         estimate = estimate_again(books, caller, task)
         if task.phase != "parked":  # the user may yet say no
             take_up(books, caller, task, estimate)
-        Register(books).record(estimate.as_stop(task))
+        save_dialog(home, caller.session, [Register(books).record(estimate.as_stop(task))], now)
         return estimate
 
 
@@ -83,7 +99,7 @@ def say_yes(books: Books, caller: Caller, task: Task, shown: Stop | None) -> Est
     estimate = estimate_again(books, caller, task)
     decision = estimate.judged.decision
     stop = estimate.as_stop(task)
-    offered = grants_for(shown, "", books.now) if shown else []
+    offered = grants_for(shown, "", books.now) if shown and not _has_a_new_cause(stop, shown) else []
     is_covered = any(covers(grant, stop, books.now) for grant in [*offered, *books.board.grants])
     if not decision.proceed and not is_covered:
         if task.phase != "parked":
@@ -98,6 +114,17 @@ def say_yes(books: Books, caller: Caller, task: Task, shown: Stop | None) -> Est
     if decision.verdict in ("confirm", "refuse"):
         return replace(estimate, judged=estimate.judged.let_through("approved"), alternatives=[])
     return estimate
+
+
+def _has_a_new_cause(stop: Stop, shown: Stop) -> bool:
+    """A limit gives the verdict that was not in the way when the user was asked."""
+    known = {cause.limit for cause in shown.causes}
+    return any(cause.verdict == stop.verdict and cause.limit not in known for cause in stop.causes)
+
+
+def _task_to_approve(books: Books, session: str) -> Task | None:
+    reopen(books, session)
+    return latest_task(books, session)
 
 
 def _pending(books: Books, session: str) -> list[Stop]:

@@ -39,7 +39,10 @@ def at_the_gate(
     known_agents = read_agents(books, caller)
     known_agents.read_ahead(request.agent_type)
     with opened(books, must_save=False):  # a denial stands even if it cannot be recorded
-        books.reservations.release_call(request.session, request.call)  # a call may be delivered twice
+        if earlier := books.reservations.launch_of(request.session, request.call):  # delivered twice
+            books.reservations.release_call(request.session, request.call)
+            if not earlier.workflow:
+                note_launch(books, earlier, times=-1)
         if isinstance(request, Spawning):
             # A workflow's own reservation was a guess at its size. Its agents now come one by one.
             books.reservations.release_call(request.session, request.parent_call)
@@ -68,8 +71,7 @@ def admit(home: Home, request: LaunchRequest | Spawning, now: float) -> Denial |
             register.record(stop)
             return Denial(None, trial.subagents)
         books.reservations.reserve(launch)
-        if task:
-            note_launch(books, task, len(costs))
+        note_launch(books, launch)
         return None
 
 
@@ -93,6 +95,7 @@ def _is_excused(register: Register, task: Task | None, launch: Launch, stop: Sto
     if launch.declared and task:
         if stop.verdict != "refuse" and task.may_start:
             return True
-        if register.lets_through(Stop("task", task.id, task.session, stop.at, [])):
+        is_as_shown = task.launched_usd + stop.usd <= task.quote.agents_usd_high  # not on a far dearer model
+        if is_as_shown and register.lets_through(Stop("task", task.id, task.session, stop.at, [])):
             return True
     return register.lets_through(stop)

@@ -12,10 +12,12 @@ from claude_task.books.pace import take_daily_notice
 from claude_task.client.caller import Caller
 from claude_task.client.protocol import events
 from claude_task.client.protocol.events import WORKFLOW
+from claude_task.model.cost.cost import added
 from claude_task.model.forecast.habits import TYPICAL_TURNS
 from claude_task.model.forecast.workload import Agent
 from claude_task.model.limits.pace import Pace
 from claude_task.model.limits.purse import is_plan
+from claude_task.model.task.board import Launch
 from claude_task.model.task.task import Task
 from claude_task.store.home import Home
 from claude_task.tasks import pauses
@@ -82,5 +84,10 @@ def reprice(books: Books, event: events.Event, call: str, model: str) -> None:
     books.reservations.change(launch, replace(launch, costs=[cost]))
 
 
-def note_launch(books: Books, task: Task, agents: int) -> None:
-    books.board.put(replace(task, launched=task.launched + agents))
+def note_launch(books: Books, launch: Launch, times: int = 1) -> None:
+    """Count it against the agents that its session's task declared."""
+    task = books.board.tasks.get(launch.session)
+    if task and launch.at >= task.started_at:
+        launched = task.launched + times * len(launch.costs)
+        launched_usd = task.launched_usd + times * added(launch.costs).usd
+        books.board.put(replace(task, launched=launched, launched_usd=launched_usd))

@@ -66,7 +66,8 @@ def _what_has_changed(question: Question) -> str:
         levels = amount(limit, before.get(name, 0)), amount(limit, projection.standing.used)
         if name in before and levels[0] != levels[1]:
             changes.append(say("ask.moved", window=label_of(limit), before=levels[0], now=levels[1]))
-    if not changes and question.stop.verdict != question.earlier.verdict:
+    has_new_cause = any(cause.limit not in before for cause in question.stop.causes)
+    if not changes and (has_new_cause or question.stop.verdict != question.earlier.verdict):
         changes.append(say("ask.less_room"))
     return joined(" ", *changes)
 

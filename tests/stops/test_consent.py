@@ -92,3 +92,88 @@ def test_a_long_talk_about_it_is_not_work_and_does_not_shrink_it(world):
     assert world.json("--approve")["turns"]["declared"] == turns
     world.work(6)
     assert world.json("--done")["actual"]["turns"] == 6
+
+
+def dialog(world, command="claude-task --approve"):
+    return world.hook("PreToolUse", tool_name="Bash", tool_input={"command": command}, tool_use_id="call")
+
+
+def test_a_yes_to_a_task_does_not_lift_a_reserve_that_an_agent_met_behind_its_dialog(world):
+    world.configure("[five_hour]\nreserve = 20\n")
+    world.plugin().measured(76)
+    world.json("Small", "--turns", 6)
+    assert "Small" in dialog(world)["permissionDecisionReason"]
+    world.work(5, agent="a1")
+    assert "ask" in world.request(agent="a1")
+    assert world.json("--approve")["lifted"] == {}
+    assert "ask" in world.request(agent="a1")
+    assert world.json("--approve")["lifted"]  # typed by the user, now that it has been shown
+
+
+def test_a_yes_to_denied_launches_is_to_those_in_its_dialog(world):
+    world.measured(99)
+    assert world.launch("t1", subagent_type="Plan")
+    dialog(world)
+    assert world.launch("t2", subagent_type="general-purpose")
+    assert world.json("--approve")["approved_launches"] == 1
+    assert world.launch("t3", subagent_type="general-purpose")
+
+
+def test_a_dialog_that_was_declined_has_no_say_after_the_next_prompt(world):
+    world.measured(90)
+    world.json("First", "--turns", 30)
+    dialog(world)
+    world.prompt()
+    world.json("Second", "--turns", 30)
+    assert world.json("--approve")["proceed"]
+
+
+def test_a_task_that_the_dialog_did_not_show_is_not_approved(world):
+    world.measured(80)
+    world.json("Small", "--turns", 6)
+    dialog(world)
+    world.json("Big", "--turns", 60)
+    assert not world.json("--approve")["proceed"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "claude-task Big --turns 60 && claude-task --approve",
+        "claude-task --approve --session s2",
+        "claude-task --approve --session=s2",
+    ],
+)
+def test_an_approval_whose_dialog_could_show_another_task_is_denied(world, command):
+    world.measured(80)
+    world.json("Small", "--turns", 6)
+    answer = dialog(world, command)
+    assert answer["permissionDecision"] == "deny"
+    assert "by itself" in answer["permissionDecisionReason"]
+    assert dialog(world, "claude-task status; claude-task --approve")["permissionDecision"] == "ask"
+
+
+def test_a_yes_does_not_cover_a_limit_that_was_not_in_the_way(world):
+    world.plugin().measured(five=72, seven=50)
+    world.json("work", "--turns", 6)
+    asked = world.relay("called")
+    world.used["seven_day"] = 95
+    world.statusline(world.reading())
+    again = world.answer(asked, "Start")
+    assert "7d 95%" in again["ask"]["question"]
+    assert "ask" not in world.answer(again, "Start")
+
+
+def test_a_yes_to_cheap_agents_does_not_cover_far_dearer_ones(world):
+    world.measured(95)
+    world.json("work", "--turns", 8, "--agent", "Explore:haiku", "--agent", "Explore:haiku")
+    world.json("--approve")
+    assert world.launch("t1", subagent_type="general-purpose", model="fable")
+    assert not world.launch("t2", subagent_type="Explore", model="haiku")
+
+
+def test_a_launch_that_is_delivered_twice_counts_once_against_those_declared(world):
+    world.measured(95)
+    world.json("work", "--turns", 8, "--agents", 2)
+    world.json("--approve")
+    assert [bool(world.launch(call)) for call in "aaaabc"] == [False] * 5 + [True]

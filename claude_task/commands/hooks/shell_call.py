@@ -13,14 +13,18 @@ from claude_task.view.text import say
 
 def before_shell_call(home: Home, call: ShellCall, answer: Answer, now: float) -> None:
     calls = calls_in(call.command, call.is_powershell)
+    changes = [arguments for arguments in calls if changes_a_task(arguments)]
+    use_language(load_summary(home).language)
     if call.agent:
         # A subagent shares its parent's session id, so its call would replace or settle the parent's task.
-        if any(changes_a_task(arguments) for arguments in calls):
+        if changes:
             answer.denial = say("deny.subagent")
     elif any(is_approval(arguments) for arguments in calls):
-        _ask_for_approval(home, call, answer, now)
+        if len(changes) > 1 or any(word.startswith("--session") for word in changes[0]):
+            answer.denial = say("ask.approve_alone")  # or the dialog would show another task's figures
+        else:
+            _ask_for_approval(home, call, answer, now)
     elif any(needs_a_yes(arguments) for arguments in calls):
-        use_language(load_summary(home).language)
         answer.question = say("ask.command")
 
 
@@ -29,7 +33,6 @@ def _ask_for_approval(home: Home, call: ShellCall, answer: Answer, now: float) -
     from claude_task.stops.approval import show_for_approval
     from claude_task.view.question import approval_dialog
 
-    use_language(load_summary(home).language)
     caller = find_caller(call.session)._replace(folder=call.folder, is_claude=True)
     to_approve = show_for_approval(home, caller, now)
     if to_approve is None:

@@ -52,6 +52,10 @@ class Quote(Record, frozen=True):
         return self.context - self.look_tokens
 
     @property
+    def agents_usd_high(self) -> float:
+        return self.agents_usd * self.usd_high / self.usd
+
+    @property
     def cost(self) -> Cost:
         return Cost(self.usd, self.load)
 
@@ -84,6 +88,7 @@ class Task(Record, frozen=True):
     by_claude: bool = True  # and not from a terminal
     had_a_key: bool = False  # so its purse says nothing of a later run that has none
     launched: int = 0  # subagents that have passed the gate
+    launched_usd: float = 0  # what they were expected to cost
     pauses: list[Pause] = []
     was_rejected: bool = False  # at a limit, though the request was sent again
 

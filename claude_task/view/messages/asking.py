@@ -55,6 +55,12 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "This command changes claude-task itself, so it needs your yes.",
         "このコマンドは claude-task 自体を変更するため、承認が必要です。",
     ),
+    "ask.approve_alone": (
+        "claude-task: run `claude-task --approve` by itself, with no --session, so that the user sees "
+        "what it is for.",
+        "claude-task: 何の承認かをユーザーが確認できるよう、`claude-task --approve` は "
+        "--session を付けずに単独で実行してください。",
+    ),
     "ask.no_dialog": (
         "claude-task: no dialog can show in this mode, so this is not approved. Stop, and tell the user that "
         "typing `! claude-task --approve` approves it.",

@@ -144,6 +144,10 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "Approved {amount} that the gate denied. Launch again.",
         "止めていた{amount}を承認しました。もう一度起動してください。",
     ),
+    "approved.send_a_prompt": (
+        "It no longer waits for the reset. To start it, tell Claude in its session to go on with it.",
+        "リセット待ちは解除されました。始めるには、そのセッションで Claude に続けるよう伝えてください。",
+    ),
     "approved.extra_usage": (
         "The meter is full, so this is paid extra usage.",
         "上限に達しているため、有料の追加利用になります。",
