@@ -144,11 +144,15 @@ class _StopWatcher:
         return stop is not None and stop.answer == "stop"
 
     def wait_for_its_sessions(self) -> None:
-        """`claude --bg` returns at once, and its work goes on."""
+        """`claude --bg` returns at once, and its work goes on.
+
+        A job that has ended waits too: its sessions are not our children, and stop only by meeting its stop.
+        """
         quiet_until = time.time() + FIRST_REQUEST_SECONDS
-        while time.time() < quiet_until and not self.has_ended():
+        while time.time() < quiet_until:
             time.sleep(1)
-            is_paused = self._reported is not None and time.time() < ends_at(self._reported) + QUIET_SECONDS
+            pause = None if self.has_ended() else self._reported
+            is_paused = pause is not None and time.time() < ends_at(pause) + QUIET_SECONDS
             if is_paused or jobs.count_requests(self._home, self._job.id, time.time()):
                 quiet_until = time.time() + QUIET_SECONDS
 

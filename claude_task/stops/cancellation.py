@@ -5,11 +5,10 @@ from typing import NamedTuple
 from claude_task.books.sessions import find_session
 from claude_task.client.caller import Caller
 from claude_task.errors import UserError
-from claude_task.stops.parking import latest_task, unpark
+from claude_task.stops.parking import call_off, latest_task
 from claude_task.stops.register import Register
 from claude_task.store.home import Home
-from claude_task.store.screen import clear_screen
-from claude_task.tasks.closing import drop, require_tasks
+from claude_task.tasks.closing import require_tasks
 from claude_task.tasks.opening import open_books
 
 
@@ -30,10 +29,7 @@ def cancel(home: Home, caller: Caller, now: float) -> Cancelled:
             books.workspace.rings_bell = True
         task = latest_task(books, session)
         if task:
-            unpark(books, task)
-            drop(books, task)
-            clear_screen(home, session)
-            books.workspace.rings_bell = True
+            call_off(books, task)
             return Cancelled(task.request.description, task.phase == "parked", bool(held))
         if held:
             return Cancelled("", was_parked=False, stopped_workflow=True)

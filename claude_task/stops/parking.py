@@ -11,8 +11,9 @@ from claude_task.model.task.board import Parked
 from claude_task.model.task.task import Task
 from claude_task.stops.register import Register
 from claude_task.store.home import Home
+from claude_task.store.screen import clear_screen
 from claude_task.store.sessions import plugin_heard
-from claude_task.tasks.closing import require_tasks
+from claude_task.tasks.closing import drop, require_tasks
 from claude_task.tasks.opening import open_books
 from claude_task.tasks.revisiting import estimate_again, set_aside, take_up
 
@@ -61,6 +62,13 @@ def park(books: Books, task: Task, until: float) -> Parked:
 
 def unpark(books: Books, task: Task) -> None:
     books.board.parked = [parked for parked in books.board.parked if parked.task.id != task.id]
+
+
+def call_off(books: Books, task: Task) -> None:
+    unpark(books, task)
+    drop(books, task)
+    clear_screen(books.home, task.session)
+    books.workspace.rings_bell = True
 
 
 def amend(books: Books, parked: Parked, **changes: object) -> Parked:

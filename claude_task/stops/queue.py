@@ -8,14 +8,12 @@ from claude_task.errors import UserError
 from claude_task.model.job import Job
 from claude_task.model.stop import Stop, ends_at
 from claude_task.model.task.board import Parked
-from claude_task.stops.parking import move_to_the_front, unpark
+from claude_task.stops.parking import call_off, move_to_the_front
 from claude_task.stops.register import Register
 from claude_task.store import job_order, jobs
 from claude_task.store.home import Home
-from claude_task.store.screen import clear_screen
 from claude_task.store.sessions import ended_at, load_snapshot
 from claude_task.store.summary import load_summary
-from claude_task.tasks.closing import drop
 
 ID_LENGTH = 4
 
@@ -51,9 +49,7 @@ def cancel_entry(books: Books, wanted: str) -> Entry:
     entry = _find(books, wanted)
     record = entry.record
     if isinstance(record, Parked):
-        unpark(books, record.task)
-        drop(books, record.task)
-        clear_screen(books.home, record.task.session)
+        call_off(books, record.task)
     elif isinstance(record, Stop):
         Register(books).answer(record, "stop")
     else:

@@ -13,7 +13,7 @@ from claude_task.stops.register import Register
 from claude_task.store.home import Home
 from claude_task.tasks.estimate import Estimate, make_estimate, open_task
 from claude_task.tasks.opening import opened
-from claude_task.tasks.settlement import make_way
+from claude_task.tasks.settlement import make_way, record_end
 
 
 def estimate(home: Home, caller: Caller, request: Request, now: float, dry_run: bool = False) -> Estimate:
@@ -55,6 +55,7 @@ def _make_way(books: Books, session: str, request: Request) -> None:
     for parked in parked_in(books, session):
         if parked.task.request.description == request.description:
             unpark(books, parked.task)
+            record_end(books, parked.task, "replaced", parked.task.phase_at)
 
 
 def _stopped(books: Books, caller: Caller, task: Task, result: Estimate) -> Estimate:

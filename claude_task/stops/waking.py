@@ -13,7 +13,7 @@ from claude_task.model.limits.limit import DAY, HOUR
 from claude_task.model.limits.readings import RESET_MARGIN_SECONDS
 from claude_task.model.stop import in_turn
 from claude_task.model.task.board import Parked
-from claude_task.stops.parking import amend, parked_in, unpark
+from claude_task.stops.parking import amend, call_off, parked_in, unpark
 from claude_task.stops.queue import jobs_ahead
 from claude_task.stops.register import Register
 from claude_task.store.home import Home
@@ -44,7 +44,7 @@ def wake_next(home: Home, event: Relayed, now: float) -> Due:
         for parked in parked_in(books, caller.session):
             is_answered = event.stop is not None and event.stop.subject == parked.task.id
             if is_answered and event.choice == "decline":
-                unpark(books, parked.task)
+                call_off(books, parked.task)
             elif is_answered and (event.was_answered or event.was_unasked) and not event.choice:
                 amend(books, parked, put_off_at=now)
             elif _due_at(books, parked) <= now:

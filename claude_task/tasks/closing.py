@@ -42,8 +42,10 @@ def finish(home: Home, caller: Caller, now: float) -> Closed:
 
 
 def drop(books: Books, task: Task) -> None:
-    if task.phase != "parked":
-        books.board.take_off(task)
+    """A parked task is open too, if the prompt that woke it was lost."""
+    open_task = books.board.tasks.get(task.session)
+    if open_task and open_task.id == task.id:
+        books.board.take_off(open_task)
     books.workspace.withdraw(task)
 
 

@@ -34,9 +34,13 @@ def catch_up(books: Books) -> None:
 
 
 def settle(books: Books, task: Task, ending: Ending, ended_at: float) -> None:
-    """A task that never began leaves no line, unless it is a job's or its result was asked for."""
     books.board.take_off(task)
     books.reservations.expect_no_more(task.session)
+    record_end(books, task, ending, ended_at)
+
+
+def record_end(books: Books, task: Task, ending: Ending, ended_at: float) -> None:
+    """A task that never began leaves no line, unless it is a job's or its result was asked for."""
     outcome = measure(books, task, ending, ended_at)
     if (
         ending == "done"

@@ -338,6 +338,28 @@ def test_a_job_in_the_background_lasts_until_its_session_has_ended(world, monkey
     assert [task["actual"]["turns"] for task in world.history()] == [3]
 
 
+@needs_sh
+def test_a_cancelled_job_in_the_background_lasts_until_its_session_has_been_told(
+    world, monkeypatch, set_ahead
+):
+    world.measured(five=10)
+    write_program(world.root / "bin" / "claude", 'echo "$2"')
+    command = ["claude-task-run", "nightly", "--turns", "2", "--", "claude", "--bg", "Fix what fails"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as job:
+        try:
+            job_id = json.loads(job.stdout.readline())["env"][JOB_VARIABLE]
+            catch_up(world)
+            world.text("queue", "cancel", world.json("queue")["entries"][0]["id"])
+            with pytest.raises(subprocess.TimeoutExpired):
+                job.wait(2.5)
+            monkeypatch.setenv(JOB_VARIABLE, job_id)
+            assert "refusal" in world.request("j1")
+            set_ahead(120)
+            assert job.wait(30) == 11
+        finally:
+            job.kill()
+
+
 @pytest.mark.parametrize(
     ("lead", "target", "before"),
     [("", "bin\\claude.exe", []), ('endLocal & title %COMSPEC% & "%_prog%"  ', "cli.js", ["node"])],

@@ -153,7 +153,7 @@ def test_it_is_forgotten_once_its_conversation_can_no_longer_be_resumed(world):
     park(world.measured(95))
     for days, left in ((29, 1), (31, 0)):
         world.now = RESET + days * DAY
-        world.relay("idle", "other")
+        world.relay("idle", "other", is_new=True)
         assert len(states(world)) == left
 
 

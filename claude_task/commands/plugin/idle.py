@@ -3,6 +3,7 @@
 from claude_task.client.protocol import relay
 from claude_task.commands.plugin.compaction import is_due
 from claude_task.live.failing_open import HOOK, attempt
+from claude_task.model.limits.limit import DAY
 from claude_task.model.summary import Summary
 from claude_task.store.home import Home
 from claude_task.store.screen import leave_line
@@ -19,7 +20,7 @@ def reply_to(home: Home, event: relay.Idle, summary: Summary, now: float) -> rel
         HOOK, lambda: is_due(home, event, summary, now), False
     ):
         return reply._replace(compact=True, instructions=say("compact.instructions"))
-    if not summary.parked:
+    if not _may_be_due(event, summary, now):
         return reply
     from claude_task.model.stop import Stop
     from claude_task.stops.waking import wake_next
@@ -39,3 +40,11 @@ def reply_to(home: Home, event: relay.Idle, summary: Summary, now: float) -> rel
     if due.waiting and (event.is_new or (event.answer and not event.choice)):
         leave_line(home, event.session, "task", signed(view.what_waits(due.waiting, event.session, now)), now)
     return reply
+
+
+def _may_be_due(event: relay.Idle, summary: Summary, now: float) -> bool:
+    """Another session's task may be about to go on as this one's, unless it was left long ago."""
+    if event.session in summary.parked:
+        return True
+    others = [banner for banners in summary.parked.values() for banner in banners]
+    return any(event.is_new or now < (banner.parked_until or now) + DAY for banner in others)
