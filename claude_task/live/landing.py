@@ -29,7 +29,8 @@ def take_landing(outlook: Outlook, burns: dict[str, Burn], is_off: bool, now: fl
                 watch = watch._replace(told_full_until=reading.resets_at)
             if landing.is_paid:
                 watch = watch._replace(told_paid_until=reading.resets_at)
-            outlook.watch = watch._replace(told_until=reading.resets_at)
+            told_near = watch.told_near | {window: reading.resets_at}
+            outlook.watch = watch._replace(told_until=reading.resets_at, told_near=told_near)
             return landing
     return None
 
@@ -40,7 +41,7 @@ def take_extra_usage(outlook: Outlook, now: float) -> bool:
         return False
     full_until = max(level.resets_at for level in outlook.snapshot.sent.values() if level.used >= FULL)
     outlook.watch = outlook.watch._replace(
-        told_full_until=full_until, told_paid_until=full_until, told_until=0
+        told_full_until=full_until, told_paid_until=full_until, told_until=0, told_near={}
     )
     return True
 
@@ -110,4 +111,4 @@ def _was_told(watch: Watch, landing: Landing, now: float) -> bool:
         return now < watch.told_paid_until
     if landing.is_full and now < watch.told_full_until:
         return True
-    return now < watch.told_until
+    return now < watch.told_near.get(landing.limit.name, 0)

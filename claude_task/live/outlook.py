@@ -91,7 +91,7 @@ def _updated(watch: Watch, event: Event, now: float) -> Watch:
         watch = watch._replace(transcript=event.transcript)
         watch = watch._replace(prompt_at=now, trail={}, attended=is_attended())
         if is_typed(event, watch):
-            watch = watch._replace(told_until=0, typed_at=now)
+            watch = watch._replace(told_until=0, told_near={}, typed_at=now)
     return watch
 
 

@@ -105,7 +105,8 @@ class Watch(NamedTuple):
     typed_at: float = 0  # the latest prompt that was the user's own
     model: str = ""
     trail: dict[str, list[float]] = {}  # by window: how full it was after each of the latest turns
-    told_until: float = 0  # silent about a near limit until then, or until the next prompt
+    told_until: float = 0  # the reset that the latest notice since that prompt named
+    told_near: dict[str, float] = {}  # by limit: silent about it until its reset, or until the next prompt
     told_full_until: float = 0
     told_paid_until: float = 0
     locked_out_until: float = 0  # after a notice, the limit was hit

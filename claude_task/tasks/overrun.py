@@ -24,11 +24,8 @@ class Overrun(NamedTuple):
     now: float
 
 
-def recheck(home: Home, caller: Caller, since: float, now: float) -> Overrun | None:
-    """Returns what to tell, if the rest of the work would be refused, and that cannot wait.
-
-    `since` is when it began.
-    """
+def recheck(home: Home, caller: Caller, since: float, now: float) -> list[Overrun]:
+    """For each limit that would refuse the rest of the work, if that cannot wait. It began at `since`."""
     with open_books(home, caller.session, now) as books:
         task = books.board.tasks.get(caller.session)
         work = between(books.ledger.session(caller.session, since), since, now)
@@ -50,16 +47,16 @@ def recheck(home: Home, caller: Caller, since: float, now: float) -> Overrun | N
             reach[name] = forecaster.reach(Workload(conversation), standing.resets_at - now)
         decision = decide(situation, Demand(expected, high, reach))
     if decision.proceed or decision.verdict != "refuse":
-        return None
+        return []
     spent = forecaster.tariff.total(work)
-    for cause in decision.causes:
-        if _is_pressing(cause, spent):
-            return Overrun(task.request.description if task else None, turns, cause, now)
-    return None
+    description = task.request.description if task else None
+    return [
+        Overrun(description, turns, cause, now) for cause in decision.causes if _is_pressing(cause, spent)
+    ]
 
 
 def _is_pressing(cause: Projection, spent: Cost) -> bool:
-    """Not if the work could spend as much again and be well clear of the limit: it is judged again before."""
+    """Not if the work could spend as much again and stay clear of the limit: it is judged again before."""
     standing = cause.standing
     if standing.is_full:  # the notice of extra usage has said all that there is to say
         return False

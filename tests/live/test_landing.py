@@ -25,6 +25,14 @@ def test_one_notice_in_time_even_with_no_rate_or_estimate(world, agent, points):
     assert "\n" not in notice
 
 
+def test_the_notice_of_one_limit_does_not_silence_another(world):
+    world.configure("[seven_day]\nreserve = 10\n")
+    world.plugin().measured(five=82, seven=89).stop()
+    assert "7d" in world.prompt()
+    told = [line for _ in range(16) for line in (batch(world) or "").splitlines()]
+    assert sum("the 5h usage limit is at" in line for line in told) == 1
+
+
 def test_it_is_told_again_on_a_human_prompt_only(world):
     world.measured(96).stop()
     assert "fills in about" in world.prompt()

@@ -139,3 +139,10 @@ def test_clearing_saves_all_but_the_cost_of_a_fresh_start(world):
 
 def test_a_cheap_cold_prompt_is_just_sent(world):
     assert "ask" not in cold(world, 30_000)()
+
+
+def test_an_overrun_that_was_told_for_one_limit_does_not_hide_another(world):
+    overrunning_from(world, 50)
+    assert len(overruns_in(turns_with_hooks(world, 27))) == 1
+    world.used["seven_day"] = 93
+    assert ["take 7d" in line for line in turns_with_hooks(world, 12) if "bad case" in line] == [True]

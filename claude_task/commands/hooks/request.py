@@ -107,9 +107,11 @@ def _recheck(
 
     note_recheck(view)
     caller = find_caller(turn.session)._replace(folder=turn.folder, is_claude=True)
-    overrun = recheck(home, caller, view.watch.work.since, now)
-    if overrun is None or caller.job:  # a job is held at the limit, so there is nothing to do about it
+    overruns = recheck(home, caller, view.watch.work.since, now)
+    if caller.job:  # it is held at the limit, so there is nothing to do about it
         return
-    standing = overrun.cause.standing
-    if take_overrun(view, burns, standing.limit.name, standing.resets_at, now):
-        answer.tell_both(overrun_line(overrun), short_overrun(overrun))
+    for overrun in overruns:
+        standing = overrun.cause.standing
+        if take_overrun(view, burns, standing.limit.name, standing.resets_at, now):
+            answer.tell_both(overrun_line(overrun), short_overrun(overrun))
+            return
