@@ -19,8 +19,8 @@ def choose_advice(savings: list[Saving], total: Cost, hurt: bool) -> list[Saving
     for saving in savings:
         if _share(saving.saved, total) >= LEAST_SHARE and (hurt or saving.change != LAST_RESORT):
             advice.append(saving)
-    advice.sort(key=lambda saving: _as_shown(saving.saved), reverse=True)
-    return advice[:MOST_ADVICE]
+    advice.sort(key=lambda saving: _share(saving.saved, total), reverse=True)
+    return sorted(advice[:MOST_ADVICE], key=lambda saving: _as_shown(saving.saved), reverse=True)
 
 
 def _as_shown(saved: Cost) -> tuple[float, float]:

@@ -19,6 +19,8 @@ from claude_task.setup.receipt import Edit, Receipt, load_backup, load_receipt, 
 from claude_task.store.home import Home
 from claude_task.store.stamp import Stamp, load_stamp
 
+LAST_WIRING_WITH_A_CAP = 2
+
 Writes = dict[str, str | None]  # by path, in order; None deletes
 
 
@@ -137,7 +139,9 @@ def _presumed_receipt(home: Home, settings_path: str) -> Receipt:
         original = parse_settings(backup.decode(errors="replace"), settings_path)
     except UserError:
         original = {}
-    return Receipt(added=additions.presumed_additions(original, home.state))
+    stamp = load_stamp(home)
+    with_cap = stamp is None or stamp.wiring <= LAST_WIRING_WITH_A_CAP
+    return Receipt(added=additions.presumed_additions(original, home.state, with_cap))
 
 
 def _bare_settings(path: str, receipt: Receipt) -> str | None:

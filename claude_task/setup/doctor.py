@@ -11,7 +11,7 @@ from claude_task.errors import UserError
 from claude_task.model.cost.prices import PriceList
 from claude_task.setup.evidence import check_arrivals
 from claude_task.setup.wiring_checks import Check, check_wiring
-from claude_task.store import days, errorlog, history, readings, weeks
+from claude_task.store import compactions, days, errorlog, history, readings, rejections, weeks
 from claude_task.store.accounts import account_home, account_ids
 from claude_task.store.home import Home
 from claude_task.store.stamp import load_stamp
@@ -68,6 +68,7 @@ def diagnose(home: Home, caller: Caller, now: float) -> Diagnosis:
 
 def _check_stored_lines(home: Home) -> Iterator[Check]:
     unreadable = history.count_unreadable(home) | days.count_unreadable(home)
+    unreadable |= rejections.count_unreadable(home) | compactions.count_unreadable(home)
     for account_id in account_ids(home):
         unreadable |= readings.count_unreadable(account_home(home, account_id))
         unreadable |= weeks.count_unreadable(account_home(home, account_id))

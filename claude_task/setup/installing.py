@@ -37,6 +37,7 @@ def _write(path: str, text: str | None) -> None:
     target = os.path.realpath(path)  # a link stays a link
     if text is None:
         files.remove(target)
+        files.remove(path)  # or a link to it would be left broken
         return
     mode = NEW_FILE_MODE
     if os.path.exists(target):

@@ -20,7 +20,7 @@ def log_compaction(home: Home, compaction: Compaction) -> None:
 
 
 def load_compactions(home: Home, last: int | None = None) -> list[Compaction]:
-    return files.load_lines(home.file(LOG), lambda fields: Compaction(**fields), last=last)
+    return files.load_lines(home.file(LOG), _compaction, last=last)
 
 
 def load_suggestion(home: Home) -> Suggestion:
@@ -29,3 +29,11 @@ def load_suggestion(home: Home) -> Suggestion:
 
 def save_suggestion(home: Home, suggestion: Suggestion) -> None:
     files.save(home.file(SUGGESTION), suggestion._asdict())
+
+
+def count_unreadable(home: Home) -> dict[str, int]:
+    return files.count_unreadable_in(home.file(LOG), _compaction, "")
+
+
+def _compaction(fields: files.Fields) -> Compaction:
+    return Compaction(**fields)

@@ -35,6 +35,8 @@ def _checked(home: Home, last_good: _Checked | None) -> Config:
         source = (files.read(home.config) or b"").decode("utf-8-sig")
     except UnicodeDecodeError:
         raise UserError("error.not_utf8", path=home.config) from None
+    except OSError as error:
+        raise UserError("error.config_unreadable", path=home.config, cause=error.strerror) from None
     if "\0" in source:  # UTF-16 with no BOM
         raise UserError("error.not_utf8", path=home.config)
     if last_good and last_good.source == source:

@@ -12,4 +12,12 @@ def log_rejection(home: Home, rejection: Rejection) -> None:
 
 
 def load_rejections(home: Home) -> list[Rejection]:
-    return files.load_lines(home.file(FILE), lambda fields: Rejection(**fields))
+    return files.load_lines(home.file(FILE), _rejection)
+
+
+def count_unreadable(home: Home) -> dict[str, int]:
+    return files.count_unreadable_in(home.file(FILE), _rejection, "")
+
+
+def _rejection(fields: files.Fields) -> Rejection:
+    return Rejection(**fields)

@@ -1,4 +1,4 @@
-"""Each session's own files. Only that session writes them, so they need no lock."""
+"""Each session's own files. Each has one writer, or writers that agree, so they need no lock."""
 
 from claude_task.model.limits.limit import limit_named
 from claude_task.model.limits.purse import Stay

@@ -14,6 +14,7 @@ from claude_task.store.home import Home
 from claude_task.store.sessions import levels_from
 
 FILE = "summary.json"
+UNREADABLE = b"?"  # no valid config reads so
 
 
 def load_summary(home: Home) -> Summary:
@@ -25,12 +26,12 @@ def save_summary(home: Home, summary: Summary) -> None:
 
 
 def config_checksum(home: Home) -> int:
-    return zlib.crc32(files.read(home.config) or b"")
+    return zlib.crc32(_config_as_saved(home))
 
 
 def mentions_a_budget(home: Home) -> bool:
     """Outside a comment, in a config that cannot be read. UTF-16 has a zero beside each letter."""
-    lines = (files.read(home.config) or b"").replace(b"\0", b"").lower().splitlines()
+    lines = _config_as_saved(home).replace(b"\0", b"").lower().splitlines()
     settings = [line.partition(b"#")[0].strip() for line in lines]
     return any(b"budg" in line or line.startswith((b"day", b"week", b"month")) for line in settings)
 
@@ -46,6 +47,13 @@ def last_ring(home: Home) -> str:
 
 def ring_bell(home: Home) -> None:
     files.replace(bell_path(home), os.urandom(8).hex().encode())
+
+
+def _config_as_saved(home: Home) -> bytes:
+    try:
+        return files.read(home.config) or b""
+    except OSError:  # a mistake like any other, so the last good settings must hold
+        return UNREADABLE
 
 
 def _banner(values: list[Any]) -> Banner:

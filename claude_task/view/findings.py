@@ -14,6 +14,7 @@ from claude_task.reports.usage import Report
 from claude_task.view.numbers import amount, count, dollars, duration
 from claude_task.view.text import plain, say, shorten
 
+NEARLY_A_WEEK = 6 * DAY  # from the first morning of one to its last
 MOST_CASES = 2
 MOST_WEEKS_NAMED = 4
 NAME_CELLS = 24
@@ -179,7 +180,8 @@ def _advice(report: Report, saving: Saving) -> Advice:
     if len(saving.cases) > MOST_CASES:
         cases[-1] = say("case.more", case=cases[-1], count=f"{len(saving.cases) - MOST_CASES:,}")
     weekly = _worth(report, saving.saved.times(1 / report.weeks_of_detail))
-    return Advice(say("advice.line", advice=say(f"advice.{saving.change}"), amount=weekly), cases)
+    key = "advice.line" if report.now - report.detail.since >= NEARLY_A_WEEK else "advice.line.so_far"
+    return Advice(say(key, advice=say(f"advice.{saving.change}"), amount=weekly), cases)
 
 
 def _case(report: Report, case: Case) -> str:

@@ -417,3 +417,22 @@ def test_bash_is_looked_for_where_the_client_looks(world, path, monkeypatch):
     assert git_bash() == str(usual)
     path.write_text(json.dumps({"env": {"CLAUDE_CODE_GIT_BASH_PATH": str(chosen)}}))
     assert git_bash() == str(chosen)
+
+
+def test_a_cap_of_the_users_own_stays_though_the_receipt_is_lost(world):
+    world.text("install", "--yes")
+    path = world.claude / "settings.json"
+    cap = {"CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS": "4"}
+    path.write_text(json.dumps(json.loads(path.read_text(encoding="utf-8")) | {"env": cap}))
+    (world.claude / "claude-task" / "receipt.json").unlink()
+    world.text("install", "--yes")
+    assert json.loads(path.read_text(encoding="utf-8"))["env"] == cap
+
+
+@needs_symlinks
+def test_uninstall_leaves_no_broken_link_to_a_file_that_it_made(world):
+    world.text("install", "--yes")
+    link = world.claude / "settings.json"
+    link.symlink_to(link.rename(world.root / "dotfile.json"))
+    world.text("uninstall", "--yes")
+    assert not link.is_symlink()

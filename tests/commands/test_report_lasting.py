@@ -544,7 +544,7 @@ def test_advice_is_for_a_week_and_the_largest_comes_first(world, days, weeks):
     advice = world.json("report")["advice"]
     saved = [entry["usd"] for entry in advice]
     assert len(saved) == 3 and saved == sorted(saved, reverse=True)
-    shown = [float(usd) for usd in re.findall(r"\$([\d.]+), each week", said(world))]
+    shown = [float(usd) for usd in re.findall(r"\$([\d.]+), (?:each week|so far)", said(world))]
     assert shown == pytest.approx([usd / weeks for usd in saved], rel=0.02)
 
 
@@ -555,3 +555,25 @@ def test_advice_in_points_comes_before_advice_in_dollars(world):
     report = world.json("report")
     assert "no_fast_mode" in [saving["change"] for saving in report["savings"][:2]]
     assert report["advice"][-1]["change"] == "no_fast_mode"
+
+
+def test_a_large_saving_in_dollars_is_not_crowded_out_by_small_ones_in_points(world):
+    world.points_per_turn = 0.3
+    world.measured()
+    world.work(30, read=250_000)
+    for n in range(3):
+        world.agent(f"e{n}", turns=12, kind="Explore")
+    for n in range(5):
+        world.agent(f"g{n}", turns=14)
+    world.work(300, session="fast", speed="fast", shown=False, seconds=2)
+    assert any("fast" in advice["change"] for advice in world.json("report")["advice"])
+
+
+def test_a_saving_is_called_weekly_only_with_a_week_of_transcripts(world):
+    world.points_per_turn = 0.1
+    world.measured()
+    for day in range(7):
+        world.now += DAY
+        world.work(60, read=300_000, session=f"day{day}")
+    week, day = (" ".join(world.text("report", "--days", days).split()) for days in (7, 1))
+    assert ("each week" in week, "each week" in day, ", so far" in day) == (True, False, True)

@@ -88,3 +88,14 @@ def test_a_typo_does_not_lift_a_reserve(world):
     assert prompt(world)
     world.configure("[five_hour]\nreserve = = 20")
     assert prompt(world)
+
+
+def test_a_reserve_holds_when_the_config_can_no_longer_be_read(world):
+    world.configure("[seven_day]\nreserve = 10\n")
+    world.measured(seven=95).plugin()
+    (world.state / "config.toml").unlink()
+    (world.state / "config.toml").mkdir()
+    assert "ask" in world.request()
+    estimate = world.run("work", "--turns", 5)
+    assert "REFUSE" in estimate.out
+    assert "config.toml cannot be read" in estimate.out + estimate.err

@@ -8,6 +8,8 @@ import pytest
 from filelock import FileLock, Timeout
 
 from claude_task.books import library
+from claude_task.store.errorlog import errors_since, log_error
+from claude_task.store.home import home_in
 from tests.world import DAY, limits, reply_row
 
 COMMANDS = [("work", "--turns", 5), ("status",), ("history",), ("report",), ("--done",)]
@@ -138,3 +140,17 @@ def test_doctor_counts_a_damaged_week(world):
     world.measured()
     (world.state / "weeks.jsonl").write_text("{\n")
     assert "weeks.jsonl" in world.run("doctor").out
+
+
+@pytest.mark.parametrize("name", ["rejections.jsonl", "compactions.jsonl"])
+def test_doctor_counts_the_damaged_lines_of_each_log(world, name):
+    world.measured()
+    (world.state / name).write_text("junk\n")
+    assert name in "".join(world.run("doctor").out.split())
+
+
+def test_errors_are_counted_across_the_logs_rotation(world):
+    home = home_in(str(world.state), "")
+    for _ in range(150):
+        log_error(home, "hook", "x" * 500, world.now)
+    assert len(errors_since(home, 0)) == 150

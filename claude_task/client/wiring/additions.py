@@ -69,13 +69,12 @@ def unwire(settings: Settings, added: list[Addition]) -> Settings:
     return bare
 
 
-def presumed_additions(original: Settings, state_folder: str) -> list[Addition]:
+def presumed_additions(original: Settings, state_folder: str, with_cap: bool) -> list[Addition]:
     """What `install` would have added to `original`, for when there is no record of it."""
-    presumed = []
-    for addition in [*_list_entries(state_folder), AGENT_CAP]:
-        if not _holds(original, addition):
-            presumed.append(addition)
-    return presumed
+    candidates = _list_entries(state_folder)
+    if with_cap:
+        candidates.append(AGENT_CAP)
+    return [addition for addition in candidates if not _holds(original, addition)]
 
 
 def has_permission_rules(settings: Settings) -> bool:

@@ -172,6 +172,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "{path} is not UTF-8. Save it as UTF-8.",
         "{path} の文字コードが UTF-8 ではありません。UTF-8 で保存し直してください。",
     ),
+    "error.config_unreadable": ("{path} cannot be read: {cause}.", "{path} を読めません: {cause}。"),
     "error.newer_format": (
         "{path} was written by a newer claude-task (format {version}). Upgrade claude-task.",
         "{path} は新しい claude-task で書かれています(形式 {version})。claude-task を更新してください。",

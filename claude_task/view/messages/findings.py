@@ -55,6 +55,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
     "advice.title": ("What would have saved most", "効果の大きい節約方法"),
     "advice.none": ("Nothing large enough to be worth a change.", "変えるほどの無駄はありません。"),
     "advice.line": ("{advice}: {amount}, each week", "{advice}: 毎週 {amount}"),
+    "advice.line.so_far": ("{advice}: {amount}, so far", "{advice}: これまでに {amount}"),
     "advice.delegate": (
         'Instead of /model, type "have a subagent on that model do this"',
         "/model で切り替える代わりに「そのモデルのサブエージェントに任せて」と入力する",
