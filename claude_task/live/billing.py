@@ -1,4 +1,4 @@
-"""Billed spend on the light path. It is imported only when a budget is set."""
+"""Billed spend on the light path. It is imported only when the config names a budget."""
 
 import os
 from typing import NamedTuple

@@ -22,14 +22,14 @@ def take_landing(outlook: Outlook, burns: dict[str, Burn], is_off: bool, now: fl
         if is_off and not outlook.limits[window].is_ours:
             continue
         landing = find_landing(outlook.limits[window], reading, burns[window], now)
-        if landing and landing.is_full:
+        if landing and landing.has_filled_the_plan:
             landing = landing._replace(is_paid=outlook.has_extra_usage)
         if landing and not _was_told(watch, landing, now):
-            if landing.is_full:
+            if landing.has_filled_the_plan:
                 watch = watch._replace(told_full_until=reading.resets_at)
             if landing.is_paid:
                 watch = watch._replace(told_paid_until=reading.resets_at)
-            told_near = watch.told_near | {window: reading.resets_at}
+            told_near = watch.told_near | {landing.subject: reading.resets_at}
             outlook.watch = watch._replace(told_until=reading.resets_at, told_near=told_near)
             return landing
     return None
@@ -102,6 +102,9 @@ def note_limit_hit(home: Home, event: LimitHit, now: float) -> None:
     watch = sessions.load_watch(home, event.session)
     until = max(watch.told_until, watch.told_full_until)
     if until > now:
+        readings = [reading for reading in account.readings.values() if reading.resets_at > now]
+        if readings:  # the latest notice may have been of another window
+            until = max(readings, key=lambda reading: reading.used).resets_at
         sessions.save_watch(home, event.session, "", watch._replace(locked_out_until=until))
 
 
@@ -109,6 +112,6 @@ def _was_told(watch: Watch, landing: Landing, now: float) -> bool:
     # On extra usage the meter stays full for hours, which is worth saying only once.
     if landing.is_paid:
         return now < watch.told_paid_until
-    if landing.is_full and now < watch.told_full_until:
+    if landing.has_filled_the_plan and now < watch.told_full_until:
         return True
-    return now < watch.told_near.get(landing.limit.name, 0)
+    return now < watch.told_near.get(landing.subject, 0)

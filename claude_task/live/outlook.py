@@ -46,7 +46,10 @@ class Outlook:
 def look_ahead(
     home: Home, event: Event, summary: Summary, now: float, recounts: bool, snapshot: Snapshot | None = None
 ) -> Outlook:
-    """`recounts` brings the budgets up to date with the transcripts. `snapshot` is the checkpoint's own."""
+    """`recounts` brings the budgets up to date with the transcripts.
+
+    `snapshot` is the checkpoint's own, whose fresh counter often makes that needless.
+    """
     has_its_counter = snapshot is not None
     snapshot = snapshot or sessions.load_snapshot(home, event.session) or Snapshot(event.session, now)
     if summary.has_a_line or current_job():

@@ -106,7 +106,7 @@ class Watch(NamedTuple):
     model: str = ""
     trail: dict[str, list[float]] = {}  # by window: how full it was after each of the latest turns
     told_until: float = 0  # the reset that the latest notice since that prompt named
-    told_near: dict[str, float] = {}  # by limit: silent about it until its reset, or until the next prompt
+    told_near: dict[str, float] = {}  # by `Landing.subject`: silent until then, or until the next prompt
     told_full_until: float = 0
     told_paid_until: float = 0
     locked_out_until: float = 0  # after a notice, the limit was hit

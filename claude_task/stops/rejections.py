@@ -17,8 +17,6 @@ LATEST_RETRY_SECONDS = 600
 
 def stop_for_rejection(home: Home, snapshot: Snapshot, earlier: Stop | None, now: float) -> Stop | None:
     """None if no window is full. Its `relief_at` is when to try again. `earlier` is this request's last."""
-    if snapshot.cache_expires_at and not snapshot.cache_lasts_an_hour and not earlier:
-        return None  # the client shortens the cache on extra usage, so it is not the window that failed it
     readings = snapshot.readings()
     # The client drops a window once its reset has passed, even if the service is late and still rejects.
     known = []

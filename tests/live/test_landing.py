@@ -33,6 +33,41 @@ def test_the_notice_of_one_limit_does_not_silence_another(world):
     assert sum("the 5h usage limit is at" in line for line in told) == 1
 
 
+def go_on_past_any_line(world, turns):
+    told = []
+    for _ in range(turns):
+        if "ask" in (asked := world.request()):
+            world.answer(asked, "Go on", "request", usage=world.usage())
+        told += (batch(world) or "").splitlines()
+    return told
+
+
+def test_the_plans_limit_is_told_of_after_a_yes_at_its_reserve(world):
+    world.configure("[five_hour]\nreserve = 10\n")
+    world.plugin().measured(five=75).prompt()
+    assert sum("the 5h usage limit is at 9" in line for line in go_on_past_any_line(world, 24)) == 1
+
+
+def test_a_weekly_reserve_that_was_reached_does_not_silence_the_news_of_paying(world):
+    world.measured(five=99).work(4)
+    world.now += 5 * HOUR
+    world.configure("[seven_day]\nreserve = 10\n")
+    world.used["seven_day"] = 90
+    world.plugin().turn()
+    world.prompt()
+    go_on_past_any_line(world, 2)
+    world.used["five_hour"] = 96
+    assert any("paid extra usage" in line for line in go_on_past_any_line(world, 8))
+
+
+def test_the_reset_is_told_of_the_window_that_filled(world):
+    world.measured(five=92, seven=98.5).prompt()
+    go_on_past_any_line(world, 8)
+    world.hook("StopFailure", error="rate_limit")
+    world.now = world.resets["five_hour"] + 60
+    assert "has reset" in world.prompt("Your claude.ai usage limit has reset")
+
+
 def test_it_is_told_again_on_a_human_prompt_only(world):
     world.measured(96).stop()
     assert "fills in about" in world.prompt()

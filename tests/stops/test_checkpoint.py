@@ -232,6 +232,12 @@ def test_on_extra_usage_a_failure_is_not_the_windows(full):
     assert full.relay("rejected", agent_id="a", usage=usage) == {}
 
 
+def test_a_short_cache_that_the_user_has_set_is_no_sign_of_extra_usage(full, monkeypatch):
+    monkeypatch.setenv("FORCE_PROMPT_CACHING_5M", "1")
+    usage = full.usage() | {"promptCache": {"ttl": "5m", "expiresAt": 1000 * (full.now + 200)}}
+    assert "pause" in full.relay("rejected", agent_id="a", usage=usage)
+
+
 def test_a_reset_that_is_days_off_is_not_waited_for(full):
     full.used["seven_day"] = 100
     assert rejected(full) == {}

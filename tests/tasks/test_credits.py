@@ -137,3 +137,18 @@ def test_nor_is_any_prompt_whose_origin_the_plugin_knows_to_be_a_machine(world, 
     for kind, is_human in ((origin, False), ("composer", True)):
         world.relay("prompt", event={"origin": {"kind": kind}})
         assert bool(world.prompt("The build is red.")) == is_human
+
+
+def test_a_budget_holds_on_a_client_whose_plugin_does_not_report_the_cache(world):
+    world.configure("[budget]\nday = 1")
+    world.write(route("login"))
+    world.measured(40).plugin().prompt()
+    replies = []
+    for n in range(5):
+        world.now += 20
+        tokens = usage(new=0, output=5_000)
+        world.write(reply_row(f"fable{n}", world.now, FABLE, tokens, promptCacheRequested="5m"))
+        world.cost["s1"] += 0.3
+        world.statusline(world.reading(), prompt_cache={"ttl": "5m", "expires_at": int(world.now) + 300})
+        replies.append(world.request())
+    assert "ask" in replies[-1]

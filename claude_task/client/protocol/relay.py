@@ -85,6 +85,7 @@ class Rejected(Request):
         super().__init__(payload)
         self.earlier = _stop_in(payload["resent"])  # if it had been sent again
         self.another_was_served = payload["another_was_served"].value is True  # since then
+        self.names_a_short_cache = self.usage["promptCache"]["ttl"].text() == "5m"
 
 
 class Complete(Relayed):

@@ -61,13 +61,14 @@ def from_measure(payload: Payload, known: Snapshot, now: float) -> Snapshot:
             if level:
                 sent[window.name] = level
 
+    ttl = payload["promptCache"]["ttl"].text()  # older clients do not say
     return known._replace(
         at=now,
         usd=payload["cost"]["usd"].amount(),
         context=payload["context"]["tokens"].amount(),
         context_limit=payload["context"]["window"].amount(),
         cache_expires_at=payload["promptCache"]["expiresAt"].amount() / 1000,
-        cache_lasts_an_hour=payload["promptCache"]["ttl"].text() != "5m",
+        cache_lasts_an_hour=ttl != "5m" if ttl else known.cache_lasts_an_hour,
         sent=sent,
     )
 

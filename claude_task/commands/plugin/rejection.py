@@ -1,6 +1,7 @@
 """A request has failed before any response began."""
 
 from claude_task.client.protocol import relay
+from claude_task.client.settings.session import SessionSettings
 from claude_task.commands.plugin.stopped import reply_for
 from claude_task.live.failing_open import HOOK, attempt
 from claude_task.live.intake import take_in_usage
@@ -41,4 +42,7 @@ def reply_to(home: Home, event: relay.Rejected, summary: Summary, now: float) ->
 
 def _new_stop(home: Home, event: relay.Rejected, summary: Summary, now: float) -> Stop | None:
     snapshot = take_in_usage(home, event.session, event.usage, summary, now)
+    is_cache_short = event.names_a_short_cache and snapshot.cache_expires_at > 0
+    if is_cache_short and not (event.earlier or SessionSettings(home.claude, event.folder).fixes_the_cache):
+        return None  # the client shortens the cache on extra usage, so it is not the window that failed it
     return stop_for_rejection(home, snapshot, event.earlier, now)

@@ -33,6 +33,15 @@ class Landing(NamedTuple):
     def is_full(self) -> bool:
         return self.reading.used >= self.limit.stops_at
 
+    @property
+    def has_filled_the_plan(self) -> bool:
+        return self.is_full and not self.limit.is_ours
+
+    @property
+    def subject(self) -> str:
+        """A reserve and the plan's own limit behind it are two things to be told of."""
+        return f"{self.limit.name}/line" if self.limit.is_ours else self.limit.name
+
 
 def extended(limit: Limit, trail: list[float], used: float) -> list[float]:
     """The readings after an agent's latest turns. A reset starts the trail again."""
