@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from claude_task.client.environment import HEADLESS_ENTRYPOINTS, clean, current_job, is_attended
 
+SESSION_VARIABLE = "CC_SID"  # as `--session`
+
 
 class Caller(NamedTuple):
     folder: str
@@ -19,7 +21,7 @@ class Caller(NamedTuple):
 
 def find_caller(session: str | None = None) -> Caller:
     own_session = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
-    session = session or os.environ.get("CC_SID") or own_session
+    session = session or os.environ.get(SESSION_VARIABLE) or own_session
     is_claude = "CLAUDECODE" in os.environ
     if own_session:
         is_claude = session == own_session

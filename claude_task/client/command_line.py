@@ -9,6 +9,7 @@ from claude_task.client.environment import JOB_VARIABLE
 from claude_task.client.protocol.calls import calls_in
 from claude_task.client.settings.files import PLUGIN
 from claude_task.client.settings.session import TRUE_WORDS
+from claude_task.model.cost.names import is_model
 
 PLUGINS_VARIABLE = "CLAUDE_CODE_PLUGIN_DIRS"
 BARE_OPTIONS = {"--bare", "--safe-mode"}
@@ -29,11 +30,19 @@ def job_variables(job_id: str, claude: str) -> dict[str, str]:
 
 
 def model_named_in(command: list[str]) -> str | None:
-    for place, word in enumerate(command):
+    """A wrapper's own `--model` may be of another kind altogether, so only Claude's names count there."""
+    named = _model_among(_options(command))
+    if named is None and is_model(_model_among(command) or ""):
+        return _model_among(command)
+    return named
+
+
+def _model_among(words: list[str]) -> str | None:
+    for place, word in enumerate(words):
         if word.startswith("--model="):
             return word.partition("=")[2].lower()
-        if word == "--model" and command[place + 1 :]:
-            return command[place + 1].lower()
+        if word == "--model" and words[place + 1 :]:
+            return words[place + 1].lower()
     return None
 
 
@@ -48,7 +57,8 @@ def is_bare(command: list[str]) -> bool:
 
 def as_a_setting(command: list[str], variables: dict[str, str]) -> list[str]:
     """The options that take a job to a background session, whose environment is that of the first ever."""
-    if not goes_to_the_background(command) or not _is_the_client(command[0]) or "--settings" in command:
+    has_its_own = any(word.partition("=")[0] == "--settings" for word in command)
+    if not goes_to_the_background(command) or not _is_the_client(command[0]) or has_its_own:
         return []
     return ["--settings", json.dumps({"env": {JOB_VARIABLE: variables[JOB_VARIABLE]}})]
 

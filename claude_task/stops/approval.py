@@ -46,9 +46,8 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
         caller = identified(books, caller)
         is_paid = any(standing.is_paid for standing in books.standings(caller.session).values())
         register = Register(books)
-        # Agents go on while a dialog is open, and may meet a stop that it did not show.
-        in_dialog = take_dialog(home, caller.session) if caller.is_claude else None
-        stops = _pending(books, caller.session) if in_dialog is None else in_dialog
+        in_dialog = _in_its_dialog(books, caller)
+        stops = in_dialog or _pending(books, caller.session)
         if stops and stops[0].kind != "task":
             return _grant_all(books, stops, is_paid)
 
@@ -56,11 +55,20 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
         if task is None:
             raise UserError("error.nothing_to_approve")
         shown = register.find("task", task.id)
-        if in_dialog is not None:
+        if in_dialog:
             shown = next((stop for stop in in_dialog if stop.subject == task.id), None)
         estimate = say_yes(books, caller, task, shown)
         needs_a_prompt = task.phase == "parked" and not caller.is_claude and not estimate.has_worsened
         return Approved(estimate, 0, is_paid, [], needs_a_prompt)
+
+
+def _in_its_dialog(books: Books, caller: Caller) -> list[Stop]:
+    """Agents go on while a dialog is open, and may meet a stop that it did not show."""
+    if not caller.is_claude:
+        return []
+    register = Register(books)
+    shown = take_dialog(books.home, caller.session)
+    return [stop for stop in shown if stop.kind != "launch" or register.find("launch", stop.subject)]
 
 
 def _grant_all(books: Books, stops: list[Stop], is_paid: bool) -> Approved:
@@ -84,7 +92,6 @@ def show_for_approval(home: Home, caller: Caller, now: float) -> Estimate | Pend
             return Pending(stops, books.standings(caller.session), now)
         task = _task_to_approve(books, caller.session)
         if task is None:
-            save_dialog(home, caller.session, [], now)
             return None
         estimate = estimate_again(books, caller, task)
         if task.phase != "parked":  # the user may yet say no

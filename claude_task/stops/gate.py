@@ -95,7 +95,13 @@ def _is_excused(register: Register, task: Task | None, launch: Launch, stop: Sto
     if launch.declared and task:
         if stop.verdict != "refuse" and task.may_start:
             return True
-        is_as_shown = task.launched_usd + stop.usd <= task.quote.agents_usd_high  # not on a far dearer model
-        if is_as_shown and register.lets_through(Stop("task", task.id, task.session, stop.at, [])):
+        as_its_task = Stop("task", task.id, task.session, stop.at, [])
+        if not _is_far_dearer(task, stop) and register.lets_through(as_its_task):
             return True
     return register.lets_through(stop)
+
+
+def _is_far_dearer(task: Task, stop: Stop) -> bool:
+    """Than the agents that the task named. Those of no stated type may be of any."""
+    names_them_all = len(task.request.agent_specs) == task.request.agents
+    return names_them_all and task.launched_usd + stop.usd > task.quote.agents_usd_high

@@ -13,15 +13,15 @@ def save_dialog(home: Home, session: str, stops: list[Stop], now: float) -> None
     files.save(session_file(home, session, KIND), {"at": now, "stops": stops})
 
 
-def take_dialog(home: Home, session: str) -> list[Stop] | None:
-    """None if no dialog was shown for this call: a turn or a prompt has come since the last."""
+def take_dialog(home: Home, session: str) -> list[Stop]:
+    """Empty if no dialog was shown for this call: a turn or a prompt has come since the last."""
 
-    def stops_in(fields: Fields) -> list[Stop] | None:
+    def stops_in(fields: Fields) -> list[Stop]:
         if fields["at"] < load_watch(home, session).at:
-            return None
+            return []
         return [stop_from(stop) for stop in fields["stops"]]
 
     path = session_file(home, session, KIND)
-    stops = files.load(path, stops_in)
+    stops = files.load(path, stops_in) or []
     files.remove(path)
     return stops

@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from claude_task.client.command_line import behind_shim
+from claude_task.client.command_line import as_a_setting, behind_shim, model_named_in
 from claude_task.client.environment import JOB_VARIABLE
 from claude_task.client.settings.files import PLUGIN
 from tests.commands import test_run
@@ -389,3 +389,19 @@ def test_a_prompt_arrives_whole_through_npms_batch_file(world):
 def test_one_that_calls_a_neighbour_is_too(tmp_path):
     (script := tmp_path / "nightly.cmd").write_text('@set ANTHROPIC_API_KEY=\r\n@"%~dp0\\claude.exe" %*\r\n')
     assert behind_shim(str(script)) == [str(script)]
+
+
+@pytest.mark.parametrize(
+    ("command", "model"),
+    [
+        (["python", "train.py", "--model", "resnet50"], None),
+        (["./review.sh", "--model=Opus"], "opus"),
+        (["sh", "-c", "claude -p hello --model glm-5"], "glm-5"),
+    ],
+)
+def test_only_a_model_that_is_meant_for_claude_code_prices_the_job(command, model):
+    assert model_named_in(command) == model
+
+
+def test_a_background_commands_own_settings_stand_however_they_are_spelled():
+    assert as_a_setting(["claude", "--bg", "--settings=own.json"], {JOB_VARIABLE: "1"}) == []

@@ -142,6 +142,8 @@ def test_a_task_that_the_dialog_did_not_show_is_not_approved(world):
         "claude-task Big --turns 60 && claude-task --approve",
         "claude-task --approve --session s2",
         "claude-task --approve --session=s2",
+        "CC_SID=s2 claude-task --approve",
+        "claude-task --approve; claude-task uninstall --yes",
     ],
 )
 def test_an_approval_whose_dialog_could_show_another_task_is_denied(world, command):
@@ -177,3 +179,48 @@ def test_a_launch_that_is_delivered_twice_counts_once_against_those_declared(wor
     world.json("work", "--turns", 8, "--agents", 2)
     world.json("--approve")
     assert [bool(world.launch(call)) for call in "aaaabc"] == [False] * 5 + [True]
+
+
+def test_a_yes_to_agents_of_no_stated_type_covers_any(world):
+    world.measured(95)
+    world.json("work", "--turns", 8, "--agents", 1)
+    world.json("--approve")
+    assert not world.launch("t1", subagent_type="general-purpose", model="fable")
+
+
+def test_dearer_agents_are_counted_together(world):
+    world.measured(99)
+    world.json("work", "--turns", 8, *["--agent", "Plan:sonnet"] * 8)
+    world.json("--approve")
+    denials = [bool(world.launch(f"t{n}", subagent_type="Plan", model="fable")) for n in range(8)]
+    assert (denials[0], denials[-1]) == (False, True)
+
+
+def test_a_declined_dialog_of_launches_does_not_take_the_yes_to_a_later_task(world):
+    world.measured(99)
+    assert world.launch("t1")
+    dialog(world)
+    world.json("work", "--turns", 30)
+    assert world.json("--approve")["description"] == "work"
+
+
+def test_a_yes_from_a_terminal_is_not_bound_by_claudes_dialog(world):
+    world.measured(80)
+    world.json("Small", "--turns", 6)
+    dialog(world)
+    world.json("Big", "--turns", 60)
+    assert world.json("--approve", "--session", "s1", session=None)["proceed"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "# the user's yes\nclaude-task --approve",
+        "claude-task --approve # don't wait",
+        "echo a#b '# x' \"# y\" \\#; claude-task --approve",
+    ],
+)
+def test_a_comment_does_not_hide_an_approval(world, command):
+    world.measured(80)
+    world.json("Small", "--turns", 6)
+    assert "Small" in dialog(world, command)["permissionDecisionReason"]

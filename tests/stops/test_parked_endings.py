@@ -38,6 +38,11 @@ def test_a_yes_from_a_terminal_says_that_a_prompt_has_to_start_it(world):
     assert "tell Claude in its session" in world.text("--approve", "--session", "s1", session=None)
 
 
+def test_another_session_watches_one_that_may_yet_go_on_as_its_own(world):
+    park(world)
+    assert "ask_again_at" in world.plugin("s2").relay("idle", "s2")
+
+
 def test_one_that_was_left_long_ago_does_not_slow_other_sessions(world, monkeypatch):
     park(world)
     world.hook("SessionEnd")

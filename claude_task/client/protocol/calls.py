@@ -12,6 +12,7 @@ WRAPPERS = (
 )  # fmt: skip
 # These run the text that they are given.
 SHELLS = ("bash", "sh", "zsh", "dash", "eval", "pwsh", "powershell", "cmd", "invoke-expression", "iex")
+QUOTED_OR_COMMENT = r"""(?s)('[^']*'|"(?:\\.|[^"\\])*"|\\.)|(?<![^\s;&|(])#[^\n]*"""
 
 
 def calls_in(command: str, powershell: bool = False, program: str = "claude-task") -> list[list[str]]:
@@ -37,6 +38,7 @@ def calls_in(command: str, powershell: bool = False, program: str = "claude-task
 def _simple_commands(command: str, powershell: bool) -> list[list[str]]:
     """The words of each, without redirections."""
     command = re.sub(r"(?ms)<<-?\s*['\"]?(\w+)['\"]?([^\n]*)\n.*?^\s*\1$", r"\2", command)  # here-documents
+    command = re.sub(QUOTED_OR_COMMENT, r"\1", command)  # shlex would also take a # within a word for one
     command = re.sub(r"(?<=\s)\d(?=[<>])|[\\`]\n", "", command)  # streams' numbers, and continued lines
     lexer = shlex.shlex(command, posix=True, punctuation_chars=PUNCTUATION)
     lexer.whitespace = " \t\r"

@@ -1,6 +1,6 @@
 """Claude is about to run a shell command that names claude-task."""
 
-from claude_task.client.caller import find_caller
+from claude_task.client.caller import SESSION_VARIABLE, find_caller
 from claude_task.client.protocol.answers import Answer
 from claude_task.client.protocol.calls import calls_in
 from claude_task.client.protocol.events import ShellCall
@@ -13,19 +13,25 @@ from claude_task.view.text import say
 
 def before_shell_call(home: Home, call: ShellCall, answer: Answer, now: float) -> None:
     calls = calls_in(call.command, call.is_powershell)
-    changes = [arguments for arguments in calls if changes_a_task(arguments)]
     use_language(load_summary(home).language)
     if call.agent:
         # A subagent shares its parent's session id, so its call would replace or settle the parent's task.
-        if changes:
+        if any(changes_a_task(arguments) for arguments in calls):
             answer.denial = say("deny.subagent")
     elif any(is_approval(arguments) for arguments in calls):
-        if len(changes) > 1 or any(word.startswith("--session") for word in changes[0]):
-            answer.denial = say("ask.approve_alone")  # or the dialog would show another task's figures
-        else:
+        if _is_only_an_approval(call, calls):
             _ask_for_approval(home, call, answer, now)
+        else:
+            answer.denial = say("ask.approve_alone")
     elif any(needs_a_yes(arguments) for arguments in calls):
         answer.question = say("ask.command")
+
+
+def _is_only_an_approval(call: ShellCall, calls: list[list[str]]) -> bool:
+    """For this session. Or else the dialog would not show all that a yes does."""
+    acting = [arguments for arguments in calls if changes_a_task(arguments) or needs_a_yes(arguments)]
+    names_a_session = SESSION_VARIABLE in call.command or any("--session" in word for word in acting[0])
+    return len(acting) == 1 and not names_a_session
 
 
 def _ask_for_approval(home: Home, call: ShellCall, answer: Answer, now: float) -> None:
