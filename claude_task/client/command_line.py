@@ -32,9 +32,10 @@ def job_variables(job_id: str, claude: str) -> dict[str, str]:
 def model_named_in(command: list[str]) -> str | None:
     """A wrapper's own `--model` may be of another kind altogether, so only Claude's names count there."""
     named = _model_among(_options(command))
-    if named is None and is_model(_model_among(command) or ""):
-        return _model_among(command)
-    return named
+    if named is not None:
+        return named
+    named = _model_among(command)
+    return named if named and is_model(named) else None
 
 
 def _model_among(words: list[str]) -> str | None:

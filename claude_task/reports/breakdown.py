@@ -1,7 +1,6 @@
 """Where the allowance went."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -25,14 +24,6 @@ class Item(Struct, frozen=True, gc=False):
     model: str
     usd: float
     load: float
-
-
-def total_of(items: Iterable[Item]) -> Cost:
-    usd = load = 0.0
-    for item in items:
-        usd += item.usd
-        load += item.load
-    return Cost(usd, load)
 
 
 class Breakdown(Struct, frozen=True):
@@ -83,7 +74,7 @@ def break_down(days: list[Day], tariff: Tariff) -> Breakdown:
     tallies = list(by_terms.values())
     by = {"kind": _costs_by_kind(tallies)}
     for dimension in ("project", "model", "day", "role", "purse"):
-        by[dimension] = {name: total_of(groups[dimension][name]) for name in sorted(groups[dimension])}
+        by[dimension] = {name: added(groups[dimension][name]) for name in sorted(groups[dimension])}
     tokens = dict.fromkeys(KINDS.values(), 0)
     for field, kind in KINDS.items():
         tokens[kind] += sum(getattr(tally.whole, field) for tally in tallies)
@@ -91,7 +82,7 @@ def break_down(days: list[Day], tariff: Tariff) -> Breakdown:
         responses=sum(tally.whole.responses for tally in tallies),
         tokens=tokens,
         total=added(by["purse"].values()),
-        extra_usage_usd=total_of(extra_usage).usd,
+        extra_usage_usd=added(extra_usage).usd,
         by=by,
         items_by_day=items,
     )

@@ -46,10 +46,10 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
         caller = identified(books, caller)
         is_paid = any(standing.is_paid for standing in books.standings(caller.session).values())
         register = Register(books)
-        in_dialog = _in_its_dialog(books, caller)
+        in_dialog = _in_its_dialog(home, register, caller)
         stops = in_dialog or _pending(books, caller.session)
         if stops and stops[0].kind != "task":
-            return _grant_all(books, stops, is_paid)
+            return _grant_all(books, register, stops, is_paid)
 
         task = _task_to_approve(books, caller.session)
         if task is None:
@@ -62,17 +62,15 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
         return Approved(estimate, 0, is_paid, [], needs_a_prompt)
 
 
-def _in_its_dialog(books: Books, caller: Caller) -> list[Stop]:
+def _in_its_dialog(home: Home, register: Register, caller: Caller) -> list[Stop]:
     """Agents go on while a dialog is open, and may meet a stop that it did not show."""
     if not caller.is_claude:
         return []
-    register = Register(books)
-    shown = take_dialog(books.home, caller.session)
+    shown = take_dialog(home, caller.session)
     return [stop for stop in shown if stop.kind != "launch" or register.find("launch", stop.subject)]
 
 
-def _grant_all(books: Books, stops: list[Stop], is_paid: bool) -> Approved:
-    register = Register(books)
+def _grant_all(books: Books, register: Register, stops: list[Stop], is_paid: bool) -> Approved:
     for stop in stops:
         register.grant(stop)
     if stops[0].kind != "request":

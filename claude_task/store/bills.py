@@ -50,11 +50,12 @@ def rises_of(counters: list[Counter], bills: Bills) -> dict[str, Series]:
         return {counter.session: counter.rises for counter in counters}
     from claude_task.store.prices import own_over_listed
 
+    unwritten = [counter for counter in counters if counter.session not in bills.written]
+    factors = own_over_listed({counter.model for counter in unwritten}, bills.prices)
     scaled = {}
-    for counter in counters:
-        if counter.session not in bills.written:
-            factor = own_over_listed(counter.model, bills.prices)
-            scaled[counter.session] = {quarter: factor * usd for quarter, usd in counter.rises.items()}
+    for counter in unwritten:
+        factor = factors[counter.model]
+        scaled[counter.session] = {quarter: factor * usd for quarter, usd in counter.rises.items()}
     return scaled
 
 

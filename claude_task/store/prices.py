@@ -40,6 +40,7 @@ def pricer_for(
     return TurnPricer(conversation, load_prices(overrides)[conversation.model], corrections)
 
 
-def own_over_listed(model: str, overrides: dict[str, dict[str, float]]) -> float:
-    """For a usual turn."""
-    return load_prices(overrides)[model].usd(USUAL_TURN) / load_prices({})[model].usd(USUAL_TURN)
+def own_over_listed(models: set[str], overrides: dict[str, dict[str, float]]) -> dict[str, float]:
+    """What a usual turn costs on each at the user's prices, against the list's."""
+    own, listed = load_prices(overrides), load_prices({})
+    return {model: own[model].usd(USUAL_TURN) / listed[model].usd(USUAL_TURN) for model in models}

@@ -533,8 +533,8 @@ def test_a_date_of_long_ago_has_its_year(world):
     assert "at 2027-01-15 08:00" in said(world, "--all")
 
 
-@pytest.mark.parametrize(("days", "weeks"), [(2, 1), (21, 3)])
-def test_advice_is_for_a_week_and_the_largest_comes_first(world, days, weeks):
+@pytest.mark.parametrize(("days", "weeks", "span"), [(2, 1, "so far"), (21, 3, "each week")])
+def test_advice_is_for_a_week_and_the_largest_comes_first(world, days, weeks, span):
     world.used = {}
     world.write(route("key"))
     world.turn()
@@ -544,7 +544,7 @@ def test_advice_is_for_a_week_and_the_largest_comes_first(world, days, weeks):
     advice = world.json("report")["advice"]
     saved = [entry["usd"] for entry in advice]
     assert len(saved) == 3 and saved == sorted(saved, reverse=True)
-    shown = [float(usd) for usd in re.findall(r"\$([\d.]+), (?:each week|so far)", said(world))]
+    shown = [float(usd) for usd in re.findall(rf"\$([\d.]+), {span}", said(world))]
     assert shown == pytest.approx([usd / weeks for usd in saved], rel=0.02)
 
 

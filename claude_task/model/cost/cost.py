@@ -1,7 +1,16 @@
 """What work costs: dollars, and load on the plan's meter."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+if TYPE_CHECKING:  # the light path has no time to make a class that only annotates
+
+    class Priced(Protocol):
+        @property
+        def usd(self) -> float: ...
+        @property
+        def load(self) -> float: ...
+
 
 Corrections = dict[str, float]  # learned factors on the formula, by family and for "output" and "cache_read"
 
@@ -34,7 +43,7 @@ class Cost(NamedTuple):
         return Cost(max(self.usd, other.usd), max(self.load, other.load))
 
 
-def added(costs: Iterable[Cost]) -> Cost:
+def added(costs: "Iterable[Priced]") -> Cost:
     usd = 0.0
     load = 0.0
     for cost in costs:

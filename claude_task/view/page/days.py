@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from claude_task.model.cost.cost import Cost, added
 from claude_task.model.cost.responses import Response
 from claude_task.model.task.outcome import Outcome
-from claude_task.reports.breakdown import Item, total_of
+from claude_task.reports.breakdown import Item
 from claude_task.reports.usage import Report
 from claude_task.view.findings import session_name
 from claude_task.view.numbers import dollars
@@ -86,7 +86,7 @@ class _Days:
         for day in days:
             for item in self._items.get(day, []):
                 by_project[item.project].append(item)
-        rows = [Row(path_tail(project), total_of(items)) for project, items in by_project.items()]
+        rows = [Row(path_tail(project), added(items)) for project, items in by_project.items()]
         return self._ranked("project", rows)
 
     def _sessions(self, day: str) -> Element:
