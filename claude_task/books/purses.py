@@ -2,9 +2,9 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
-from itertools import groupby, pairwise
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
 from math import inf
 from operator import attrgetter
 
@@ -27,8 +27,6 @@ from claude_task.store.accounts import account_home, load_accounts
 from claude_task.store.home import Home, other_homes
 
 LOOP_SESSIONS = 200  # passes that were halted leave a transcript too
-
-_terms = attrgetter("model", "fast", "credential", "cache")
 
 
 class Purses:
@@ -96,8 +94,7 @@ class Purses:
         """Each purse's responses, in time order."""
         by_purse: dict[Purse, list[Response]] = defaultdict(list)
         for session, own in grouped(responses, attrgetter("session")).items():
-            for purse, run in self._runs_of_session(session, own):
-                by_purse[purse] += run
+            self._split_session(session, own, into=by_purse)
         if len(by_purse) == 1:  # the usual case, which needs no sorting
             by_purse[next(iter(by_purse))] = responses
         else:
@@ -127,27 +124,32 @@ class Purses:
         by_terms = purse_by_terms(self._prices[model], model, scan.credential)
         return by_terms or self._as_reported(snapshot, snapshot.purse, scan.credential)
 
-    def _runs_of_session(
-        self, session: str, responses: list[Response]
-    ) -> Iterator[tuple[Purse, list[Response]]]:
+    def _split_session(
+        self, session: str, responses: list[Response], into: dict[Purse, list[Response]]
+    ) -> None:
         snapshot = self.snapshot(session)
         # A subagent's transcript has no route row, so the main conversation's holds for it.
         credential = responses[0].credential or self._library.main_scan(session, responses[0].at).credential
         for reported, stretch in _by_stay(responses, self._stays(snapshot)):
-            for (model, fast, own_credential, cache), same_terms in groupby(stretch, _terms):
-                credential = own_credential or credential
-                for on_credits, run in self._by_credits(same_terms, fast, cache):
-                    purse = purse_by_terms(self._prices[model], model, credential, on_credits)
-                    if reported == NOBODY:
-                        purse = NOBODY
-                    yield purse or self._as_reported(snapshot, reported, credential), list(run)
+            by_terms: dict[tuple[str, str, bool], list[Response]] = {}  # each is one of the lists of `into`
+            for response in stretch:
+                credential = response.credential or credential
+                on_credits = response.fast
+                if response.cache == "5m":  # few are, and a report has too many to ask of each
+                    on_credits = is_on_credits(response, self._settings.fixes_the_cache)
+                terms = response.model, credential, on_credits
+                spent = by_terms.get(terms)
+                if spent is None:
+                    spent = by_terms[terms] = into[self._on_terms(snapshot, reported, *terms)]
+                spent.append(response)
 
-    def _by_credits(
-        self, responses: Iterator[Response], fast: bool, cache: str
-    ) -> Iterable[tuple[bool, Iterator[Response]]]:
-        if cache != "5m":  # nearly all, and a report has many
-            return [(fast, responses)]
-        return groupby(responses, partial(is_on_credits, cache_is_fixed=self._settings.fixes_the_cache))
+    def _on_terms(
+        self, snapshot: Snapshot, reported: Purse | None, model: str, credential: str, on_credits: bool
+    ) -> Purse:
+        if reported == NOBODY:
+            return NOBODY
+        by_terms = purse_by_terms(self._prices[model], model, credential, on_credits)
+        return by_terms or self._as_reported(snapshot, reported, credential)
 
     def _as_reported(self, snapshot: Snapshot, reported: Purse | None, credential: str) -> Purse:
         if reported is None or (reported == BILLED and credential == "login"):

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -10,12 +10,10 @@ from msgspec.structs import replace
 
 from claude_task.books.books import Books
 from claude_task.model.cost.prices import LONG_PROMPT
-from claude_task.model.cost.responses import Response, grouped, short_and_long, total_tokens, when
+from claude_task.model.cost.responses import Response, total_tokens, when
 from claude_task.model.days import Day, Row, Terms, day_around
 from claude_task.model.limits.credits import BILLED_CREDENTIALS
 from claude_task.model.limits.purse import BILLED, NOBODY, Purse, is_plan
-
-_thread = attrgetter("agent", "session", "kind", "model", "fast", "us_only")
 
 
 class Stretch(NamedTuple):
@@ -27,7 +25,7 @@ class Stretch(NamedTuple):
 
 
 class Sum(NamedTuple):
-    """Responses that share a day, a session, a role, a kind and a price."""
+    """Responses that share a day, a session, an agent, a kind and a price."""
 
     date: str
     total: Response  # the first, with the tokens and searches of all
@@ -117,13 +115,18 @@ class DayTotals:
             end = bisect_left(responses, day.end, start + 1, key=when)
             day.first_at = min(day.first_at or day.end, responses[start].at)
             day.last_at = max(day.last_at, responses[end - 1].at)
-            cells: dict[tuple[object, ...], list[Response]] = defaultdict(list)
-            for (agent, *shared), thread in grouped(responses[start:end], _thread).items():
-                cells[bool(agent), *shared] += thread
-            for cell in cells.values():
-                for batch in short_and_long(cell):
-                    yield day, batch
+            for batch in _alike(responses[start:end]):
+                yield day, batch
             start = end
+
+
+def _alike(responses: list[Response]) -> Iterable[list[Response]]:
+    """As `same_terms`, and by thread too. In one pass, since a report takes every response through here."""
+    batches: dict[Hashable, list[Response]] = defaultdict(list)
+    for one in responses:
+        is_long = one.context > LONG_PROMPT
+        batches[one.session, one.agent, one.kind, one.model, is_long, one.fast, one.us_only].append(one)
+    return batches.values()
 
 
 def _is_by_login(response: Response) -> bool:

@@ -1,6 +1,7 @@
 """`report`."""
 
 import os
+import sys
 import time
 from collections.abc import Iterable
 
@@ -71,11 +72,13 @@ def _transcripts(home: Home) -> str:
 
 
 def _show_progress(sizes: Iterable[int], total: int) -> None:
+    if not sys.stderr.isatty():  # importing rich would hold up a worker
+        list(sizes)
+        return
     from rich.console import Console
     from rich.progress import Progress
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+    with Progress(console=Console(stderr=True), transient=True) as progress:
         reading = progress.add_task(say("report.scanning"), total=total)
         for size in sizes:
             progress.advance(reading, size)

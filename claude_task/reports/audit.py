@@ -1,7 +1,7 @@
 """The cache audit: what makes a conversation be written again, and what subagents cost on the side."""
 
-from collections.abc import Iterator
-from operator import attrgetter
+from collections import defaultdict
+from itertools import pairwise
 from statistics import median
 
 from msgspec import Struct
@@ -25,11 +25,11 @@ class TurnGroup(Struct, frozen=True):
 class Audit(Struct, frozen=True):
     conversations: dict[str, list[Response]]  # the main turns of each session
     turns: dict[str, list[Response]]
+    own_turns: list[Response]  # they only called us; one that did other work too would have been taken anyway
     tariff: Tariff
     calls: int
     calls_without_model: int
     start_ups: dict[str, StartUps]  # by the gap since the session's previous subagent started
-    runs: list[list[Response]]
     returns: list[Return]
 
     @property
@@ -46,26 +46,32 @@ class Audit(Struct, frozen=True):
 
 
 def audit(responses: list[Response], tariff: Tariff) -> Audit:
-    # For speed, `Response.is_main_turn` is spelled out in a comprehension.
-    main = [response for response in responses if response.kind == "turn" and not response.agent]
-    conversations = grouped(main, attrgetter("session"))
+    conversations: dict[str, list[Response]] = defaultdict(list)
+    in_agents = []
+    named_a_model = []
+    own_turns = []
+    for response in responses:  # one pass, since there are many
+        if response.agent:
+            in_agents.append(response)
+        elif response.kind == "turn":
+            conversations[response.session].append(response)
+        if response.launches:
+            named_a_model += [named for _, named in response.launches]
+        if response.runs_us and not response.runs_others:
+            own_turns.append(response)
+
     turns: dict[str, list[Response]] = {cause: [] for cause in CAUSES}
     for conversation in conversations.values():
-        for cause, turn in _with_causes(conversation, tariff):
-            turns[cause].append(turn)
-
-    launching = [response for response in responses if response.launches]
-    named_a_model = [named for response in launching for _, named in response.launches]
-
-    runs = agent_runs(responses)
+        _sort_by_cause(conversation, tariff, into=turns)
+    runs = agent_runs(in_agents)
     return Audit(
         conversations=conversations,
         turns=turns,
+        own_turns=own_turns,
         tariff=tariff,
         calls=len(named_a_model),
         calls_without_model=named_a_model.count(False),
         start_ups=start_ups(runs),
-        runs=runs,
         returns=returns(runs, conversations, tariff),
     )
 
@@ -74,13 +80,12 @@ def return_cost(cache_audit: Audit) -> Cost:
     return added(returned.cost for returned in cache_audit.returns)
 
 
-def _with_causes(conversation: list[Response], tariff: Tariff) -> Iterator[tuple[str, Response]]:
-    """Each turn after the first, with what came before it."""
+def _sort_by_cause(conversation: list[Response], tariff: Tariff, into: dict[str, list[Response]]) -> None:
+    """Each turn after the first, by what came before it."""
     prices = tariff.prices
-    previous = conversation[0]
     models_left = set()
     cache_seconds = 300
-    for turn in conversation[1:]:
+    for previous, turn in pairwise(conversation):
         if previous.write_1h:
             cache_seconds = 3600
         elif previous.write_5m:
@@ -88,19 +93,16 @@ def _with_causes(conversation: list[Response], tariff: Tariff) -> Iterator[tuple
 
         if turn.model != previous.model and prices[turn.model] != prices[previous.model]:
             models_left.add(prices[previous.model])
-            if prices[turn.model] in models_left:
-                yield "switch_back", turn
-            else:
-                yield "switch", turn
+            cause = "switch_back" if prices[turn.model] in models_left else "switch"
         elif turn.after_compaction:
-            yield "compaction", turn
+            cause = "compaction"
         elif turn.at - previous.at > cache_seconds:
-            yield "idle", turn
+            cause = "idle"
         elif previous.launches:
-            yield "subagent", turn
+            cause = "subagent"
         else:
-            yield "ordinary", turn
-        previous = turn
+            cause = "ordinary"
+        into[cause].append(turn)
 
 
 def _summarise_each(groups: dict[str, list[Response]], tariff: Tariff) -> dict[str, TurnGroup]:

@@ -9,7 +9,7 @@ from claude_task.books.books import Books
 from claude_task.books.keeping import Evidence
 from claude_task.books.spending import DayTotals, Spending, Stretch, Sum
 from claude_task.model.cost.cost import Cost, added
-from claude_task.model.cost.responses import Response, when
+from claude_task.model.cost.responses import when
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.limits.purse import Purse
 from claude_task.reports.audit import Audit, audit, summarise
@@ -67,7 +67,7 @@ def read_detail(
 
     asked = [compaction for compaction in load_compactions(books.home) if compaction.at >= spending.since]
     cache_audit = audit(responses, tariff)
-    own = summarise(_own_turns(responses), tariff)
+    own = summarise(cache_audit.own_turns, tariff)
     return Detail(
         since=min(started_at.values(), default=books.now),
         total=added(sessions.values()),
@@ -91,8 +91,3 @@ def _marked(stretch: Stretch, usual: Purse) -> Stretch:
     return stretch._replace(
         responses=[replace(response, purse=stretch.purse) for response in stretch.responses]
     )
-
-
-def _own_turns(responses: list[Response]) -> list[Response]:
-    """A turn that also does other work would have been taken without us."""
-    return [response for response in responses if response.runs_us and not response.runs_others]

@@ -11,7 +11,7 @@ from claude_task.model.cost.conversation import COMPACTED_CONTEXT, SUMMARY_TOKEN
 from claude_task.model.cost.cost import Cost, added
 from claude_task.model.cost.names import FAMILIES
 from claude_task.model.cost.prices import Tokens
-from claude_task.model.cost.responses import Response, grouped, same_terms, total_tokens
+from claude_task.model.cost.responses import Response, agent_runs, grouped, same_terms, total_tokens
 from claude_task.model.cost.tariff import Tariff
 from claude_task.reports.audit import Audit, summarise
 
@@ -40,7 +40,7 @@ def find_savings(sums: list[Response], audit: Audit, tariff: Tariff) -> list[Sav
     """The largest first. `sums` are the breakdown's."""
     explorers = []
     workers = []
-    for run in audit.runs:
+    for run in agent_runs(sums):
         if run[0].agent_type == "Explore":
             explorers.append(run)
         else:

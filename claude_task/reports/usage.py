@@ -89,6 +89,7 @@ def report(home: Home, days: int | None, now: float, progress: Progress) -> Repo
     totals = DayTotals(kept, spending.folders)
     detail = read_detail(books, spending, evidence, totals, tariff, usual)
     kept = _days_of_period(books, totals.days, kept, spending)
+    _leave_to_the_collector(books, spending, detail)
 
     breakdown = break_down(kept, tariff)
     spent_from = breakdown.by["purse"]
@@ -113,6 +114,12 @@ def report(home: Home, days: int | None, now: float, progress: Progress) -> Repo
 def settled_tasks(home: Home, days: int | None, now: float) -> list[Outcome]:
     since = _start(days, now)
     return [outcome for outcome in load_history(home) if outcome.ended_at >= since]
+
+
+def _leave_to_the_collector(*large: object) -> None:
+    """Freeing every response is slow. A cycle waits for the garbage collector, which our exit skips."""
+    cycle: list[object] = [large]
+    cycle.append(cycle)
 
 
 def _start(days: int | None, now: float) -> float:

@@ -1,8 +1,8 @@
 """What `report` found, in words that the text and the page share."""
 
+import ntpath
 import time
 from collections import Counter
-from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from claude_task.model.cost.cost import Cost
@@ -207,5 +207,5 @@ def _worth(report: Report, cost: Cost) -> str:
 
 
 def _project(report: Report, session: str) -> str:
-    name = PureWindowsPath(report.detail.folders.get(session, "")).name  # it splits at either kind of slash
+    name = ntpath.basename(report.detail.folders.get(session, ""))  # it splits at either kind of slash
     return shorten(plain(name), NAME_CELLS) or "?"

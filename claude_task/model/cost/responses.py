@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from itertools import groupby
 from operator import attrgetter
 from typing import Literal, TypeVar
@@ -64,18 +64,13 @@ def grouped(responses: Iterable[Response], key: Callable[[Response], Key]) -> di
     return groups
 
 
-def same_terms(responses: Iterable[Response]) -> Iterator[list[Response]]:
+def same_terms(responses: Iterable[Response]) -> Iterable[list[Response]]:
     """Batches that can each be priced in one go, which is far quicker than pricing every response."""
-    for batch in grouped(responses, attrgetter("model", "fast", "us_only", "purse")).values():
-        yield from short_and_long(batch)
-
-
-def short_and_long(batch: list[Response]) -> list[list[Response]]:
-    """A long prompt may cost more. Comprehensions, for speed: a report passes every response through here."""
-    long = [response for response in batch if response.context > LONG_PROMPT]
-    if not long or len(long) == len(batch):
-        return [batch]
-    return [[response for response in batch if response.context <= LONG_PROMPT], long]
+    batches: dict[Hashable, list[Response]] = defaultdict(list)
+    for response in responses:
+        is_long = response.context > LONG_PROMPT
+        batches[response.model, is_long, response.fast, response.us_only, response.purse].append(response)
+    return batches.values()
 
 
 def total_tokens(responses: list[Response]) -> Tokens:
@@ -108,7 +103,7 @@ def agent_runs(responses: Iterable[Response]) -> list[list[Response]]:
 
 def count_once(responses: list[Response]) -> list[Response]:
     """Drop the copies that forks, progress rows and side questions make, and sort by time."""
-    if len(set(map(attrgetter("id"), responses))) == len(responses):
+    if len({response.id for response in responses}) == len(responses):
         return sorted(responses, key=when)
     uses = Counter(map(attrgetter("id"), responses))
     repeated_ids = {message for message, count in uses.items() if count > 1}
