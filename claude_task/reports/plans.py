@@ -10,6 +10,7 @@ from claude_task.model.limits.cut_offs import CutOff
 from claude_task.model.limits.limit import DAY, FULL, WEEK
 from claude_task.model.limits.purse import BILLED, Purse
 from claude_task.model.limits.weeks import Week, ended_weeks
+from claude_task.model.summary import Rates
 from claude_task.store.accounts import account_home
 from claude_task.store.weeks import load_weeks
 
@@ -59,5 +60,8 @@ def weekly_tariff(books: Books, accounts: list[Purse], usual: Purse) -> Tariff:
     tariffs: dict[Purse | None, Tariff] = {BILLED: Tariff(books.prices, scale=0)}
     for account in {*accounts, usual}:
         meter = books.metering_of(account).meter
-        tariffs[account] = Tariff(books.prices, meter.corrections, meter.rates.get(WEEK.name, nan))
+        rates = Rates(meter.rates, meter.corrections)
+        if WEEK.name not in meter.rates:  # one measured in the account's last minutes is only in the summary
+            rates = books.workspace.summary.accounts.get(account, rates)
+        tariffs[account] = Tariff(books.prices, rates.corrections, rates.by_window.get(WEEK.name, nan))
     return Tariff(books.prices, tariffs[usual].corrections, tariffs[usual].scale, tariffs)

@@ -21,7 +21,9 @@ def summarise(books: Books) -> Summary:
     bases = dict(summary.bases)
     for purse, metering in books.meterings.items():
         if metering.readings:
-            accounts[purse] = Rates(metering.meter.rates, metering.meter.corrections)
+            # A meter is saved without its latest readings, and their transcripts may be gone by now.
+            rates = accounts.get(purse, Rates()).by_window | metering.meter.rates
+            accounts[purse] = Rates(rates, metering.meter.corrections)
             bases[purse] = metering.basis
     on_a_break = []
     for settled in books.board.settled:

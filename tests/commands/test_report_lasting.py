@@ -485,6 +485,20 @@ def test_three_accounts_each_have_their_own_rate_or_none(world):
     assert not re.search(r"\bnan\b", text + world.text("report", "--html"), re.IGNORECASE)
 
 
+@pytest.mark.parametrize("is_back", [False, True], ids=["still silent", "back at work"])
+@pytest.mark.parametrize("days", [10, 40])
+def test_a_rate_from_an_accounts_last_minutes_outlasts_the_transcripts(world, days, is_back):
+    account = Account(world, 1, 3 * DAY)
+    account.sitting("s1", 19)
+    world.now += days * DAY
+    expire(world, days=7)
+    if is_back:
+        account.sitting("s2", 1)
+    for _ in range(2):
+        points = world.json("report", "--all")["by_day"]["2027-01-15"]["weekly_percent"]
+        assert points == pytest.approx(19 / 9, rel=0.1)
+
+
 def test_billed_work_takes_nothing_of_a_week(world):
     before = world.measured().json("report")["totals"]["weekly_percent"]
     world.used = {}
