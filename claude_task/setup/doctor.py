@@ -33,10 +33,7 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(home: Home, caller: Caller, now: float) -> Diagnosis:
-    checks = [
-        Check("ok", "doctor.state", {"path": home.state}),
-        Check("ok", "doctor.config", {"path": home.config}),
-    ]
+    checks: list[Check] = []
     try:
         checks += check_wiring(home, caller.folder)
     except UserError as error:
@@ -63,7 +60,15 @@ def diagnose(home: Home, caller: Caller, now: float) -> Diagnosis:
         checks += _check_stored_lines(home)
     except UserError as error:
         checks.append(Check("fail", error.key, error.details))
-    return Diagnosis(checks, parent, models)
+    return Diagnosis([*_sound_places(home, checks), *checks], parent, models)
+
+
+def _sound_places(home: Home, checks: list[Check]) -> Iterator[Check]:
+    """One that has failed is named by its failure."""
+    failed = [check.details.get("path") for check in checks if check.level == "fail"]
+    for key, path in (("doctor.state", home.state), ("doctor.config", home.config)):
+        if path not in failed:
+            yield Check("ok", key, {"path": path})
 
 
 def _check_stored_lines(home: Home) -> Iterator[Check]:

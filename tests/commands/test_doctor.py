@@ -6,6 +6,7 @@ import pytest
 
 from tests.conftest import fake_client
 from tests.platforms import needs_the_clients_shell
+from tests.stops.test_money import full_disk
 from tests.world import HAIKU, OPUS, reply_row
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -170,3 +171,28 @@ def test_a_session_that_the_plugin_was_not_heard_from_is_a_warning(installed):
     installed.prompt(session="s2")
     installed.turn("s2")
     assert "plugin_silent" in findings(installed)
+
+
+def called_ok(world):
+    checks = json.loads(world.run("doctor", "--json").out)["checks"]
+    return {check["check"] for check in checks if check["level"] == "ok"} & {"state", "config"}
+
+
+@pytest.mark.parametrize("was_good", [False, True])
+@pytest.mark.parametrize("text", ["[five_hour", "alpha = 7", b"\xff", None], ids=repr)
+def test_a_config_that_fails_is_not_called_ok_too(world, text, was_good):
+    world.state.mkdir()
+    if was_good:
+        assert called_ok(world) == {"state", "config"}
+    if text:
+        world.configure(text)
+    else:
+        (world.state / "config.toml").mkdir()
+    assert called_ok(world) == {"state"}
+    assert "config.toml" in "".join(world.run("doctor").out.split())
+
+
+def test_nor_is_a_state_folder_that_cannot_be_written(installed):
+    installed.now += 2 * 86400
+    with full_disk(installed):
+        assert called_ok(installed) == {"config"}
