@@ -32,8 +32,11 @@ def command(session: str | None, as_json: bool) -> None:
     now = time.time()
     home = prepare(as_json)
     caller = caller_named(home, session)
-    if caller.job and not as_json:
-        print_lines([say("job.part")])
+    if caller.job:
+        if as_json:
+            print_json({"part_of_job": True})
+        else:
+            print_lines([say("job.part")])
         return
     closed = finish(home, caller, now)
     if not load_summary(home).off_until(as_subject(caller.folder), now):

@@ -13,6 +13,7 @@ import pytest
 import time_machine
 
 from claude_task.client.environment import JOB_VARIABLE
+from tests.contracts import contract
 from tests.platforms import needs_proc, needs_signals
 from tests.world import DAY, HOUR, World
 
@@ -265,6 +266,9 @@ def test_a_jobs_sessions_are_one_task_and_its_next_run_needs_no_size(world, star
     spend(world, 4, "j1")
     assert world.json("a part", "--turns", 500, session="j1")["proceed"]
     assert "part of a job" in world.text("--done", session="j1")
+    done = world.json("--done", session="j1")
+    assert done == {"schema": 1, "part_of_job": True}
+    contract("done").validate(done)
     spend(world, 5, "j2")
     monkeypatch.delenv(JOB_VARIABLE)
     spend(world, 3, "another")
