@@ -58,7 +58,8 @@ def approve(home: Home, caller: Caller, now: float) -> Approved:
         if in_dialog:
             shown = next((stop for stop in in_dialog if stop.subject == task.id), None)
         estimate = say_yes(books, caller, task, shown)
-        needs_a_prompt = task.phase == "parked" and not caller.is_claude and not estimate.has_worsened
+        is_typed = not in_dialog  # a command that is typed after `!` has the same variables as Claude's
+        needs_a_prompt = task.phase == "parked" and is_typed and not estimate.has_worsened
         return Approved(estimate, 0, is_paid, [], needs_a_prompt)
 
 

@@ -128,6 +128,27 @@ def test_a_dialog_that_was_declined_has_no_say_after_the_next_prompt(world):
     assert world.json("--approve")["proceed"]
 
 
+@pytest.mark.parametrize("ending", ["Interrupt", "SessionEnd"])
+def test_nor_does_it_take_a_typed_yes_to_a_newer_halt(world, ending):
+    world.configure("[five_hour]\nreserve = 20\n")
+    world.measured(76).json("Small", "--turns", 6)
+    dialog(world)
+    world.hook(ending)
+    world.work(5, agent="a1")
+    world.hook("PostToolBatch", agent_id="a1")
+    assert "! claude-task --approve" in world.answered["stopReason"]
+    approved = world.json("--approve")
+    assert approved["lifted"] and "description" not in approved
+
+
+def test_a_dialog_outlasts_a_subagents_interruption(world):
+    world.measured(80).json("Small", "--turns", 6)
+    dialog(world)
+    world.hook("Interrupt", agent_id="a1")
+    world.json("Big", "--turns", 60)
+    assert not world.json("--approve")["proceed"]
+
+
 def test_a_task_that_the_dialog_did_not_show_is_not_approved(world):
     world.measured(80)
     world.json("Small", "--turns", 6)

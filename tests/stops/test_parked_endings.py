@@ -1,6 +1,9 @@
 """The ways in which a parked task ends without being woken."""
 
+import pytest
+
 from claude_task.tasks import opening
+from tests.stops.test_consent import dialog
 from tests.world import DAY, HOUR
 
 
@@ -36,6 +39,17 @@ def test_declining_one_whose_prompt_was_lost_leaves_nothing_open(world):
 def test_a_yes_from_a_terminal_says_that_a_prompt_has_to_start_it(world):
     park(world)
     assert "tell Claude in its session" in world.text("--approve", "--session", "s1", session=None)
+
+
+@pytest.mark.parametrize("answer", ["never asked", "no", "yes"])
+def test_so_does_one_that_is_typed_in_its_session(world, answer):
+    park(world)
+    if answer != "never asked":
+        world.prompt()
+        dialog(world)
+    if answer == "no":
+        world.hook("Interrupt", reason="permission_denied")
+    assert ("tell Claude in its session" in world.text("--approve")) == (answer != "yes")
 
 
 def test_another_session_watches_one_that_may_yet_go_on_as_its_own(world):

@@ -9,6 +9,7 @@ from claude_task.live.outlook import look_ahead
 from claude_task.live.settings import current_summary
 from claude_task.stops.gate import admit
 from claude_task.stops.workflows import let_go
+from claude_task.store.dialogs import forget_dialog
 from claude_task.store.home import Home
 from claude_task.store.screen import leave_line
 from claude_task.store.sessions import load_watch, plugin_heard
@@ -34,6 +35,8 @@ def on_task_event(home: Home, event: events.Event, answer: Answer, now: float) -
         note_turn_end(home, event, now)
     if isinstance(event, events.LimitHit):
         note_limit_hit(home, event, now)
+    if isinstance(event, events.Interrupt) and not event.agent:  # a no in a permission dialog comes as this
+        forget_dialog(home, event.session)
     task, pace = track(home, event, now, is_attended())
     if pace:
         answer.to_user.append(daily_notice(pace, now))
