@@ -5,6 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from claude_task.books.books import Books
+from claude_task.books.reservations import QUIET_SECONDS
 from claude_task.books.sessions import is_within
 from claude_task.client.caller import Caller
 from claude_task.client.protocol.relay import Relayed
@@ -13,6 +14,7 @@ from claude_task.model.limits.limit import DAY, HOUR
 from claude_task.model.limits.readings import RESET_MARGIN_SECONDS
 from claude_task.model.stop import in_turn
 from claude_task.model.task.board import Parked
+from claude_task.model.task.lifecycle import last_activity
 from claude_task.stops.parking import amend, call_off, parked_in, unpark
 from claude_task.stops.queue import jobs_ahead
 from claude_task.stops.register import Register
@@ -100,9 +102,22 @@ def _due_at(books: Books, parked: Parked) -> float:
         is_same_account = books.purses.of_session(other.task.session) == books.purses.of_session(session)
         if is_same_account and other.task.session != session and not other.woken_at:
             ahead += other.until <= parked.until + RESET_MARGIN_SECONDS
+    due_at = in_turn(parked.until + RESET_MARGIN_SECONDS, ahead)
     if parked.put_off_at:
-        return parked.put_off_at + OVERDUE_SECONDS
-    return in_turn(parked.until + RESET_MARGIN_SECONDS, ahead)
+        due_at = parked.put_off_at + OVERDUE_SECONDS
+    return max(due_at, _side_task_runs_until(books, parked))
+
+
+def _side_task_runs_until(books: Books, parked: Parked) -> float:
+    """Waking settles the session's open task, so its agents have to end or fall quiet first."""
+    task = books.board.tasks.get(parked.task.session)
+    if task is None or task.id == parked.task.id:
+        return 0
+    awaits_agents = task.pause is not None and task.pause.reason == "agents"
+    if not awaits_agents and not any(launch.session == task.session for launch in books.board.launches):
+        return 0
+    # They may be silent only because they too wait for the reset.
+    return max(last_activity(task, books.ledger.task(task)), parked.until) + QUIET_SECONDS
 
 
 def _may_be_unwanted(books: Books, parked: Parked) -> bool:

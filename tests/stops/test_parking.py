@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from tests.tasks.test_purses import Login
-from tests.world import DAY, HOUR, START
+from tests.world import DAY, HOUR, START, TURN_USD
 
 RESET = START + 4 * HOUR
 
@@ -48,6 +48,44 @@ def test_side_work_neither_ends_the_wait_nor_is_charged_to_it(world):
     world.work(3)
     actual = world.json("--done")["actual"]
     assert (actual["turns"], actual["agents"]) == (3, 0)
+
+
+def side_task_with_an_agent(world, at=RESET - 60):
+    park(world.measured(60))
+    world.now = at
+    world.prompt("something else")
+    world.json("Side", "--turns", 2, "--agents", 1)
+    assert not world.launch("call")
+    world.hook("SubagentStart", agent_id="a1", agent_type="general-purpose")
+    world.work(2)
+    world.turn(agent="a1")
+
+
+@pytest.mark.parametrize("is_interrupted", [False, True])
+def test_it_waits_for_a_side_task_whose_agents_still_run(world, is_interrupted):
+    side_task_with_an_agent(world)
+    if is_interrupted:
+        world.hook("Interrupt")
+    else:
+        world.stop(running=["a1"])
+    for _ in range(4):
+        world.turn(agent="a1", seconds=300)
+        assert "submit" not in world.relay("idle")
+    world.hook("SubagentStop", agent_id="a1")
+    world.prompt("<task-notification>")
+    world.work(1)
+    world.stop()
+    assert "Start it now" in world.relay("idle")["submit"]
+    [side] = world.history()
+    assert (side["actual"]["turns"], side["actual"]["agents_usd"]) == (3, pytest.approx(5 * TURN_USD))
+
+
+@pytest.mark.parametrize("at", [RESET - 60, RESET - 2 * HOUR], ids=["at work", "waiting for the reset"])
+def test_but_not_for_agents_that_stay_silent_after_the_reset(world, at):
+    side_task_with_an_agent(world, at)
+    world.stop(running=["a1"])
+    assert "Start it now" in world.wake()["submit"]
+    assert world.now == pytest.approx(RESET + 600, abs=30)
 
 
 def test_a_task_that_is_parked_midway_keeps_its_own_work(world):
