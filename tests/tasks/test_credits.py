@@ -152,3 +152,49 @@ def test_a_budget_holds_on_a_client_whose_plugin_does_not_report_the_cache(world
         world.statusline(world.reading(), prompt_cache={"ttl": "5m", "expires_at": int(world.now) + 300})
         replies.append(world.request())
     assert "ask" in replies[-1]
+
+
+def turn_on_credits(world, has_status_line, model=OPUS, cache="5m", **sizes):
+    """Returns what the model is told after it."""
+    world.now += 20
+    tokens = usage(new=0, output=5_000, **sizes)
+    world.write(reply_row(f"m{next(world.serial)}", world.now, model, tokens, promptCacheRequested=cache))
+    world.cost["s1"] = world.cost.get("s1", 0) + 0.1
+    if has_status_line:
+        world.statusline(world.reading(), prompt_cache={"ttl": cache, "expires_at": int(world.now) + 300})
+    return world.hook("PostToolBatch").get("additionalContext", "")
+
+
+@pytest.mark.parametrize(
+    ("has_status_line", "work"),
+    [
+        (True, {"model": FABLE}),
+        (True, {"read": 400_000}),
+        (False, {"model": FABLE}),
+        (False, {"speed": "fast"}),
+    ],
+    ids=str,
+)
+def test_with_the_plugin_work_on_credits_is_told_of_the_budget_before_its_question(
+    world, has_status_line, work
+):
+    world.configure("[budget]\nday = 4")
+    world.write(route("login"))
+    world.plugin().prompt()
+    told = []
+    while "ask" not in world.request() and len(told) < 40:
+        told.append(turn_on_credits(world, has_status_line, **work))
+    assert len(told) < 40
+    assert sum("the user's line of $4" in notice for notice in told[:-2]) == 1
+
+
+def test_but_not_once_it_is_back_within_the_plan(world):
+    world.configure("[budget]\nday = 1.5")
+    world.write(route("login"))
+    world.plugin().prompt()
+    for _ in range(9):
+        turn_on_credits(world, True, read=200_001)
+        world.request()
+    assert "the user's line" in world.prompt()
+    turn_on_credits(world, True, cache="1h")
+    assert world.prompt() is None
