@@ -39,12 +39,14 @@ def model_named_in(command: list[str]) -> str | None:
 
 
 def _model_among(words: list[str]) -> str | None:
+    """The last, as for the client."""
+    named = None
     for place, word in enumerate(words):
         if word.startswith("--model="):
-            return word.partition("=")[2].lower()
-        if word == "--model" and words[place + 1 :]:
-            return words[place + 1].lower()
-    return None
+            named = word.partition("=")[2].lower()
+        elif word == "--model" and words[place + 1 :]:
+            named = words[place + 1].lower()
+    return named
 
 
 def is_bare(command: list[str]) -> bool:

@@ -68,8 +68,9 @@ def test_the_error_log_is_capped(world):
 )
 def test_a_subagent_cannot_touch_its_parents_task(world, command, denied):
     call = {"tool_name": "Bash", "tool_input": {"command": command}}
-    assert world.hook("PreToolUse", **call) == {}
-    assert ("deny" in json.dumps(world.hook("PreToolUse", agent_id="a1", **call))) == denied
+    if "--approve" not in command:  # with nothing to approve, that is denied to anyone
+        assert world.hook("PreToolUse", **call) == {}
+    assert ("main agent" in json.dumps(world.hook("PreToolUse", agent_id="a1", **call))) == denied
 
 
 @pytest.mark.parametrize(

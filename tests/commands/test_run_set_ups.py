@@ -396,6 +396,7 @@ def test_one_that_calls_a_neighbour_is_too(tmp_path):
     [
         (["python", "train.py", "--model", "resnet50"], None),
         (["./review.sh", "--model=Opus"], "opus"),
+        (["claude", "--model=haiku", "--model", "fable"], "fable"),
         (["sh", "-c", "claude -p hello --model glm-5"], "glm-5"),
     ],
 )

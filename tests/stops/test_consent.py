@@ -238,6 +238,8 @@ def test_a_yes_from_a_terminal_is_not_bound_by_claudes_dialog(world):
     [
         "# the user's yes\nclaude-task --approve",
         "claude-task --approve # don't wait",
+        'git commit -m "$(printf "Fix #12")" && claude-task --approve',
+        "echo ${name// #/}; claude-task --approve",
         "echo a#b '# x' \"# y\" \\#; claude-task --approve",
     ],
 )
@@ -245,3 +247,22 @@ def test_a_comment_does_not_hide_an_approval(world, command):
     world.measured(80)
     world.json("Small", "--turns", 6)
     assert "Small" in dialog(world, command)["permissionDecisionReason"]
+
+
+@pytest.mark.parametrize(
+    "before", ["<# a\n # note #>", 'cd "C:\\work\\"; echo "Fix #12";', 'echo "a `"b #1`" c";', "# it's\n"]
+)
+def test_nor_does_one_in_powershell(world, before):
+    world.measured(80)
+    world.json("Small", "--turns", 6)
+    call = {"command": f"{before} claude-task --approve"}
+    answer = world.hook("PreToolUse", tool_name="PowerShell", tool_input=call, tool_use_id="call")
+    assert "Small" in answer["permissionDecisionReason"]
+
+
+def test_claude_cannot_ask_for_a_yes_before_there_is_a_stop_to_show(world):
+    world.configure("[five_hour]\nreserve = 10\n")
+    world.measured(88)
+    answer = dialog(world)
+    assert answer["permissionDecision"] == "deny"
+    assert "Nothing is waiting" in answer["permissionDecisionReason"]

@@ -12,7 +12,12 @@ WRAPPERS = (
 )  # fmt: skip
 # These run the text that they are given.
 SHELLS = ("bash", "sh", "zsh", "dash", "eval", "pwsh", "powershell", "cmd", "invoke-expression", "iex")
-QUOTED_OR_COMMENT = r"""(?s)('[^']*'|"(?:\\.|[^"\\])*"|\\.)|(?<![^\s;&|(])#[^\n]*"""
+# Each shell's quoted text, in which a # begins no comment. A substitution has quotes of its own.
+SUBSTITUTION = r"""\$\((?:"[^"]*"|[^()"])*+\)"""
+QUOTED = rf"""'[^']*'|"(?:\\.|{SUBSTITUTION}|[^"\\])*+"|\\.|\$\{{[^{{}}]*\}}"""
+QUOTED_IN_POWERSHELL = rf"""'[^']*'|"(?:`.|{SUBSTITUTION}|[^"`])*+"|`."""
+COMMENT = r"(?<![^\s;&|(])#[^\n]*"
+COMMENT_IN_POWERSHELL = rf"<#.*?(?:#>|\Z)|{COMMENT}"
 
 
 def calls_in(command: str, powershell: bool = False, program: str = "claude-task") -> list[list[str]]:
@@ -38,7 +43,7 @@ def calls_in(command: str, powershell: bool = False, program: str = "claude-task
 def _simple_commands(command: str, powershell: bool) -> list[list[str]]:
     """The words of each, without redirections."""
     command = re.sub(r"(?ms)<<-?\s*['\"]?(\w+)['\"]?([^\n]*)\n.*?^\s*\1$", r"\2", command)  # here-documents
-    command = re.sub(QUOTED_OR_COMMENT, r"\1", command)  # shlex would also take a # within a word for one
+    command = _without_comments(command, powershell)
     command = re.sub(r"(?<=\s)\d(?=[<>])|[\\`]\n", "", command)  # streams' numbers, and continued lines
     lexer = shlex.shlex(command, posix=True, punctuation_chars=PUNCTUATION)
     lexer.whitespace = " \t\r"
@@ -62,6 +67,12 @@ def _simple_commands(command: str, powershell: bool) -> list[list[str]]:
     except ValueError:  # an unclosed quote, on which the shell would not run this last part either
         commands.pop()
     return commands
+
+
+def _without_comments(command: str, powershell: bool) -> str:
+    """shlex would also take a # within a word for one."""
+    quoted, comment = (QUOTED_IN_POWERSHELL, COMMENT_IN_POWERSHELL) if powershell else (QUOTED, COMMENT)
+    return re.sub(f"({quoted})|{comment}", r"\1", command, flags=re.DOTALL)
 
 
 def _program(word: str) -> str:

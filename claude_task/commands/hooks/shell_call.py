@@ -41,7 +41,8 @@ def _ask_for_approval(home: Home, call: ShellCall, answer: Answer, now: float) -
 
     caller = find_caller(call.session)._replace(folder=call.folder, is_claude=True)
     to_approve = show_for_approval(home, caller, now)
-    if to_approve is None:
+    if to_approve is None:  # a yes would go to whatever stop came while the client's own dialog was open
+        answer.denial = say("error.nothing_to_approve")
         return
     figures = approval_dialog(to_approve)
     if call.shows_dialogs:
