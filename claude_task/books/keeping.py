@@ -1,24 +1,18 @@
 """Keeps each day's tokens and each cut-off, before Claude Code deletes the transcripts that show them."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from contextlib import suppress
 from operator import attrgetter
 
 from claude_task.books.books import Books
+from claude_task.books.cut_offs import TRANSCRIPT_DAYS, Evidence, keep_cut_offs
 from claude_task.books.spending import DayTotals, Spending
 from claude_task.model.cost.responses import when
 from claude_task.model.days import Day, continued, day_around, is_better, merged_days
-from claude_task.model.limits.cut_offs import CutOff, Rejection, find_cut_offs, first_full, with_kept
 from claude_task.model.limits.limit import DAY, LONGEST_STREAM_SECONDS
-from claude_task.model.limits.purse import BILLED, NOBODY, Purse
-from claude_task.model.limits.readings import Reading
 from claude_task.store import days as stored
-from claude_task.store.accounts import account_home, account_ids
-from claude_task.store.readings import logged_after
 from claude_task.store.sessions import note_unkept
 
-TRANSCRIPT_DAYS = 29  # after that, a full meter may seem to have had no work after it
 FEW_FILES = 40  # so many take a few milliseconds, and more are summed only now and then
 SELDOM_SECONDS = 900
 
@@ -74,44 +68,3 @@ def _rest_of(day: Day, spending: Spending) -> Day:
         end = bisect_left(stretch.responses, day.end, key=when)
         totals.add(stretch._replace(responses=stretch.responses[start:end]))
     return totals.days[0]
-
-
-class Evidence:
-    """Of where each account's meter stood."""
-
-    def __init__(self, books: Books, since: float) -> None:
-        self.rejections: dict[Purse, list[Rejection]] = defaultdict(list)
-        for rejection in books.ledger.library.rejections(since):
-            if rejection.at <= books.now:
-                self.rejections[books.purses.plan_at(rejection.session, rejection.at)].append(rejection)
-        self.readings: dict[Purse, list[Reading]] = defaultdict(list)
-        for account in account_ids(books.home):
-            logged = logged_after(account_home(books.home, account), since)
-            self.readings[account] = [reading for reading in logged if reading.at <= books.now]
-        self.accounts = sorted({*self.readings, *self.rejections} - {BILLED, NOBODY})
-
-    def start_of_lock_out(self, at: float) -> float:
-        """Of the earliest that may still have held then; or else that time itself."""
-        starts = [at]
-        for account in self.accounts:
-            stops = self.rejections[account] + first_full(self.readings[account])
-            starts += [stop.at for stop in stops if stop.at < at < stop.resets_at]
-        return min(starts)
-
-
-def keep_cut_offs(books: Books, evidence: Evidence, spending: Spending, since: float = 0) -> list[CutOff]:
-    """Returns all that there have been, in time order. `spending` goes back to `since` at least."""
-    kept = stored.load_cut_offs(books.home)
-    oldest_reading = max(since, books.now - TRANSCRIPT_DAYS * DAY)
-    cut_offs = []
-    for account in {*evidence.accounts, *(cut_off.account for cut_off in kept)}:
-        work = spending.work_of(account)
-        rejections = [rejection for rejection in evidence.rejections[account] if rejection.at >= since]
-        readings = [reading for reading in evidence.readings[account] if reading.at >= oldest_reading]
-        fresh = [cut_off._replace(account=account) for cut_off in find_cut_offs(rejections, readings, work)]
-        cut_offs += with_kept(fresh, [cut_off for cut_off in kept if cut_off.account == account], work)
-    cut_offs.sort(key=lambda cut_off: (cut_off.at, cut_off.account, cut_off.window))
-    if cut_offs != kept:
-        with suppress(OSError):
-            stored.save_cut_offs(books.home, cut_offs)
-    return cut_offs

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from math import inf
 from operator import attrgetter
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,8 +17,13 @@ from claude_task.client.settings.session import SessionSettings
 from claude_task.model.cost.names import DEFAULT_FAMILY
 from claude_task.model.cost.prices import PriceList
 from claude_task.model.cost.responses import Response, between, grouped, when
-from claude_task.model.limits.accounts import account_named
-from claude_task.model.limits.credits import is_low_priority, is_on_credits, purse_by_terms, was_in_flight
+from claude_task.model.limits.accounts import FIRST, account_named
+from claude_task.model.limits.credits import (
+    is_low_priority,
+    is_on_credits,
+    purse_by_terms,
+    was_in_flight,
+)
 from claude_task.model.limits.cut_offs import IN_FLIGHT_SECONDS
 from claude_task.model.limits.limit import DAY, HOUR
 from claude_task.model.limits.purse import BILLED, NOBODY, Purse, Stay, full_periods, is_plan, with_stay
@@ -27,6 +33,11 @@ from claude_task.store.accounts import account_home, load_accounts
 from claude_task.store.home import Home, other_homes
 
 LOOP_SESSIONS = 200  # passes that were halted leave a transcript too
+
+
+class Payer(NamedTuple):
+    purse: Purse
+    is_extra_usage: bool = False  # billed, on top of that account's plan
 
 
 class Purses:
@@ -50,14 +61,17 @@ class Purses:
             self._by_session[session] = self._find_for_session(session)
         return self._by_session[session]
 
-    def plan_at(self, session: str, at: float) -> Purse:
-        """The account of a session that is known to have been on a plan at that time."""
+    def plans_around(self, session: str, at: float) -> list[Purse]:
+        """The accounts that a session on a plan may have been on at that time, the likeliest first.
+
+        A stay is dated from the session's last response before it, so a rejection may be of the stay before.
+        """
         snapshot = self.snapshot(session)
-        reported = None
-        for stay in self._stays(snapshot):
-            if reported is None or stay.since < at:
-                reported = stay.purse
-        return self._as_reported(snapshot, reported, credential="login")
+        stays = self._stays(snapshot)
+        if not stays:
+            return [account.id for account in self.accounts] or [FIRST]
+        begun = [stay for stay in stays if stay.since < at] or stays[:1]
+        return [self._as_reported(snapshot, stay.purse, credential="login") for stay in begun[::-1][:2]]
 
     def is_on_credits(self, session: str) -> bool:
         """Whether its next response will be billed, on a plan that has room."""
@@ -93,17 +107,26 @@ class Purses:
     def split(self, responses: list[Response]) -> dict[Purse, list[Response]]:
         """Each purse's responses, in time order."""
         by_purse: dict[Purse, list[Response]] = defaultdict(list)
-        for session, own in grouped(responses, attrgetter("session")).items():
-            self._split_session(session, own, into=by_purse)
-        if len(by_purse) == 1:  # the usual case, which needs no sorting
-            by_purse[next(iter(by_purse))] = responses
-        else:
-            for spent in by_purse.values():
-                spent.sort(key=when)
-        for purse in list(by_purse):
-            if is_plan(purse):
-                self._move_extra_usage(by_purse, purse)
+        for payer, spent in self.by_payer(responses).items():
+            by_purse[BILLED if payer.is_extra_usage else payer.purse] += spent
+        if BILLED in by_purse:
+            by_purse[BILLED].sort(key=when)
         return by_purse
+
+    def by_payer(self, responses: list[Response]) -> dict[Payer, list[Response]]:
+        """The same, with each account's extra usage apart."""
+        by_payer: dict[Payer, list[Response]] = defaultdict(list)
+        for session, own in grouped(responses, attrgetter("session")).items():
+            self._split_session(session, own, into=by_payer)
+        if len(by_payer) == 1:  # the usual case, which needs no sorting
+            by_payer[next(iter(by_payer))] = responses
+        else:
+            for spent in by_payer.values():
+                spent.sort(key=when)
+        for payer in list(by_payer):
+            if is_plan(payer.purse) and not payer.is_extra_usage:
+                self._move_extra_usage(by_payer, payer.purse)
+        return by_payer
 
     def reported_elsewhere(self, session: str) -> bool:
         """Config folders can share their transcripts, and a session counts where it last reported."""
@@ -125,7 +148,7 @@ class Purses:
         return by_terms or self._as_reported(snapshot, snapshot.purse, scan.credential)
 
     def _split_session(
-        self, session: str, responses: list[Response], into: dict[Purse, list[Response]]
+        self, session: str, responses: list[Response], into: dict[Payer, list[Response]]
     ) -> None:
         snapshot = self.snapshot(session)
         # A subagent's transcript has no route row, so the main conversation's holds for it.
@@ -140,16 +163,18 @@ class Purses:
                 terms = response.model, credential, on_credits
                 spent = by_terms.get(terms)
                 if spent is None:
-                    spent = by_terms[terms] = into[self._on_terms(snapshot, reported, *terms)]
+                    spent = by_terms[terms] = into[self._payer(snapshot, reported, *terms)]
                 spent.append(response)
 
-    def _on_terms(
+    def _payer(
         self, snapshot: Snapshot, reported: Purse | None, model: str, credential: str, on_credits: bool
-    ) -> Purse:
+    ) -> Payer:
         if reported == NOBODY:
-            return NOBODY
-        by_terms = purse_by_terms(self._prices[model], model, credential, on_credits)
-        return by_terms or self._as_reported(snapshot, reported, credential)
+            return Payer(NOBODY)
+        purse = purse_by_terms(self._prices[model], model, credential)
+        if purse is None:
+            purse = self._as_reported(snapshot, reported, credential)
+        return Payer(purse, is_extra_usage=on_credits and is_plan(purse))
 
     def _as_reported(self, snapshot: Snapshot, reported: Purse | None, credential: str) -> Purse:
         if reported is None or (reported == BILLED and credential == "login"):
@@ -161,15 +186,16 @@ class Purses:
             return with_stay(snapshot.stays, snapshot.at, NOBODY)
         return snapshot.stays
 
-    def _move_extra_usage(self, by_purse: dict[Purse, list[Response]], account_id: str) -> None:
-        spent = by_purse[account_id]
+    def _move_extra_usage(self, by_payer: dict[Payer, list[Response]], account_id: str) -> None:
+        on_plan, paid = Payer(account_id), Payer(account_id, is_extra_usage=True)
+        spent = by_payer[on_plan]
         logged = readings.logged_from_first_full(account_home(self._home, account_id), spent[0].at)
         for start, end in full_periods(logged):
             extra = between(spent, start, end)
             if extra and self._was_paid(extra, start):
                 spent = between(spent, 0, start) + between(spent, end, inf)
-                by_purse[BILLED] = sorted(by_purse[BILLED] + extra, key=when)
-        by_purse[account_id] = spent
+                by_payer[paid] = sorted(by_payer[paid] + extra, key=when)
+        by_payer[on_plan] = spent
 
     def _was_paid(self, extra: list[Response], full_at: float) -> bool:
         if is_low_priority(extra, self._settings.fixes_the_cache):

@@ -12,8 +12,7 @@ from claude_task.books.books import Books
 from claude_task.model.cost.prices import LONG_PROMPT
 from claude_task.model.cost.responses import Response, total_tokens, when
 from claude_task.model.days import Day, Row, Terms, day_around
-from claude_task.model.limits.credits import BILLED_CREDENTIALS
-from claude_task.model.limits.purse import BILLED, NOBODY, Purse, is_plan
+from claude_task.model.limits.purse import BILLED, NOBODY, Purse
 
 
 class Stretch(NamedTuple):
@@ -36,16 +35,13 @@ class Spending:
         library = books.ledger.library
         self.since = since
         self.responses = library.since(since)
-        self.on_plans = books.purses.split(self.responses)
+        self.on_plans: dict[Purse, list[Response]] = {}
+        self.extra_usage: dict[Purse, list[Response]] = {}
+        for payer, spent in books.purses.by_payer(self.responses).items():
+            into = self.extra_usage if payer.is_extra_usage else self.on_plans
+            into[payer.purse] = spent
         self.apart = self.on_plans.pop(NOBODY, [])
-        self.off_plan: list[Response] = []
-        self.extra_usage: dict[Purse, list[Response]] = defaultdict(list)
-        for response in self.on_plans.pop(BILLED, []):
-            purse = books.purses.of_session(response.session)
-            if is_plan(purse) and books.prices[response.model].is_claude and _is_by_login(response):
-                self.extra_usage[purse].append(response)
-            else:
-                self.off_plan.append(response)
+        self.off_plan = self.on_plans.pop(BILLED, [])
 
         self.folders: dict[str, str] = {}  # each session's project
         # An agent may work elsewhere, so the main transcript has the last word.
@@ -127,7 +123,3 @@ def _alike(responses: list[Response]) -> Iterable[list[Response]]:
         is_long = one.context > LONG_PROMPT
         batches[one.session, one.agent, one.kind, one.model, is_long, one.fast, one.us_only].append(one)
     return batches.values()
-
-
-def _is_by_login(response: Response) -> bool:
-    return response.credential not in BILLED_CREDENTIALS

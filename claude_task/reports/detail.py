@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from claude_task.books.books import Books
-from claude_task.books.keeping import Evidence
+from claude_task.books.cut_offs import Evidence
 from claude_task.books.spending import DayTotals, Spending, Stretch, Sum
 from claude_task.model.cost.cost import Cost, added
 from claude_task.model.cost.responses import when

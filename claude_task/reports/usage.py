@@ -6,7 +6,8 @@ from math import isnan
 from msgspec import Struct
 
 from claude_task.books.books import Books
-from claude_task.books.keeping import Evidence, keep_cut_offs, keep_days
+from claude_task.books.cut_offs import Evidence, keep_cut_offs
+from claude_task.books.keeping import keep_days
 from claude_task.books.ledger import Ledger
 from claude_task.books.library import Progress
 from claude_task.books.spending import DayTotals, Spending

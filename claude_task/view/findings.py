@@ -6,6 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from claude_task.model.cost.cost import Cost
+from claude_task.model.limits.cut_offs import locked_out_seconds
 from claude_task.model.limits.limit import DAY, FULL, HOUR, WEEK, WINDOWS
 from claude_task.reports.advice import LEAST_POINTS_SHOWN
 from claude_task.reports.plans import Plan
@@ -50,7 +51,7 @@ def headline(report: Report) -> list[str]:
 def what_happened(report: Report) -> list[str]:
     lines = [_cut_offs(report)]
     for plan in report.plans:
-        for line in [*_expired(plan, report.now), *_unseen(plan, report.now)]:
+        for line in [*_locked_out(report, plan), *_expired(plan, report.now), *_unseen(plan, report.now)]:
             lines.append(line if len(report.plans) == 1 else f"{account_name(report, plan)}: {line}")
     extra_usage_usd = report.breakdown.extra_usage_usd
     if extra_usage_usd:
@@ -141,14 +142,26 @@ def _cut_offs(report: Report) -> str:
         return say("happened.no_cut_off")
     last = report.cut_offs[-1]
     at = moment(last.at, report.now)
-    length = duration(report.locked_out_seconds)
-    if report.locked_out_seconds >= HOUR:
-        length = say("happened.hours", hours=f"{report.locked_out_seconds / HOUR:,.1f}")
+    length = _hours(report.locked_out_seconds)
     if len(report.cut_offs) == 1:
         return say("happened.cut_off", window=window_name(last.window), time=at, length=length)
     by_window = Counter(window_name(cut_off.window) for cut_off in report.cut_offs)
     windows = ", ".join(f"{name} ×{times}" for name, times in by_window.most_common())
     return say("happened.cut_offs", count=len(report.cut_offs), windows=windows, time=at, length=length)
+
+
+def _hours(seconds: float) -> str:
+    if seconds < HOUR:
+        return duration(seconds)
+    return say("happened.hours", hours=f"{seconds / HOUR:,.1f}")
+
+
+def _locked_out(report: Report, plan: Plan) -> list[str]:
+    """The whole is a sum over the accounts, which may be locked out at the same time."""
+    if not plan.cut_offs or len(report.plans) == 1:
+        return []
+    seconds = locked_out_seconds(plan.cut_offs, report.since, report.now)
+    return [say("happened.locked_out", length=_hours(seconds))]
 
 
 def _expired(plan: Plan, now: float) -> list[str]:

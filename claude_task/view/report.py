@@ -22,7 +22,9 @@ def as_text(report: Report, full: bool) -> list[str]:
     title, *share = findings.headline(report)
     lines = lines_of(Text(title, style="bold"))
     lines += _paragraphs([*share, *findings.what_happened(report)], indent=2)
-    lines += ["", *_advice(report), ""]
+    if report.detail.sums:  # or else a caveat says why there is none
+        lines += ["", *_advice(report)]
+    lines.append("")
     if full:
         lines += lines_of(_spend(report, (*MAIN_TABLES, "kind", "role", "day"), most_rows=None))
         lines += ["", *audit.as_text(report.detail.audit), ""]

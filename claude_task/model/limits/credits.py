@@ -34,12 +34,12 @@ def was_in_flight(on_a_full_meter: list[Response], full_at: float, rejections: l
     return any(abs(rejection.at - full_at) <= 2 * IN_FLIGHT_SECONDS for rejection in rejections)
 
 
-def purse_by_terms(price: Price, model: str, credential: str, on_credits: bool = False) -> Purse | None:
+def purse_by_terms(price: Price, model: str, credential: str) -> Purse | None:
     """What a request's own terms say. None leaves it to what its session has reported."""
     if is_cloud_id(model):
         return BILLED
     if not price.is_claude and price.guessed:
         return NOBODY
-    if not price.is_claude or credential in BILLED_CREDENTIALS or on_credits:
+    if not price.is_claude or credential in BILLED_CREDENTIALS:
         return BILLED
     return None

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from claude_task.model.cost.responses import Response, between, when
-from claude_task.model.limits.limit import FULL
+from claude_task.model.limits.limit import FIVE_HOURS, FULL, WEEK
 from claude_task.model.limits.purse import Purse
 from claude_task.model.limits.readings import Reading, same_window
 
@@ -25,6 +25,12 @@ class CutOff(NamedTuple):
     until: float
     sessions: list[str]
     account: Purse = ""
+
+    def holds(self, rejection: Rejection) -> bool:
+        """Whether it counts that rejection: its session's, in the window that was then full."""
+        limit = FIVE_HOURS if self.window == FIVE_HOURS.name else WEEK
+        is_alike = rejection.window == self.window and rejection.session in self.sessions
+        return is_alike and rejection.resets_at - limit.seconds <= self.at <= rejection.at
 
 
 def find_cut_offs(rejections: list[Rejection], readings: list[Reading], work: list[Response]) -> list[CutOff]:

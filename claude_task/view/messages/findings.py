@@ -12,6 +12,7 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "Cut off {count} times ({windows}), last at {time}; locked out for {length} in all.",
         "上限で {count} 回中断され ({windows})、合計 {length}使えませんでした。直近は {time} です。",
     ),
+    "happened.locked_out": ("Locked out for {length}.", "{length}使えませんでした。"),
     "happened.hours": ("{hours} h", "{hours}時間"),
     "happened.expired.one": (
         "{percent} of the week that ended {day} expired unused.",
