@@ -31,16 +31,8 @@ class Count(NamedTuple):
 
 
 def as_last_counted(home: Home, snapshot: Snapshot, summary: Summary, now: float) -> Count:
-    bills = stored.load_bills(home)
-    spent = _spent(home, bills, stored.all_counters(home), now)
-    return Count(snapshot, spent, snapshot.fast or _was_just_on_credits(snapshot, bills))
-
-
-def _was_just_on_credits(snapshot: Snapshot, bills: Bills) -> bool:
-    """Only a transcript shows credits, but the last recount has charged them though the plan had room."""
-    if not snapshot.sent or snapshot.keeps_a_long_cache or is_full(snapshot.latest(), snapshot.at):
-        return False
-    return any(charge.session == snapshot.session for charge in bills.recent.values())
+    spent = _spent(home, stored.load_bills(home), stored.all_counters(home), now)
+    return Count(snapshot, spent, snapshot.fast)
 
 
 def _spent(home: Home, bills: Bills, counters: list[Counter], now: float) -> Readings:
