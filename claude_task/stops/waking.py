@@ -14,7 +14,6 @@ from claude_task.model.limits.limit import DAY, HOUR
 from claude_task.model.limits.readings import RESET_MARGIN_SECONDS
 from claude_task.model.stop import in_turn
 from claude_task.model.task.board import Parked
-from claude_task.model.task.lifecycle import last_activity
 from claude_task.stops.parking import amend, call_off, parked_in, unpark
 from claude_task.stops.queue import jobs_ahead
 from claude_task.stops.register import Register
@@ -26,6 +25,7 @@ from claude_task.tasks.revisiting import estimate_again, take_up
 
 DELIVERY_SECONDS = 60  # a prompt that has not arrived by then was lost with its client
 OVERDUE_SECONDS = HOUR
+LONGEST_SIDE_TASK_WAIT = OVERDUE_SECONDS / 2
 STALE_SECONDS = 12 * HOUR  # the code may have moved on since
 KEPT_SECONDS = 30 * DAY  # past its reset; Claude Code has deleted its conversation by then
 
@@ -116,8 +116,10 @@ def _side_task_runs_until(books: Books, parked: Parked) -> float:
     awaits_agents = task.pause is not None and task.pause.reason == "agents"
     if not awaits_agents and not any(launch.session == task.session for launch in books.board.launches):
         return 0
+    by_agents = [response.at for response in books.ledger.task(task) if response.agent]
     # They may be silent only because they too wait for the reset.
-    return max(last_activity(task, books.ledger.task(task)), parked.until) + QUIET_SECONDS
+    quiet_at = max(task.started_at, parked.until, *by_agents) + QUIET_SECONDS
+    return min(quiet_at, parked.until + LONGEST_SIDE_TASK_WAIT)
 
 
 def _may_be_unwanted(books: Books, parked: Parked) -> bool:

@@ -80,6 +80,17 @@ def test_it_waits_for_a_side_task_whose_agents_still_run(world, is_interrupted):
     assert (side["actual"]["turns"], side["actual"]["agents_usd"]) == (3, pytest.approx(5 * TURN_USD))
 
 
+@pytest.mark.parametrize(("agent", "seconds"), [(None, 600), ("a1", 1800)], ids=["a chat", "endless agents"])
+def test_other_work_puts_it_off_only_so_long(world, agent, seconds):
+    side_task_with_an_agent(world)
+    world.stop(running=["a1"])
+    while "submit" not in world.relay("idle") and world.now < RESET + HOUR:
+        world.prompt("check again")
+        world.turn(agent=agent, seconds=100)
+        world.stop(running=["a1"])
+    assert world.now == pytest.approx(RESET + seconds + 60, abs=60)
+
+
 @pytest.mark.parametrize("at", [RESET - 60, RESET - 2 * HOUR], ids=["at work", "waiting for the reset"])
 def test_but_not_for_agents_that_stay_silent_after_the_reset(world, at):
     side_task_with_an_agent(world, at)
