@@ -239,6 +239,7 @@ def test_a_yes_from_a_terminal_is_not_bound_by_claudes_dialog(world):
         "# the user's yes\nclaude-task --approve",
         "claude-task --approve # don't wait",
         'git commit -m "$(printf "Fix #12")" && claude-task --approve',
+        'echo "$(echo $(date) "a #b")"; claude-task --approve',
         "echo ${name// #/}; claude-task --approve",
         "echo a#b '# x' \"# y\" \\#; claude-task --approve",
     ],

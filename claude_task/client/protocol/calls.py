@@ -13,7 +13,7 @@ WRAPPERS = (
 # These run the text that they are given.
 SHELLS = ("bash", "sh", "zsh", "dash", "eval", "pwsh", "powershell", "cmd", "invoke-expression", "iex")
 # Each shell's quoted text, in which a # begins no comment. A substitution has quotes of its own.
-SUBSTITUTION = r"""\$\((?:"[^"]*"|[^()"])*+\)"""
+SUBSTITUTION = r"""\$\((?:"[^"]*"|\([^()]*\)|[^()"])*+\)"""
 QUOTED = rf"""'[^']*'|"(?:\\.|{SUBSTITUTION}|[^"\\])*+"|\\.|\$\{{[^{{}}]*\}}"""
 QUOTED_IN_POWERSHELL = rf"""'[^']*'|"(?:`.|{SUBSTITUTION}|[^"`])*+"|`."""
 COMMENT = r"(?<![^\s;&|(])#[^\n]*"
