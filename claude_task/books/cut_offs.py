@@ -6,7 +6,7 @@ from contextlib import suppress
 from claude_task.books.books import Books
 from claude_task.books.spending import Spending
 from claude_task.model.limits.cut_offs import CutOff, Rejection, find_cut_offs, first_full, with_kept
-from claude_task.model.limits.limit import DAY
+from claude_task.model.limits.limit import DAY, FULL
 from claude_task.model.limits.purse import BILLED, NOBODY, Purse
 from claude_task.model.limits.readings import Reading, same_window
 from claude_task.store.accounts import account_home, account_ids
@@ -49,25 +49,22 @@ class Evidence:
         return False
 
     def _likeliest(self, plans: list[Purse], rejection: Rejection) -> Purse:
-        """The one whose window with that reset was fullest; or else the one on record, or the first."""
-
-        def likelihood(plan: Purse) -> tuple[float, bool]:
-            readings = self.readings.get(plan, [])
-            levels = [seen.used for seen in readings if same_window(seen.resets_at, rejection.resets_at)]
-            is_on_record = any(old.account == plan and old.holds(rejection) for old in self.kept)
-            return max(levels, default=0), is_on_record
-
-        if len(plans) == 1:
+        """Of its session's, the one whose window with that reset was fullest; or else the one on record."""
+        if len(self.readings) < 2:
             return plans[0]
-        return max(plans, key=likelihood)
+        peaks = {account: _peak(seen, rejection.resets_at) for account, seen in self.readings.items()}
+        if not any(peaks.get(plan) for plan in plans):  # a change of login shows only with a response
+            plans = [account for account, peak in peaks.items() if peak >= FULL] or plans
+        on_record = [old.account for old in self.kept if old.holds(rejection)]
+        return max(plans, key=lambda plan: (peaks.get(plan, 0), plan in on_record))
 
 
 def keep_cut_offs(books: Books, evidence: Evidence, spending: Spending, since: float = 0) -> list[CutOff]:
     """Returns all that there have been, in time order. `spending` goes back to `since` at least."""
     known_since = books.now - TRANSCRIPT_DAYS * DAY
     # Transcripts may outlast the evidence of whose work they hold, so they correct nothing older.
-    settled = [old for old in evidence.kept if old.until < known_since]
-    recent = [old for old in evidence.kept if old.until >= known_since and not evidence.disowns(old)]
+    settled = [old for old in evidence.kept if old.at < known_since]
+    recent = [old for old in evidence.kept if old.at >= known_since and not evidence.disowns(old)]
 
     cut_offs = list(settled)
     for account in {*evidence.accounts, *(old.account for old in recent)}:
@@ -84,3 +81,7 @@ def keep_cut_offs(books: Books, evidence: Evidence, spending: Spending, since: f
         with suppress(OSError):
             save_cut_offs(books.home, cut_offs)
     return cut_offs
+
+
+def _peak(readings: list[Reading], resets_at: float) -> float:
+    return max((seen.used for seen in readings if same_window(seen.resets_at, resets_at)), default=0)

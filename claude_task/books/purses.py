@@ -2,9 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
-from itertools import pairwise
+from functools import cache, cached_property
 from math import inf
 from operator import attrgetter
 from typing import NamedTuple
@@ -12,6 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from claude_task.books.library import Library
+from claude_task.books.stays import accounts_in_use, by_stay
 from claude_task.client.environment import is_attended
 from claude_task.client.settings.session import SessionSettings
 from claude_task.model.cost.names import DEFAULT_FAMILY
@@ -116,8 +115,10 @@ class Purses:
     def by_payer(self, responses: list[Response]) -> dict[Payer, list[Response]]:
         """The same, with each account's extra usage apart."""
         by_payer: dict[Payer, list[Response]] = defaultdict(list)
+        in_use = cache(lambda: accounts_in_use(self._home, self.accounts, since=responses[0].at - DAY))
         for session, own in grouped(responses, attrgetter("session")).items():
-            self._split_session(session, own, into=by_payer)
+            stays = self._stays(self.snapshot(session)) or in_use()
+            self._split_session(session, own, stays, into=by_payer)
         if len(by_payer) == 1:  # the usual case, which needs no sorting
             by_payer[next(iter(by_payer))] = responses
         else:
@@ -148,12 +149,12 @@ class Purses:
         return by_terms or self._as_reported(snapshot, snapshot.purse, scan.credential)
 
     def _split_session(
-        self, session: str, responses: list[Response], into: dict[Payer, list[Response]]
+        self, session: str, responses: list[Response], stays: list[Stay], into: dict[Payer, list[Response]]
     ) -> None:
         snapshot = self.snapshot(session)
         # A subagent's transcript has no route row, so the main conversation's holds for it.
         credential = responses[0].credential or self._library.main_scan(session, responses[0].at).credential
-        for reported, stretch in _by_stay(responses, self._stays(snapshot)):
+        for reported, stretch in by_stay(responses, stays):
             by_terms: dict[tuple[str, str, bool], list[Response]] = {}  # each is one of the lists of `into`
             for response in stretch:
                 credential = response.credential or credential
@@ -206,14 +207,3 @@ class Purses:
         if session not in self._snapshots:
             self._snapshots[session] = sessions.load_snapshot(self._home, session) or Snapshot(session, at=0)
         return self._snapshots[session]
-
-
-def _by_stay(responses: list[Response], stays: list[Stay]) -> Iterator[tuple[Purse | None, list[Response]]]:
-    """The first stay also covers what came before it."""
-    if not stays:
-        yield None, responses
-        return
-    start = 0.0
-    for stay, following in pairwise([*stays, Stay(inf, NOBODY)]):
-        yield stay.purse, between(responses, start, following.since)
-        start = following.since

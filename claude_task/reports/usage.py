@@ -6,7 +6,7 @@ from math import isnan
 from msgspec import Struct
 
 from claude_task.books.books import Books
-from claude_task.books.cut_offs import Evidence, keep_cut_offs
+from claude_task.books.cut_offs import TRANSCRIPT_DAYS, Evidence, keep_cut_offs
 from claude_task.books.keeping import keep_days
 from claude_task.books.ledger import Ledger
 from claude_task.books.library import Progress
@@ -14,7 +14,7 @@ from claude_task.books.spending import DayTotals, Spending
 from claude_task.model.cost.cost import Cost
 from claude_task.model.cost.responses import when
 from claude_task.model.cost.tariff import Tariff
-from claude_task.model.days import Day, merged_days
+from claude_task.model.days import Day, is_better, merged_days
 from claude_task.model.limits.accounts import FIRST
 from claude_task.model.limits.cut_offs import CutOff, locked_out_seconds
 from claude_task.model.limits.limit import DAY, WEEK
@@ -142,8 +142,12 @@ def _days_of_period(books: Books, fresh: list[Day], kept: list[Day], spending: S
     since = spending.since
     days = keep_days(books, [day for day in fresh if day.start >= since], kept, spending)
     days = [day for day in days if max(day.start, day.last_at) >= since]
-    sizes_within = {day.start: day.size for day in days if day.start < since <= day.first_at}
-    parts = [day for day in fresh if day.start < since and day.size >= sizes_within.get(day.start, 0)]
+    within = {day.start: day for day in days if day.start < since <= day.first_at}
+    parts = []
+    for day in fresh:
+        whole = within.get(day.start)
+        if day.start < since and (whole is None or is_better(day, whole, books.now - TRANSCRIPT_DAYS * DAY)):
+            parts.append(day)
     return merged_days(days, parts)
 
 

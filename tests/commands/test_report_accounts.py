@@ -119,3 +119,78 @@ def test_with_no_transcript_left_nothing_is_said_of_savings(world, one):
     assert "would have saved" in said(world, "--all")
     away(world, 40)
     assert "would have saved" not in said(world, "--all")
+
+
+def test_a_session_that_never_reported_stays_with_the_account_in_use_at_the_time(world, one, other):
+    hours = one.sitting("a", 2, until="seven_day")
+    world.now += HOUR
+    other.sitting("b", 2)
+    world.work(10, session="unwatched", shown=False)
+    world.now += 4 * DAY
+    for account in (one, other):
+        account.sitting(f"later{next(world.serial)}", 1)
+        report = world.json("report")
+        assert (report["billed_usd"], report["locked_out_hours"]) == (0, pytest.approx(hours, abs=0.02))
+
+
+@pytest.mark.parametrize(("window", "count"), [("seven_day", 2), ("seven_day_opus", 1)])
+def test_a_rejection_after_extra_usage_has_run_out_is_another_cut_off(world, one, window, count):
+    one.sitting("a", 2)
+    for _ in range(2):
+        reject(world, "a", window, one.resets["seven_day"])
+    world.now += 900
+    world.work(3, session="a")
+    reject(world, "a", window, one.resets["seven_day"])
+    left = (one.resets["seven_day"] - world.now) / HOUR
+    world.stop(session="a")
+    world.now += 3 * DAY
+    for _ in range(2):
+        assert len(cut_offs(world)) == count
+        assert world.json("report")["locked_out_hours"] == pytest.approx(0.25 + (count - 1) * left, abs=0.02)
+
+
+def test_a_full_reading_that_comes_with_extra_usage_is_not(world, one):
+    one.sitting("a", 2)
+    reject(world, "a", "five_hour", one.resets["five_hour"])
+    world.now += 900
+    world.used["five_hour"] = 100
+    world.turn("a")
+    assert len(cut_offs(world)) == 1
+
+
+@pytest.mark.parametrize("days", [30, 35.7, 40])
+def test_a_long_lock_out_counts_once_whenever_its_session_is_resumed_elsewhere(world, one, other, days):
+    world.now += 2.1 * DAY
+    one.sitting("a", 2, until="seven_day")
+    other.sitting("b", 2)
+    world.now += days * DAY
+    world.json("Work", "--turns", 2, session="b")  # it prunes the old session's record
+    other.sitting("a", 2)
+    assert cut_offs(world) == [("", ["a"])]
+
+
+def test_a_periods_first_day_keeps_its_extra_usage_once_the_readings_are_gone(world):
+    world.now += HOUR
+    began = world.now
+    world.measured(100).stop()
+    world.work(5, seconds=100)
+    world.stop()
+    world.now = began + 60 * DAY - 60
+    sitting(world, "later", 1)
+    assert world.json("report", "--days", 60)["extra_usage_usd"] == pytest.approx(5 * TURN_USD)
+
+
+def test_a_session_that_is_rejected_on_coming_back_to_a_full_account_adds_no_cut_off(world, one, other):
+    one.sitting("a", 2, until="five_hour")
+    world.now += 600
+    other.sitting("b", 2)
+    reject(world, "b", "five_hour", one.resets["five_hour"])
+    assert cut_offs(world) == [("", ["a", "b"])]
+
+
+def test_two_accounts_whose_windows_end_together_each_have_their_cut_off(world, one, other):
+    one.sitting("a", 2, until="five_hour")
+    other.resets["five_hour"] = one.resets["five_hour"]
+    other.sitting("b", 2)
+    reject(world, "b", "five_hour", one.resets["five_hour"])
+    assert [sessions for _, sessions in cut_offs(world)] == [["a"], ["b"]]

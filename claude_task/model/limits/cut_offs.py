@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from claude_task.model.cost.responses import Response, between, when
-from claude_task.model.limits.limit import FIVE_HOURS, FULL, WEEK
+from claude_task.model.limits.limit import FIVE_HOURS, FULL, WEEK, WINDOWS
 from claude_task.model.limits.purse import Purse
 from claude_task.model.limits.readings import Reading, same_window
 
@@ -45,7 +45,9 @@ def find_cut_offs(rejections: list[Rejection], readings: list[Reading], work: li
     for stop in sorted(stops):
         if stop.window in latest:
             first, cut_off = latest[stop.window]
-            if same_window(first.resets_at, stop.resets_at):
+            # Extra usage may run out too. But work on other models does not end one model's limit.
+            is_another = stop.at > cut_off.until and stop in rejections and stop.window in WINDOWS
+            if same_window(first.resets_at, stop.resets_at) and not is_another:
                 if stop.session not in cut_off.sessions:
                     cut_off.sessions.append(stop.session)
                 continue
