@@ -4,7 +4,8 @@ import pytest
 
 from tests.commands.test_report_lasting import Account, away, said, sitting
 from tests.months import limit_row
-from tests.world import DAY, HOUR, TURN_USD
+from tests.tasks.test_purses import route
+from tests.world import DAY, HOUR, SONNET, START, TURN_USD
 
 
 @pytest.fixture
@@ -46,6 +47,69 @@ def test_so_it_does_for_a_limit_that_no_reading_shows(world, one, other):
     assert cut_offs(world) == [("", ["a"])]
 
 
+def log_in(world, account, session):
+    """Within a running session."""
+    world.used, world.resets = account.used, account.resets
+    world.turn(session)
+
+
+def test_so_does_a_login_right_after_the_rejection(world, one, other):
+    one.sitting("a", 4)
+    reject(world, "a", "five_hour", one.resets["five_hour"])
+    log_in(world, other, "a")
+    assert cut_offs(world) == [("", ["a"])]
+
+
+def test_where_no_reading_shows_the_limit_the_cut_off_on_record_decides(world, one, other):
+    one.sitting("a", 4)
+    reject(world, "a", "seven_day_opus", int(world.now + DAY))
+    assert cut_offs(world) == [("", ["a"])]
+    log_in(world, other, "a")
+    assert cut_offs(world) == [("", ["a"])]
+
+
+@pytest.mark.parametrize("is_after_the_login", [False, True])
+def test_with_no_record_it_is_of_the_account_that_the_session_was_on(world, one, other, is_after_the_login):
+    one.sitting("a", 2)
+    if is_after_the_login:
+        log_in(world, other, "a")
+    reject(world, "a", "seven_day_opus", int(world.now + DAY))
+    world.turn("a", model=SONNET)
+    log_in(world, other, "a")
+    [(account, _)] = cut_offs(world)
+    assert bool(account) == is_after_the_login
+
+
+def test_a_rejection_is_a_plans_though_its_session_reported_no_limits(world, one):
+    one.sitting("a", 2)
+    world.used = {}
+    sitting(world, "silent", 4)
+    reject(world, "silent", "five_hour", int(world.now + HOUR))
+    assert cut_offs(world) == [("", ["silent"])]
+
+
+def test_a_sessions_cut_off_on_another_account_does_not_undo_a_kept_one(world, one, other):
+    for account in (one, other):
+        account.sitting("a", 2, until="five_hour")
+        world.now += 2 * DAY
+    other.sitting("a", 2)
+    world.json("report", "--days", 1)
+    away(world, 40)
+    assert len(cut_offs(world)) == 2
+
+
+def test_nor_does_another_sessions_at_the_same_moment(world, one, other):
+    one.sitting("a", 2)
+    other.sitting("b", 2)
+    world.now += 5
+    for session in "ab":
+        world.write(limit_row(world.now, int(world.now + HOUR)), session=session)
+    world.now += DAY
+    before = cut_offs(world)
+    world.transcript("b").unlink()
+    assert len(before) == 2 and cut_offs(world) == before
+
+
 def test_a_session_that_is_cut_off_on_both_accounts_counts_twice(world, one, other):
     one.sitting("a", 4, until="seven_day")
     world.now += DAY
@@ -78,6 +142,48 @@ def test_transcripts_that_outlast_our_evidence_add_no_cut_off_and_end_none(world
         account.sitting(f"later{n}", 1)
         assert cut_offs(world) == before
         assert world.json("report", "--all")["locked_out_hours"] == pytest.approx(hours, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("session", "window", "at", "resets_at"),
+    [
+        ("s1", "seven_day", START + 60, START + 4 * HOUR),
+        ("s2", "five_hour", START + 60, START + 4 * HOUR),
+        ("s1", "five_hour", START + DAY, START + DAY + HOUR),
+        ("s1", "five_hour", START - DAY, START - DAY + HOUR),
+    ],
+    ids=["another limit", "another session", "a later window", "an earlier window"],
+)
+def test_an_old_cut_off_does_not_hide_another_that_turns_up_late(world, session, window, at, resets_at):
+    world.write(limit_row(START, START + 2 * HOUR))
+    assert len(cut_offs(world)) == 1
+    world.now += 40 * DAY
+    world.write(limit_row(at, resets_at, window), session=session)
+    assert len(cut_offs(world)) == 2
+
+
+def test_an_old_weekly_cut_off_still_counts_once_with_its_retries(world):
+    world.write(*(limit_row(START + days * DAY, START + 6 * DAY, "seven_day") for days in (0, 2)))
+    for days in (3, 40):
+        world.now += days * DAY
+        assert len(cut_offs(world)) == 1
+
+
+def test_extra_usage_adds_up_over_every_full_window(world):
+    for _ in range(2):
+        world.work(2, session="a")
+        world.used["five_hour"] = 100
+        world.turn("a")
+        world.work(3, session="a", seconds=100)
+        world.now += 6 * HOUR
+    assert world.json("report")["extra_usage_usd"] == pytest.approx(6 * TURN_USD)
+
+
+def test_fast_mode_on_a_key_is_no_extra_usage(world):
+    world.write(route("key"))
+    world.work(3, speed="fast", shown=False)
+    report = world.json("report")
+    assert report["billed_usd"] > report["extra_usage_usd"] == 0
 
 
 def test_extra_usage_stays_the_first_accounts_and_is_no_cut_off(world, one, other):
