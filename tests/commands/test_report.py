@@ -1,7 +1,8 @@
 import pytest
 
 from claude_task.view.text import width
-from tests.world import DAY, HOUR, SONNET, START, TURN_USD, reply_row
+from tests.tasks.test_purses import route
+from tests.world import DAY, HAIKU, HOUR, OPUS, SONNET, START, TURN_USD, reply_row
 
 
 @pytest.fixture
@@ -44,6 +45,60 @@ def test_the_cache_audit(varied):
     assert (audit["subagent_calls"], audit["subagent_calls_without_model"]) == (2, 1)
     assert audit["subagent_start_ups"]["first"] == {"count": 1, "hits": 0}
     assert audit["subagent_start_ups"]["under_5m"] == {"count": 1, "hits": 1}
+
+
+def causes(world):
+    after = world.json("report")["audit"]["after"]
+    return {cause: turns["count"] for cause, turns in after.items() if turns["count"]}
+
+
+def test_a_break_is_measured_against_the_cache_that_was_last_written(world):
+    short = {"ephemeral_1h_input_tokens": 0, "ephemeral_5m_input_tokens": 2_000}
+    world.turn()
+    world.turn(seconds=600, cache_creation=short)
+    assert causes(world) == {"ordinary": 1}
+    world.turn(seconds=600)
+    assert causes(world) == {"ordinary": 1, "idle": 1}
+
+
+def test_another_spelling_of_the_same_model_is_no_switch(world):
+    world.turn()
+    world.turn(model=f"{OPUS}-20270101")
+    assert causes(world) == {"ordinary": 1}
+
+
+def test_advice_is_billed_but_is_neither_a_response_nor_a_turn(world):
+    advice = {"type": "advisor_message", "model": OPUS, "output_tokens": 1_000}
+    world.work(2, iterations=[advice])
+    totals = world.json("report")["totals"]
+    assert (totals["responses"], totals["usd"]) == (2, pytest.approx(2 * (TURN_USD + 0.02)))
+    assert causes(world) == {"ordinary": 1}
+
+
+def test_a_subagents_own_launches_are_calls_too(world):
+    call = {"type": "tool_use", "id": "t1", "name": "Agent", "input": {}}
+    world.write(reply_row("nested", content=[call]), agent="a1")
+    assert world.json("report")["audit"]["subagent_calls"] == 1
+
+
+@pytest.mark.parametrize("dearer", [{"read": 150_000}, {"inference_geo": "us"}], ids=["long", "US only"])
+def test_turns_on_different_terms_cost_together_what_they_cost_apart(world, dearer):
+    for session, terms in (("mixed", [{}, {}, dearer]), ("plain", [{}]), ("dearer", [dearer])):
+        for how in terms:
+            world.turn(session, model=HAIKU, **how)
+    report = world.json("report")
+    usd = {session: row["usd"] for session, row in report["by_session"].items()}
+    assert usd["mixed"] == pytest.approx(2 * usd["plain"] + usd["dearer"])
+    assert report["audit"]["after"]["ordinary"]["usd"] == pytest.approx(usd["plain"] + usd["dearer"])
+
+
+def test_billed_turns_add_no_points_to_the_audit(world):
+    before = world.measured().json("report")["audit"]["after"]["ordinary"]
+    world.write(route("key"), session="key")
+    world.work(4, session="key", shown=False)
+    after = world.json("report")["audit"]["after"]["ordinary"]
+    assert after["usd"] == pytest.approx(before["usd"] + 3 * TURN_USD)
+    assert after["weekly_percent"] == pytest.approx(before["weekly_percent"])
 
 
 def test_every_breakdown_adds_up_to_the_total(varied):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.conftest import SAMPLES
 from tests.months import limit_row, live_through, shell_call
-from tests.world import DAY, HOUR, START, TURN_USD, limits, reply_row, usage
+from tests.world import DAY, HOUR, SONNET, START, TURN_USD, limits, reply_row, usage
 
 
 @pytest.mark.parametrize(
@@ -113,6 +113,15 @@ def test_advice_names_its_cases_in_points(world):
     text = world.text("report")
     assert "cold prompt at 01-15 10:07 in project: " in text
     assert f"reviewer ×1: {advice['agents_on_sonnet'][0]['weekly_percent']:.1f}% of a week" in text
+
+
+def test_it_counts_each_agent_that_would_have_saved_under_its_own_type(world):
+    world.measured()
+    for name, kind in (("a1", "reviewer"), ("a2", "reviewer"), ("a3", "Plan")):
+        world.agent(name, 3, kind, output=30_000, shown=False)
+    world.agent("cheap", 3, "reviewer", model=SONNET, shown=False)
+    text = world.text("report")
+    assert "reviewer ×2: " in text and "Plan ×1: " in text
 
 
 def test_a_trifle_is_no_advice(world):
