@@ -240,6 +240,7 @@ def test_a_yes_from_a_terminal_is_not_bound_by_claudes_dialog(world):
         "claude-task --approve # don't wait",
         'git commit -m "$(printf "Fix #12")" && claude-task --approve',
         'echo "$(echo $(date) "a #b")"; claude-task --approve',
+        'echo "a \\"b #1\\" c"; claude-task --approve',
         "echo ${name// #/}; claude-task --approve",
         "echo a#b '# x' \"# y\" \\#; claude-task --approve",
     ],
@@ -251,7 +252,15 @@ def test_a_comment_does_not_hide_an_approval(world, command):
 
 
 @pytest.mark.parametrize(
-    "before", ["<# a\n # note #>", 'cd "C:\\work\\"; echo "Fix #12";', 'echo "a `"b #1`" c";', "# it's\n"]
+    "before",
+    [
+        'echo "$(echo "Fix #12")";',
+        'echo `"; echo "Fix #12"; echo `";',
+        "<# a\n # note #>",
+        'cd "C:\\work\\"; echo "Fix #12";',
+        'echo "a `"b #1`" c";',
+        "# it's\n",
+    ],
 )
 def test_nor_does_one_in_powershell(world, before):
     world.measured(80)

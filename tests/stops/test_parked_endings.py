@@ -52,6 +52,19 @@ def test_so_does_one_that_is_typed_in_its_session(world, answer):
     assert ("tell Claude in its session" in world.text("--approve")) == (answer != "yes")
 
 
+def test_no_prompt_is_asked_for_if_the_yes_no_longer_covers_it(world):
+    park(world)
+    world.used["seven_day"] = 97
+    world.turn()
+    said = world.text("--approve")
+    assert "it is not approved" in said and "tell Claude in its session" not in said
+
+
+def test_nor_for_a_task_that_was_never_parked(world):
+    world.measured(80).json("Small", "--turns", 6)
+    assert "tell Claude in its session" not in world.text("--approve")
+
+
 def test_another_session_watches_one_that_may_yet_go_on_as_its_own(world):
     park(world)
     assert "ask_again_at" in world.plugin("s2").relay("idle", "s2")

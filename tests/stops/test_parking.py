@@ -99,6 +99,34 @@ def test_but_not_for_agents_that_stay_silent_after_the_reset(world, at):
     assert world.now == pytest.approx(RESET + 600, abs=30)
 
 
+def test_agents_that_have_long_waited_for_the_reset_get_time_to_go_on(world):
+    side_task_with_an_agent(world, RESET - 2 * HOUR)
+    world.stop(running=["a1"])
+    world.now = RESET + 60
+    assert "submit" not in world.relay("idle")
+
+
+def test_another_sessions_agents_do_not_hold_it_up(world):
+    park(world.measured(60))
+    world.now = RESET - 60
+    world.prompt("something else")
+    world.json("Side", "--turns", 2)
+    world.work(2)
+    world.hook("Interrupt")
+    assert not world.launch("call", session="s2")
+    world.now = RESET + 60
+    assert "Start it now" in world.relay("idle")["submit"]
+
+
+def test_nor_is_it_its_own_side_task_once_its_prompt_was_lost(world):
+    park(world.measured(60))
+    world.now = RESET - 60
+    assert not world.launch("call")
+    for seconds in (60, 180):
+        world.now = RESET + seconds
+        assert "Start it now" in world.relay("idle")["submit"]
+
+
 def test_a_task_that_is_parked_midway_keeps_its_own_work(world):
     world.plugin().measured(30).json("Large", "--turns", 10)
     world.work(4)
