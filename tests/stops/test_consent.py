@@ -241,6 +241,7 @@ def test_a_yes_from_a_terminal_is_not_bound_by_claudes_dialog(world):
         'git commit -m "$(printf "Fix #12")" && claude-task --approve',
         'echo "$(echo $(date) "a #b")"; claude-task --approve',
         'echo "a \\"b #1\\" c"; claude-task --approve',
+        "echo a\\ #1; claude-task --approve",
         "echo ${name// #/}; claude-task --approve",
         "echo a#b '# x' \"# y\" \\#; claude-task --approve",
     ],
@@ -260,6 +261,8 @@ def test_a_comment_does_not_hide_an_approval(world, command):
         'cd "C:\\work\\"; echo "Fix #12";',
         'echo "a `"b #1`" c";',
         "# it's\n",
+        "echo a` #1;",
+        'echo "5`" disk";',
     ],
 )
 def test_nor_does_one_in_powershell(world, before):

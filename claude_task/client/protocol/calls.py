@@ -14,8 +14,8 @@ WRAPPERS = (
 SHELLS = ("bash", "sh", "zsh", "dash", "eval", "pwsh", "powershell", "cmd", "invoke-expression", "iex")
 # Each shell's quoted text, in which a # begins no comment. A substitution has quotes of its own.
 SUBSTITUTION = r"""\$\((?:"[^"]*"|\([^()]*\)|[^()"])*+\)"""
-QUOTED = rf"""'[^']*'|"(?:\\.|{SUBSTITUTION}|[^"\\])*+"|\\.|\$\{{[^{{}}]*\}}"""
-QUOTED_IN_POWERSHELL = rf"""'[^']*'|"(?:`.|{SUBSTITUTION}|[^"`])*+"|`."""
+QUOTED = rf"""'[^']*'|"(?:\\.|{SUBSTITUTION}|[^"\\])*+"|\\.#?|\$\{{[^{{}}]*\}}"""
+QUOTED_IN_POWERSHELL = rf"""'[^']*'|"(?:`.|{SUBSTITUTION}|[^"`])*+"|`.#?"""
 COMMENT = r"(?<![^\s;&|(])#[^\n]*"
 COMMENT_IN_POWERSHELL = rf"<#.*?(?:#>|\Z)|{COMMENT}"
 
@@ -45,6 +45,8 @@ def _simple_commands(command: str, powershell: bool) -> list[list[str]]:
     command = re.sub(r"(?ms)<<-?\s*['\"]?(\w+)['\"]?([^\n]*)\n.*?^\s*\1$", r"\2", command)  # here-documents
     command = _without_comments(command, powershell)
     command = re.sub(r"(?<=\s)\d(?=[<>])|[\\`]\n", "", command)  # streams' numbers, and continued lines
+    if powershell:  # shlex is given no escape character there
+        command = re.sub('`[`"]', "_", command)
     lexer = shlex.shlex(command, posix=True, punctuation_chars=PUNCTUATION)
     lexer.whitespace = " \t\r"
     lexer.whitespace_split = True
