@@ -90,9 +90,9 @@ def report(home: Home, days: int | None, now: float, progress: Progress) -> Repo
     totals = DayTotals(kept, spending.folders)
     detail = read_detail(books, spending, evidence, totals, tariff, usual)
     kept = _days_of_period(books, totals.days, kept, spending)
-    _leave_to_the_collector(books, spending, detail)
 
     breakdown = break_down(kept, tariff)
+    _leave_to_the_collector(books, spending, detail, kept, breakdown)
     spent_from = breakdown.by["purse"]
     plans = [plan for plan in plans if plan.weeks or plan.cut_offs or plan.account in spent_from]
     was_hurt = BILLED in spent_from or any(plan.cut_offs for plan in plans)
@@ -118,7 +118,7 @@ def settled_tasks(home: Home, days: int | None, now: float) -> list[Outcome]:
 
 
 def _leave_to_the_collector(*large: object) -> None:
-    """Freeing every response is slow. A cycle waits for the garbage collector, which our exit skips."""
+    """Freeing so many objects is slow. A cycle waits for the garbage collector, which our exit skips."""
     cycle: list[object] = [large]
     cycle.append(cycle)
 

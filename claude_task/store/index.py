@@ -15,7 +15,7 @@ Entry = TypeVar("Entry")
 FOLDER = "transcripts"
 LISTING = "listing"
 CHECKSUM_BYTES = 4
-SUFFIX = ".v6"  # change it whenever the scanner would read a transcript differently
+SUFFIX = ".v7"  # change it whenever the scanner would read a transcript differently
 
 
 def load_entry(home: Home, transcript: str, kind: type[Entry]) -> Entry | None:

@@ -2,14 +2,16 @@
 
 import zlib
 from collections.abc import Iterator
+from functools import cached_property
 from typing import BinaryIO
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
 from msgspec.structs import replace
 
+from claude_task.client.transcripts.packing import Pack, pack, unpack
 from claude_task.client.transcripts.projects import Transcript
 from claude_task.client.transcripts.replies import ResponseCollector, rows_by_reply
-from claude_task.model.cost.responses import Response, when
+from claude_task.model.cost.responses import Response
 from claude_task.model.limits.cut_offs import Rejection
 
 LONGEST_LINE = 16_000_000  # bounds memory; no reply comes near it
@@ -18,17 +20,8 @@ NEWLINE = ord("\n")
 SEAM = 256  # bytes before the offset, which show that the file has only been added to
 PACK_SIZE = 300  # responses
 
-_unpack = msgpack.Decoder(list[Response]).decode
 
-
-class Packed(Struct, array_like=True):
-    """A long session's older responses, left encoded until someone looks back that far."""
-
-    until: float
-    responses: bytes
-
-
-class Scan(Struct):
+class Scan(Struct, dict=True):
     """What has been read of one file."""
 
     size: int = 0
@@ -36,8 +29,8 @@ class Scan(Struct):
     offset: int = 0
     seam: int = 0
     folder: str = ""  # the project's
-    older: list[Packed] = []
-    responses: list[Response] = []
+    older: list[Pack] = []
+    latest: Pack = Pack()
     just_compacted: bool = False
     compacting_model: str = ""
     credential: str = ""
@@ -46,12 +39,17 @@ class Scan(Struct):
     rejections: list[Rejection] = []
     continued_in: str = ""  # the session that carries the conversation on, after `/bg` or the left arrow
 
+    @cached_property
+    def responses(self) -> list[Response]:
+        """The latest: all of a short session, and some hundreds of a long one."""
+        return unpack(self.latest)
+
     def since(self, start: float) -> list[Response]:
         """The responses after `start`, and usually some before."""
         responses = []
-        for pack in self.older:
-            if pack.until >= start:
-                responses += _unpack(pack.responses)
+        for older in self.older:
+            if older.until >= start:
+                responses += unpack(older)
         responses += self.responses
         return responses
 
@@ -68,9 +66,9 @@ def scan(transcript: Transcript, earlier: Scan | None = None) -> Scan:
         for rows in rows_by_reply(_lines(file, current)):
             collector.take(rows)
         current.seam = _seam(file, current.offset)
-    current.responses = list(collector.responses.values())
-    current.largest_context = _largest_contexts(earlier.largest_context, current.responses)
-    return _packed(current)
+    responses = list(collector.responses.values())
+    current.largest_context = _largest_contexts(earlier.largest_context, responses)
+    return _with_responses(current, responses)
 
 
 def _largest_contexts(earlier: dict[str, int], responses: list[Response]) -> dict[str, int]:
@@ -81,15 +79,14 @@ def _largest_contexts(earlier: dict[str, int], responses: list[Response]) -> dic
     return largest
 
 
-def _packed(scan: Scan) -> Scan:
-    """At least a pack's worth stays unpacked, so that late rows still find their response."""
+def _with_responses(scan: Scan, responses: list[Response]) -> Scan:
+    """The latest are a pack's worth at least, so that late rows still find their response."""
     older = list(scan.older)
     start = 0
-    while len(scan.responses) - start >= 2 * PACK_SIZE:
-        pack = scan.responses[start : start + PACK_SIZE]
-        older.append(Packed(until=when(max(pack, key=when)), responses=msgpack.encode(pack)))
+    while len(responses) - start >= 2 * PACK_SIZE:
+        older.append(pack(responses[start : start + PACK_SIZE]))
         start += PACK_SIZE
-    return replace(scan, older=older, responses=scan.responses[start:])
+    return replace(scan, older=older, latest=pack(responses[start:]))
 
 
 def _seam(file: BinaryIO, offset: int) -> int:
