@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test test-windows lint schemas e2e bench
 
 .venv/ready: pyproject.toml
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@
 

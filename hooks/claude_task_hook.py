@@ -1,6 +1,6 @@
 """Every hook, as Claude Code runs it."""
 
-if __name__ == "__main__":
-    from claude_task.commands.entry import hook
+from claude_task.commands.entry import hook
 
+if __name__ == "__main__":
     hook()

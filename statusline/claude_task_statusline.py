@@ -1,6 +1,6 @@
 """The status line, as Claude Code runs it."""
 
-if __name__ == "__main__":
-    from claude_task.commands.entry import statusline
+from claude_task.commands.entry import statusline
 
+if __name__ == "__main__":
     statusline()

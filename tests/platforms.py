@@ -16,6 +16,7 @@ GIT = shutil.which("git")
 
 needs_git = pytest.mark.skipif(not GIT, reason="git is not installed, as under Wine")
 needs_fork = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no fork")
+needs_forked_workers = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
 needs_disk_limits = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no file size limit and no tmpfs")
 needs_file_modes = pytest.mark.skipif(IS_WINDOWS, reason="Windows has access lists, not permission bits")
 needs_symlinks = pytest.mark.skipif(
@@ -56,9 +57,8 @@ def windows_variables(home):
 
 
 def use_portable_text_files(monkeypatch):
-    """In tests, `Path` reads and writes UTF-8 with bare newlines. The product's `open` is left as it is."""
-    monkeypatch.setattr(Path, "read_text", partialmethod(Path.read_text, encoding="utf-8"))
-    monkeypatch.setattr(Path, "write_text", partialmethod(Path.write_text, encoding="utf-8", newline="\n"))
+    """In tests, `Path` writes bare newlines. The product's `open` is left as it is."""
+    monkeypatch.setattr(Path, "write_text", partialmethod(Path.write_text, newline="\n"))
 
 
 def reread_time_zone():

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from functools import cached_property
 
-from claude_task.books.budgets import billed_today, read_bills
 from claude_task.books.ledger import Ledger
 from claude_task.books.metering import Metering
 from claude_task.books.purses import Purses
@@ -32,10 +31,11 @@ from claude_task.model.task.board import Board
 from claude_task.store import records
 from claude_task.store.config import config_in_force
 from claude_task.store.home import Home
-from claude_task.store.jobs import load_job
 from claude_task.store.prices import load_prices
 from claude_task.store.records import Seeds
 from claude_task.store.summary import config_checksum, mentions_a_budget
+lazy from claude_task.books.budgets import billed_today, read_bills
+lazy from claude_task.store.jobs import load_job
 
 RECENT_SESSIONS = 5  # few, because each costs a read of the index on every call
 RECENT_DAYS = 7

@@ -1,10 +1,12 @@
 """Every transcript of one config folder, read through the index."""
 
 import os
+import sys
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
+lazy from multiprocessing import get_context
 
 from claude_task.books.listing import Listing
 from claude_task.client.transcripts.projects import Transcript, session_transcripts
@@ -18,9 +20,13 @@ from claude_task.store.sessions import load_snapshot
 
 PARALLEL_FROM_BYTES = 50_000_000  # below this, starting the workers takes longer than they save
 MOST_WORKERS = 4
+# Linux's default needs a socket, which a sandbox may refuse. Forking is safe here: no thread has started yet.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 MOST_FILES_AT_ONCE = 1_500  # about a second's reading, when the index has none of them
 
-Progress = Callable[[Iterable[int], int], None]  # runs through the size of each file read, given their sum
+type Progress = Callable[
+    [Iterable[int], int], None
+]  # runs through the size of each file read, given their sum
 
 
 class Library:
@@ -107,9 +113,7 @@ class Library:
                 total += transcript.size
         if total < PARALLEL_FROM_BYTES:
             return
-        from multiprocessing import Pool
-
-        with Pool(min(MOST_WORKERS, os.cpu_count() or 1)) as pool:
+        with get_context(START_METHOD).Pool(min(MOST_WORKERS, os.process_cpu_count() or 1)) as pool:
             progress(pool.imap_unordered(partial(_index, self._home), new, chunksize=8), total)
 
     def _responses(self, transcripts: list[Transcript], since: float) -> list[Response]:

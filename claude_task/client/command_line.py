@@ -87,7 +87,7 @@ def behind_shim(program: str) -> list[str]:
 def _options(command: list[str]) -> list[str]:
     """Of every call to the client, also within a wrapper or a shell's text."""
     calls = [command[place:] for place, word in enumerate(command) if _is_the_client(word)]
-    return [word for call in calls + calls_in(shlex.join(command), program="claude") for word in call]
+    return [*call for call in calls + calls_in(shlex.join(command), program="claude")]
 
 
 def _is_the_client(word: str) -> bool:

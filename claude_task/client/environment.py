@@ -3,7 +3,7 @@
 import os
 import re
 
-Version = tuple[int, ...]
+type Version = tuple[int, ...]
 
 JOB_VARIABLE = "CLAUDE_TASK_JOB"
 HEADLESS_ENTRYPOINTS = ("sdk-cli", "sdk-ts", "sdk-py")

@@ -41,15 +41,15 @@ class Payload:
         self.value = value
 
     @classmethod
-    def parse(cls, data: bytes) -> "Payload":
+    def parse(cls, data: bytes) -> Payload:
         return cls(json.loads(data.decode(errors="replace")))
 
-    def __getitem__(self, key: str) -> "Payload":
+    def __getitem__(self, key: str) -> Payload:
         if isinstance(self.value, dict):
             return Payload(self.value.get(key))
         return Payload(None)
 
-    def each(self) -> list["Payload"]:
+    def each(self) -> list[Payload]:
         if isinstance(self.value, list):
             return [Payload(item) for item in self.value]
         return []

@@ -7,10 +7,10 @@ from contextlib import suppress
 import click
 
 from claude_task.client.environment import clean
-from claude_task.commands.language import use_users_language
 from claude_task.commands.usage import usage_problem
 from claude_task.errors import UserError
 from claude_task.view.text import explain, say, shorten
+lazy from claude_task.commands.language import use_users_language
 
 # Bounds on input, far beyond any real task, that catch a slip of the keyboard.
 MOST_MINUTES = 7 * 24 * 60

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
 
+lazy import psutil
+
 from claude_task.errors import UserError
 
 PASSED_ON = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2")
@@ -69,8 +71,6 @@ def exit_as(code: int) -> int:
 
 def _end_with_its_children(pid: int) -> None:
     """They share our process group, so that the terminal treats them as the user's own."""
-    import psutil
-
     family = []
     with suppress(psutil.Error):
         family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]

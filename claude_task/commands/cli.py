@@ -97,7 +97,7 @@ def _acting_module(args: list[str]) -> ModuleType | None:
             return None
         module = _module_of(name)
         values, _, given = module.command.make_parser(click.Context(module.command)).parse_args(arguments)
-    except (click.UsageError, UserError):
+    except click.UsageError, UserError:
         return None
     if hasattr(module, "ONLY_READS_WITHOUT") and not isinstance(values.get(module.ONLY_READS_WITHOUT), str):
         return None

@@ -18,8 +18,8 @@ from claude_task.commands.usage import Command
 from claude_task.store.summary import load_summary
 from claude_task.tasks.closing import finish
 from claude_task.view import outcome as view
-from claude_task.view.results.settled_task import settled_task
 from claude_task.view.text import say
+lazy from claude_task.view.results.settled_task import settled_task
 
 CHANGES_A_TASK = True
 NEEDS_A_YES = False

@@ -1,11 +1,15 @@
 """Where each process starts. They are brief and make few cycles, so garbage collection is mostly waste.
 
-It is turned down before the imports, which make most of the objects, and is skipped on the way out.
+It is turned down before the lazy imports, which make most of the objects, and is skipped on the way out.
 """
 
 import faulthandler
 import gc
 import os
+
+lazy from claude_task.commands.cli import main as run_command
+lazy from claude_task.commands.hook import main as answer_hook
+lazy from claude_task.commands.statusline import main as draw_line
 
 OBJECTS_BETWEEN_COLLECTIONS = 200_000  # more than any command but a report makes
 LONGEST_HOOK_SECONDS = 60  # no hook waits, and the client would give one that hangs ten minutes or more
@@ -13,9 +17,7 @@ LONGEST_HOOK_SECONDS = 60  # no hook waits, and the client would give one that h
 
 def cli() -> int:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    from claude_task.commands.cli import main
-
-    exit_code = main()
+    exit_code = run_command()
     gc.freeze()
     return exit_code
 
@@ -23,14 +25,10 @@ def cli() -> int:
 def hook() -> None:
     faulthandler.dump_traceback_later(LONGEST_HOOK_SECONDS, exit=True)
     gc.disable()
-    from claude_task.commands.hook import main
-
-    os._exit(main())
+    os._exit(answer_hook())
 
 
 def statusline() -> None:
     gc.disable()
-    from claude_task.commands.statusline import main
-
-    main()
+    draw_line()
     os._exit(0)

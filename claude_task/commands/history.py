@@ -9,6 +9,7 @@ from claude_task.commands.shared import json_option, prepare, print_json, print_
 from claude_task.commands.usage import Command
 from claude_task.reports.history import history
 from claude_task.view.results.history import history_result
+lazy from claude_task.view import history as view
 
 NEEDS_A_YES = False
 
@@ -29,6 +30,4 @@ def command(last: int, as_json: bool) -> None:
     if as_json:
         print_json(history_result(past))
     else:
-        from claude_task.view import history as view
-
         print_lines(view.as_text(past))

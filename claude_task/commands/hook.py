@@ -1,6 +1,6 @@
 """`claude-task-hook`: hands each event to its handler in `hooks/`. It is usually silent.
 
-Each handler is imported when needed, so that the events that come on every turn stay on the light path.
+Each handler is a lazy import, so that the events that come on every turn stay on the light path.
 """
 
 import sys
@@ -16,6 +16,12 @@ from claude_task.store.home import Home, find_home
 from claude_task.store.screen import has_a_screen, leave_line
 from claude_task.store.sessions import has_unkept, mark_ended
 from claude_task.store.summary import load_summary, ring_bell
+lazy from claude_task.commands.hooks.request import before_request
+lazy from claude_task.commands.hooks.shell_call import before_shell_call
+lazy from claude_task.commands.hooks.task_event import on_task_event
+lazy from claude_task.commands.plugin.steps import reply_to
+lazy from claude_task.store.jobs import note_no_request
+lazy from claude_task.tasks.tracking import keep_the_rest
 
 PLUGIN_EVENT = "Plugin"
 
@@ -34,8 +40,6 @@ def _answer() -> str:
     home = find_home(claude_folder())
     leave_ended_job(home)
     if payload["hook_event_name"].text() == PLUGIN_EVENT:
-        from claude_task.commands.plugin.steps import reply_to
-
         return reply_to(home, payload, time.time())
     event = events.parse_event(payload)
     if event is None:
@@ -58,27 +62,17 @@ def _move_to_the_screen(home: Home, session: str, answer: Answer, now: float) ->
 
 def _handle(home: Home, event: events.Event, answer: Answer, now: float) -> None:
     if isinstance(event, events.Prompt | events.Turn):
-        from claude_task.commands.hooks.request import before_request
-
         before_request(home, event, answer, now)
     elif isinstance(event, events.SessionEnd):  # allowed 1.5 s, so the next command does the settling
         mark_ended(home, event.session, now)
         if load_summary(home).stop_in(event.session, "workflow"):
             ring_bell(home)
     elif isinstance(event, events.ShellCall):
-        from claude_task.commands.hooks.shell_call import before_shell_call
-
         before_shell_call(home, event, answer, now)
     else:
-        from claude_task.commands.hooks.task_event import on_task_event
-
         on_task_event(home, event, answer, now)
 
     if current_job() and isinstance(event, events.AgentEnd | events.TurnEnd | events.SessionEnd):
-        from claude_task.store.jobs import note_no_request
-
         note_no_request(home, current_job(), event.session, event.agent)
     if isinstance(event, events.SessionEnd) and has_unkept(home):  # last, since it may be cut short
-        from claude_task.tasks.tracking import keep_the_rest
-
         keep_the_rest(home, now)

@@ -1,6 +1,7 @@
 """Chooses the language where the config has not been checked, or may be broken."""
 
 from contextlib import suppress
+lazy import tomllib
 
 from claude_task.client.environment import claude_folder
 from claude_task.store import files
@@ -9,8 +10,6 @@ from claude_task.view.language import use_language
 
 
 def use_users_language(as_json: bool = False) -> None:
-    import tomllib  # it would slow the estimate
-
     language = ""
     with suppress(OSError, ValueError):  # with a config that cannot be read, the locale decides
         source = files.read(find_home(claude_folder()).config) or b""

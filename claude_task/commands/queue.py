@@ -10,6 +10,7 @@ from claude_task.errors import UserError
 from claude_task.stops.queue import cancel_entry, list_queue, put_first
 from claude_task.tasks.opening import open_books, read_books, viewed
 from claude_task.view.text import say
+lazy from claude_task.view.queue import as_text
 
 CHANGES = {"cancel": cancel_entry, "first": put_first}
 CHANGES_A_TASK = True
@@ -37,6 +38,4 @@ def command(change: str | None, entry_id: str | None, as_json: bool) -> None:
         fields = ("id", "kind", "description", "folder", "state", "until")
         print_json({"entries": [{name: getattr(entry, name) for name in fields} for entry in entries]})
     else:
-        from claude_task.view.queue import as_text
-
         print_lines(as_text(entries, now))

@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterable
 
 import click
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from claude_task.commands.arguments import within
 from claude_task.commands.shared import json_option, prepare, print_json, print_lines
@@ -16,6 +18,8 @@ from claude_task.store.home import Home
 from claude_task.view.findings import caveats, what_happened
 from claude_task.view.results.report import report_result
 from claude_task.view.text import say
+lazy from claude_task.view.page.document import as_html
+lazy from claude_task.view.report import as_text
 
 NEEDS_A_YES = False
 
@@ -49,8 +53,6 @@ def command(days: int | None, everything: bool, full: bool, as_html: bool, as_js
     if as_json:
         print_json(report_result(usage))
     elif usage.breakdown.responses:
-        from claude_task.view.report import as_text
-
         print_lines(as_text(usage, full))
     else:
         happened = what_happened(usage) if usage.cut_offs else []  # a lock-out may be why there was none
@@ -61,8 +63,6 @@ def html_page(
     home: Home, now: float, days: int | None = DEFAULT_DAYS, full: bool = False, is_sample: bool = False
 ) -> str:
     """The whole page, in the language in use."""
-    from claude_task.view.page.document import as_html
-
     usage = report(home, days, now, _show_progress)
     return as_html(usage, settled_tasks(home, days, now), _transcripts(home), full, is_sample)
 
@@ -75,9 +75,6 @@ def _show_progress(sizes: Iterable[int], total: int) -> None:
     if not sys.stderr.isatty():  # importing rich would hold up a worker
         list(sizes)
         return
-    from rich.console import Console
-    from rich.progress import Progress
-
     with Progress(console=Console(stderr=True), transient=True) as progress:
         reading = progress.add_task(say("report.scanning"), total=total)
         for size in sizes:

@@ -29,9 +29,9 @@ from claude_task.model.cost.names import is_model
 from claude_task.model.task.task import Request
 from claude_task.stops.start import estimate
 from claude_task.view import estimate as view
-from claude_task.view.results.estimate import estimate_result
 from claude_task.view.text import shorten
 from claude_task.view.verdict_line import verdict_line
+lazy from claude_task.view.results.estimate import estimate_result
 
 CHANGES_A_TASK = True
 NEEDS_A_YES = False

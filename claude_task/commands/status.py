@@ -15,6 +15,7 @@ from claude_task.commands.shared import (
 from claude_task.commands.usage import Command
 from claude_task.reports.status import status
 from claude_task.view.results.status import status_result
+lazy from claude_task.view import status as view
 
 NEEDS_A_YES = False
 
@@ -29,6 +30,4 @@ def command(full: bool, session: str | None, as_json: bool) -> None:
     if as_json:
         print_json(status_result(current))
     else:
-        from claude_task.view import status as view
-
         print_lines(view.as_text(current, full))

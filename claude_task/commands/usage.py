@@ -2,8 +2,8 @@
 
 import click
 
-from claude_task.commands.language import use_users_language
 from claude_task.view.text import say, shorten, wording
+lazy from claude_task.commands.language import use_users_language
 
 
 class Command(click.Command):

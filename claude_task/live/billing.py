@@ -22,6 +22,12 @@ from claude_task.model.summary import Summary
 from claude_task.store import bills as stored
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_snapshot, load_watch
+lazy from claude_task.books.budgets import read_bills
+lazy from claude_task.books.library import Library
+lazy from claude_task.books.purses import Purses
+lazy from claude_task.client.settings.session import SessionSettings
+lazy from claude_task.model.limits.credits import purse_by_terms
+lazy from claude_task.store.prices import load_prices
 
 
 class Count(NamedTuple):
@@ -66,11 +72,6 @@ def at_the_checkpoint(home: Home, snapshot: Snapshot, summary: Summary, now: flo
 
 def recount(home: Home, snapshot: Snapshot, summary: Summary, now: float) -> Count:
     """With the transcripts, which takes a library. `snapshot` may be newer than could be saved."""
-    from claude_task.books.budgets import read_bills
-    from claude_task.books.library import Library
-    from claude_task.books.purses import Purses
-    from claude_task.store.prices import load_prices
-
     library = Library(home, now)
     purses = Purses(home, library, load_prices(summary.prices), now)
     saved = load_snapshot(home, snapshot.session) or Snapshot(snapshot.session, now)
@@ -121,8 +122,6 @@ def _is_fast_and_unwritten(home: Home, seen: Snapshot) -> bool:
         return False
     if seen.model_name:
         return seen.fast
-    from claude_task.client.settings.session import SessionSettings
-
     return SessionSettings(home.claude, os.getcwd()).setting("fastMode").value is True
 
 
@@ -133,8 +132,5 @@ def _purse_off_plan(snapshot: Snapshot, summary: Summary) -> Purse | None:
     if is_cloud_id(snapshot.model):
         return BILLED
     if snapshot.model and not is_model(snapshot.model.lower()):
-        from claude_task.model.limits.credits import purse_by_terms
-        from claude_task.store.prices import load_prices
-
         return purse_by_terms(load_prices(summary.prices)[snapshot.model], snapshot.model, credential="")
     return snapshot.purse if snapshot.purse in (BILLED, NOBODY) else None

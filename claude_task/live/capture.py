@@ -9,6 +9,7 @@ from claude_task.store import readings, sessions
 from claude_task.store.accounts import account_home, load_accounts, note_extra_usage
 from claude_task.store.heard import mark_heard
 from claude_task.store.home import Home
+lazy from claude_task.client.settings.session import SessionSettings
 
 
 def capture(home: Home, seen: Snapshot, known: Snapshot | None) -> Readings | None:
@@ -55,8 +56,6 @@ def is_extra_usage(home: Home, seen: Snapshot, known: Snapshot) -> bool:
     """Whether a request has succeeded on a full meter, other than at low priority."""
     if seen.usd <= known.usd or not is_full(known.latest(), seen.at) or not is_full(seen.latest(), seen.at):
         return False
-    from claude_task.client.settings.session import SessionSettings
-
     return not seen.keeps_a_long_cache or SessionSettings(home.claude, seen.folder).fixes_the_cache
 
 

@@ -9,6 +9,7 @@ from claude_task.model.session import Snapshot
 from claude_task.model.summary import Summary
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_snapshot
+lazy from claude_task.live.billing import note_counter
 
 
 def take_in_usage(
@@ -31,7 +32,5 @@ def take_in_usage(
 def record(home: Home, seen: Snapshot, known: Snapshot | None, summary: Summary) -> Readings | None:
     readings = capture(home, seen, known)
     if summary.rules.budgets:
-        from claude_task.live.billing import note_counter
-
         note_counter(home, seen, known, summary)
     return readings

@@ -23,6 +23,9 @@ from claude_task.store.home import Home
 from claude_task.store.sessions import ended_at, load_snapshot
 from claude_task.store.stamp import load_stamp
 from claude_task.store.summary import load_summary
+lazy from claude_task.live.billing import as_last_counted, readings_that_apply
+lazy from claude_task.live.cold import rebuild_cost
+lazy from claude_task.store.prompts import has_prompt
 
 SOURCE = "statusline"
 
@@ -64,15 +67,10 @@ def take_in(home: Home, payload: Payload, now: float) -> Line | None:
         budgets = attempt(SOURCE, lambda: _budgets(home, seen, readings or {}, summary), budgets)
 
     banner = summary.banners.get(seen.session)
-    if banner and banner.is_idle(now):
-        from claude_task.store.prompts import has_prompt
-
-        if not attempt(SOURCE, lambda: has_prompt(home, seen.session), False):
-            banner = None
+    if banner and banner.is_idle(now) and not attempt(SOURCE, lambda: has_prompt(home, seen.session), False):
+        banner = None
     cold_usd = 0.0
     if seen.is_cold(now):
-        from claude_task.live.cold import rebuild_cost
-
         cold_usd = rebuild_cost(seen, summary, Rates()).usd
     parked = summary.waiting_in(seen.session)
     account = attempt(SOURCE, lambda: _account(home, seen.session, now), Account(BILLED))
@@ -114,8 +112,6 @@ def _held_until(home: Home, summary: Summary, session: str, now: float) -> float
 
 
 def _budgets(home: Home, seen: Snapshot, plan: Readings, summary: Summary) -> Readings:
-    from claude_task.live.billing import as_last_counted, readings_that_apply
-
     snapshot = with_a_purse(home, load_snapshot(home, seen.session) or seen, seen.folder)
     readings = readings_that_apply(as_last_counted(home, snapshot, summary, seen.at), plan, summary, seen.at)
     return {name: reading for name, reading in readings.items() if reading.limit.is_budget}

@@ -14,6 +14,8 @@ from claude_task.model.summary import Banner, Summary
 from claude_task.store import sessions
 from claude_task.store.accounts import account_of, has_extra_usage
 from claude_task.store.home import Home
+lazy from claude_task.live import billing
+lazy from claude_task.tasks.tracking import is_on_a_plan
 
 
 class Outlook:
@@ -38,8 +40,6 @@ class Outlook:
         """A session that has reported no limits is only taken to be on the plan."""
         if self.snapshot.sent or limit.is_budget:
             return True
-        from claude_task.tasks.tracking import is_on_a_plan
-
         return attempt(HOOK, lambda: is_on_a_plan(self._home, self.snapshot.session, self.watch.at), True)
 
 
@@ -68,8 +68,6 @@ def _find_readings(
 ) -> None:
     count = None
     if summary.rules.budgets or summary.has_unread_budget:
-        from claude_task.live import billing
-
         counts = billing.recount if recounts else billing.as_last_counted
         if has_its_counter:
             counts = billing.at_the_checkpoint

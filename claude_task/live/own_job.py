@@ -1,20 +1,16 @@
 """The job that this process is part of. Most are part of none, and import nothing for it."""
 
 import os
-from typing import TYPE_CHECKING
 
 from claude_task.client.environment import JOB_VARIABLE, current_job
 from claude_task.store.home import Home
+lazy from claude_task.model.job import Job
+lazy from claude_task.store.jobs import load_job
 
-if TYPE_CHECKING:
-    from claude_task.model.job import Job
 
-
-def own_job(home: Home) -> "Job | None":
+def own_job(home: Home) -> Job | None:
     if not current_job():
         return None
-    from claude_task.store.jobs import load_job
-
     return load_job(home, current_job())
 
 

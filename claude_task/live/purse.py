@@ -5,14 +5,13 @@ from claude_task.model.limits.purse import BILLED, Stay
 from claude_task.model.session import Snapshot
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_snapshot
+lazy from claude_task.client.settings.session import SessionSettings
 
 
 def with_a_purse(home: Home, snapshot: Snapshot, folder: str) -> Snapshot:
     """Billed if its settings name a key, or else its job's."""
     if snapshot.stays or snapshot.sent:
         return snapshot
-    from claude_task.client.settings.session import SessionSettings
-
     if SessionSettings(home.claude, folder).names_a_key:
         return snapshot._replace(stays=[Stay(0, BILLED)])
     if (job := own_job(home)) and (of_job := load_snapshot(home, job.session)):

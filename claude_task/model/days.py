@@ -42,7 +42,7 @@ class Row(Struct, array_like=True, gc=False):
     cache_read: int = 0
     output: int = 0
 
-    def add(self, other: "Row | Response", responses: int) -> None:
+    def add(self, other: Row | Response, responses: int) -> None:
         self.responses += responses
         self.searches += other.searches
         self.input += other.input

@@ -10,12 +10,12 @@ from claude_task.model.limits.limit import BUDGETS, DAY, HOUR
 from claude_task.model.limits.purse import BILLED, Purse
 from claude_task.model.limits.readings import RESET_MARGIN_SECONDS, Reading, same_window
 
-Verdict = Literal["ok", "unknown", "confirm", "refuse"]  # mildest first
-Kind = Literal["task", "launch", "workflow", "request", "job"]
-Answer = Literal["", "later", "wait", "stop"]  # a yes leaves a grant instead, and no stop
+type Verdict = Literal["ok", "unknown", "confirm", "refuse"]  # mildest first
+type Kind = Literal["task", "launch", "workflow", "request", "job"]
+type Answer = Literal["", "later", "wait", "stop"]  # a yes leaves a grant instead, and no stop
 # The first three are of one piece of work. A "confirm" spares later tasks the question, and a "line"
 # moves a reserve or a budget. "off" silences the plan's verdicts, everywhere or in one folder.
-Scope = Literal["task", "launch", "workflow", "confirm", "line", "off"]
+type Scope = Literal["task", "launch", "workflow", "confirm", "line", "off"]
 
 NEVER = 10**11
 LONGEST_WAIT = 6 * HOUR  # a reset further off is news for the user, not a way to do the work
@@ -78,7 +78,7 @@ def stop_from(values: list[Any]) -> Stop:
 
 
 def severity(verdict: Verdict) -> int:
-    return get_args(Verdict).index(verdict)
+    return get_args(Verdict.__value__).index(verdict)
 
 
 def ends_at(stop: Stop) -> float:

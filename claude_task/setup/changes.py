@@ -21,7 +21,7 @@ from claude_task.store.stamp import Stamp, load_stamp
 
 LAST_WIRING_WITH_A_CAP = 2
 
-Writes = dict[str, str | None]  # by path, in order; None deletes
+type Writes = dict[str, str | None]  # by path, in order; None deletes
 
 
 class Changes(NamedTuple):

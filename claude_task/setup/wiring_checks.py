@@ -26,7 +26,7 @@ from claude_task.store.stamp import load_stamp
 
 TRIAL_SECONDS = 20  # far more than even a cold start needs
 
-Problem = UserError | str  # in the catalogue's words, or in a failed command's own
+type Problem = UserError | str  # in the catalogue's words, or in a failed command's own
 
 
 class Check(NamedTuple):

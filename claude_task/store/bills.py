@@ -9,6 +9,7 @@ from claude_task.store import files
 from claude_task.store.files import Fields
 from claude_task.store.home import Home
 from claude_task.store.sessions import safe_name
+lazy from claude_task.store.prices import own_over_listed
 
 FILE = "bills.json"
 FOLDER = "bills"
@@ -48,8 +49,6 @@ def rises_of(counters: list[Counter], bills: Bills) -> dict[str, Series]:
     """By session. Scaling to the user's own prices is rough, so it is only for one with no transcript."""
     if not bills.prices:
         return {counter.session: counter.rises for counter in counters}
-    from claude_task.store.prices import own_over_listed
-
     unwritten = [counter for counter in counters if counter.session not in bills.written]
     factors = own_over_listed({counter.model for counter in unwritten}, bills.prices)
     scaled = {}

@@ -9,6 +9,7 @@ from claude_task.errors import UserError
 from claude_task.model.config import Config
 from claude_task.store import files
 from claude_task.store.home import Home
+lazy from claude_task.store.config_schema import validate
 
 LAST_GOOD = "good-config.json"
 
@@ -43,8 +44,6 @@ def _checked(home: Home, last_good: _Checked | None) -> Config:
         return last_good.config
     config = Config()
     if source:
-        from claude_task.store.config_schema import validate
-
         config = validate(source, home.config)
     if os.path.isdir(home.state):  # a mistake on a new machine creates no folders
         with suppress(OSError):

@@ -5,9 +5,10 @@ import os
 import time
 import zlib
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from claude_task.errors import UserError
+lazy from claude_task.store.migrations import migrated
 
 FORMAT = 3  # see migrations/
 CHECKSUM = b',"crc":'
@@ -20,10 +21,8 @@ DAMAGE = (ValueError, TypeError, KeyError, AttributeError, OverflowError, Recurs
 OPEN_FILES_ARE_LOCKED = os.name == "nt"
 RETRY_PAUSES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.1, 0.2)  # seconds: half of one in all
 
-Fields = dict[str, Any]
-Parser = Callable[[bytes], Any]  # of JSON. The light path has no time to import a faster one.
-Record = TypeVar("Record")
-Result = TypeVar("Result")
+type Fields = dict[str, Any]
+type Parser = Callable[[bytes], Any]  # of JSON. The light path has no time to import a faster one.
 
 
 def encode(fields: Fields, with_checksum: bool = True) -> bytes:
@@ -44,8 +43,6 @@ def decode(data: bytes, path: str, kind: str = "", parse: Parser = json.loads) -
     if "crc" in fields and fields.pop("crc") != zlib.crc32(data.rpartition(CHECKSUM)[0]):
         raise ValueError("the checksum does not match")
     if version < FORMAT:
-        from claude_task.store.migrations import migrated
-
         return migrated(fields, kind, version)
     return fields
 
@@ -54,7 +51,7 @@ def read(path: str) -> bytes | None:
     try:
         with _patiently(lambda: open(path, "rb", buffering=0)) as file:
             return file.read()
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
 
 
@@ -72,7 +69,7 @@ def paths_in(folder: str, ending: str) -> list[str]:
     return [os.path.join(folder, name) for name in names_in(folder) if name.endswith(ending)]
 
 
-def load(path: str, build: Callable[[Fields], Record], kind: str = "") -> Record | None:
+def load[Record](path: str, build: Callable[[Fields], Record], kind: str = "") -> Record | None:
     """A damaged file is set aside and treated as missing. One from a newer version is refused, untouched."""
     data = read(path)
     if data is None:
@@ -85,7 +82,7 @@ def load(path: str, build: Callable[[Fields], Record], kind: str = "") -> Record
         return None
 
 
-def load_lines(
+def load_lines[Record](
     path: str,
     build: Callable[[Fields], Record],
     kind: str = "",
@@ -183,7 +180,7 @@ def _open_owner_only(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
-def _patiently(action: Callable[[], Result]) -> Result:
+def _patiently[Result](action: Callable[[], Result]) -> Result:
     if OPEN_FILES_ARE_LOCKED:
         for pause in RETRY_PAUSES:
             try:

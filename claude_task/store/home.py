@@ -4,6 +4,8 @@ import os
 import zlib
 from typing import NamedTuple
 
+lazy from platformdirs import PlatformDirs
+
 from claude_task.errors import UserError
 from claude_task.store.files import load, names_in, save
 
@@ -71,8 +73,6 @@ def _pinned(claude: str) -> Home | None:
 
 
 def _platform_home(claude: str) -> Home:
-    from platformdirs import PlatformDirs
-
     folders = PlatformDirs(APP, appauthor=False)
     real = os.path.realpath(claude)
     account = f"{os.path.basename(real).lstrip('.')}-{zlib.crc32(os.fsencode(real)):08x}"

@@ -4,21 +4,19 @@ import os
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TypeVar
 
 import msgspec
 
 from claude_task.store import files
 from claude_task.store.home import Home
 
-Entry = TypeVar("Entry")
 FOLDER = "transcripts"
 LISTING = "listing"
 CHECKSUM_BYTES = 4
 SUFFIX = ".v7"  # change it whenever the scanner would read a transcript differently
 
 
-def load_entry(home: Home, transcript: str, kind: type[Entry]) -> Entry | None:
+def load_entry[Entry](home: Home, transcript: str, kind: type[Entry]) -> Entry | None:
     return _load(_path(home, transcript), kind)
 
 
@@ -26,7 +24,7 @@ def save_entry(home: Home, transcript: str, entry: object) -> None:
     _save(_path(home, transcript), entry)
 
 
-def load_listing(home: Home, kind: type[Entry]) -> Entry | None:
+def load_listing[Entry](home: Home, kind: type[Entry]) -> Entry | None:
     return _load(os.path.join(home.cache, LISTING), kind)
 
 
@@ -47,14 +45,14 @@ def entry_name(transcript: str) -> str:
     return f"{os.path.basename(transcript)[:64]}.{zlib.crc32(os.fsencode(transcript)):08x}{SUFFIX}"
 
 
-def _load(path: str, kind: type[Entry]) -> Entry | None:
+def _load[Entry](path: str, kind: type[Entry]) -> Entry | None:
     try:
         data = memoryview(files.read(path) or b"")
         # Part of an entry is decoded only later, so damage has to be caught here.
         if data[:CHECKSUM_BYTES] != _checksum(data[CHECKSUM_BYTES:]):
             return None
         return msgspec.msgpack.decode(data[CHECKSUM_BYTES:], type=kind)
-    except (msgspec.DecodeError, OSError, UnicodeError):
+    except msgspec.DecodeError, OSError, UnicodeError:
         return None
 
 

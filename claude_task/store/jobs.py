@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
+lazy import shutil
 
 from claude_task.model.job import Job
 from claude_task.model.limits.accounts import Account
@@ -16,6 +17,11 @@ from claude_task.store import files
 from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_snapshot, safe_name, save_snapshot
+
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import fcntl
 
 FOLDER = "jobs"
 TERMS = "job.json"
@@ -136,8 +142,6 @@ def was_killed(home: Home, job_id: str) -> bool:
 
 
 def remove(home: Home, job_id: str) -> None:
-    import shutil
-
     shutil.rmtree(path_in(home, job_id), ignore_errors=True)
 
 
@@ -149,12 +153,8 @@ def _try_lock(file: BinaryIO) -> bool:
     """Not filelock, which the per-turn hook cannot import, and which would double a waiting job's memory."""
     try:
         if sys.platform == "win32":
-            import msvcrt
-
             msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
         else:
-            import fcntl
-
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except OSError:
         return False

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 import msgspec
+lazy from filelock import FileLock, Timeout
 
 from claude_task.errors import UserError
 from claude_task.model.limits.meter import Meter
@@ -15,7 +15,6 @@ from claude_task.store import files, history
 from claude_task.store.home import Home
 
 LOCK_SECONDS = 10
-Record = TypeVar("Record")
 
 
 class Seeds(msgspec.Struct):
@@ -30,8 +29,6 @@ KINDS: dict[type, str] = {Board: "board", Meter: "meter", Seeds: "seeds"}
 @contextmanager
 def locked(home: Home) -> Iterator[None]:
     """An operating system lock, so it goes with the process that holds it."""
-    from filelock import FileLock, Timeout  # 25 ms, which commands that only read do not pay
-
     files.make_folder(home.state)
     try:
         with FileLock(home.file("lock"), mode=0o600).acquire(LOCK_SECONDS, poll_interval=0.01):
@@ -40,7 +37,7 @@ def locked(home: Home) -> Iterator[None]:
         raise UserError("error.locked", path=home.file("lock")) from None
 
 
-def load(home: Home, record_type: type[Record]) -> Record | None:
+def load[Record](home: Home, record_type: type[Record]) -> Record | None:
     path = _path(home, record_type)
     return files.load(path, lambda fields: msgspec.convert(fields, record_type), KINDS[record_type])
 

@@ -7,7 +7,7 @@ from claude_task.store import files
 from claude_task.store.home import Home
 from claude_task.store.sessions import plugin_heard, session_file
 
-Kind = Literal["task", "denial", "notice", "suggestion"]
+type Kind = Literal["task", "denial", "notice", "suggestion"]
 READING_SECONDS = 3
 
 

@@ -28,7 +28,7 @@ from claude_task.store.sessions import load_snapshot, load_watch, plugin_heard
 
 MOST_ALTERNATIVES = 3
 
-NoReading = Literal["no_plan_limits", "no_status_line"]
+type NoReading = Literal["no_plan_limits", "no_status_line"]
 
 
 class Estimate(Struct, frozen=True):

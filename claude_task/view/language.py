@@ -2,6 +2,8 @@
 
 import os
 import sys
+lazy import ctypes
+lazy import locale
 
 LANGUAGES = ("en", "ja")
 _language = LANGUAGES[0]
@@ -27,8 +29,5 @@ def _locale() -> str:
         if os.environ.get(variable):
             return os.environ[variable]
     if sys.platform == "win32":
-        import ctypes
-        import locale
-
         return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
     return ""

@@ -1,7 +1,5 @@
 """What hooks tell the model, one line of fact each, and the short forms that the user is shown."""
 
-from typing import TYPE_CHECKING
-
 from claude_task.model.limits.landing import Landing
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Reading, Readings
@@ -17,10 +15,8 @@ from claude_task.view.numbers import (
     points,
 )
 from claude_task.view.text import say
-
-if TYPE_CHECKING:  # the gate imports the libraries, which the per-turn hook must not
-    from claude_task.live.cold import CostlyRebuild
-    from claude_task.stops.gate import Denial
+lazy from claude_task.live.cold import CostlyRebuild
+lazy from claude_task.stops.gate import Denial
 
 LONGEST_DESCRIPTION = 100
 
@@ -62,7 +58,7 @@ def _about_reading(key: str, reading: Reading, now: float, **details: str) -> st
     )
 
 
-def cold_question(cold: "CostlyRebuild", now: float) -> str:
+def cold_question(cold: CostlyRebuild, now: float) -> str:
     cost = points(cold.limit, cold.points)
     saved = points(cold.limit, cold.saved_by_clearing)
     heading = say("cold.heading", tokens=kilo(cold.tokens), points=cost, window=label_of(cold.limit))
@@ -81,7 +77,7 @@ def _levels(readings: Readings, now: float) -> str:
     return " / ".join(level(reading, now) for reading in readings.values())
 
 
-def denial_notice(denial: "Denial", now: float) -> str:
+def denial_notice(denial: Denial, now: float) -> str:
     if denial.cause is None:
         return say("deny.too_many", running=count("agents", denial.running))
     standing = denial.cause.standing
@@ -101,7 +97,7 @@ def denial_notice(denial: "Denial", now: float) -> str:
     )
 
 
-def short_denial(denial: "Denial", now: float) -> str:
+def short_denial(denial: Denial, now: float) -> str:
     if denial.cause is None:
         return say("shown.too_many", running=count("agents", denial.running))
     standing = denial.cause.standing

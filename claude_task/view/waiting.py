@@ -1,14 +1,10 @@
 """The lines about a parked task. Each says until when, and how to call it off."""
 
-from typing import TYPE_CHECKING
-
 from claude_task.model.summary import Banner
 from claude_task.view.numbers import clock
 from claude_task.view.text import say, shorten
-
-if TYPE_CHECKING:  # these import the libraries, which the per-turn hook must not
-    from claude_task.model.task.board import Parked
-    from claude_task.tasks.estimate import Estimate
+lazy from claude_task.model.task.board import Parked
+lazy from claude_task.tasks.estimate import Estimate
 
 LONGEST_TITLE = 60
 
@@ -26,7 +22,7 @@ def still_parked(waiting: list[Banner], now: float) -> str:
     )
 
 
-def what_waits(waiting: list["Parked"], session: str, now: float) -> str:
+def what_waits(waiting: list[Parked], session: str, now: float) -> str:
     """The session's own tasks, or else those of other sessions in its folder."""
     own = [parked for parked in waiting if parked.task.session == session]
     first, *others = own or waiting
@@ -38,7 +34,7 @@ def what_waits(waiting: list["Parked"], session: str, now: float) -> str:
     return parked_line(first.task.request.description, first.until, now, len(others))
 
 
-def overdue_question(parked: "Parked", now: float) -> str:
+def overdue_question(parked: Parked, now: float) -> str:
     what = _titles(parked.task.request.description, 0)
     return say("wait.overdue", what=what, time=clock(parked.task.phase_at, now))
 
@@ -47,7 +43,7 @@ def overdue_choices() -> dict[str, str]:
     return {"start": say("choice.start"), "decline": say("choice.decline")}
 
 
-def woken_line(estimate: "Estimate") -> str:
+def woken_line(estimate: Estimate) -> str:
     """With the whole description, since the conversation may have been compacted meanwhile."""
     key = "wait.woken_fit" if estimate.judged.decision.proceed else "wait.woken_ask"
     return say(key, description=estimate.request.description)

@@ -1,6 +1,7 @@
 import pytest
 
 from claude_task.view.text import width
+from tests.platforms import needs_forked_workers
 from tests.tasks.test_purses import route
 from tests.world import DAY, HAIKU, HOUR, OPUS, SONNET, START, TURN_USD, reply_row
 
@@ -165,6 +166,18 @@ def test_a_parallel_scan_gives_the_same_report(varied, monkeypatch):
     alone = varied.json("report")["totals"]["usd"]
     monkeypatch.setenv("CLAUDE_TASK_HOME", str(varied.root / "fresh"))
     monkeypatch.setattr("claude_task.books.library.PARALLEL_FROM_BYTES", 1)
+    assert varied.json("report")["totals"]["usd"] == alone
+
+
+@needs_forked_workers
+def test_a_parallel_scan_needs_no_socket_and_no_current_folder(varied, monkeypatch):
+    alone = varied.json("report")["totals"]["usd"]
+    monkeypatch.setenv("CLAUDE_TASK_HOME", str(varied.root / "fresh"))
+    monkeypatch.setattr("claude_task.books.library.PARALLEL_FROM_BYTES", 1)
+    monkeypatch.delattr("socket.socket")
+    (gone := varied.root / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
     assert varied.json("report")["totals"]["usd"] == alone
 
 

@@ -6,8 +6,11 @@ import signal
 import subprocess
 import sys
 import time
+from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
+lazy import fcntl
+lazy import termios
 
 import pytest
 import time_machine
@@ -133,9 +136,6 @@ def test_nohup_covers_the_command(start):
 @needs_signals
 @pytest.mark.parametrize("how", ["keyboard", "signal"])
 def test_ctrl_c_reaches_the_command_once(start, how):
-    import fcntl
-    import termios
-
     keyboard, terminal = os.openpty()
     if how == "keyboard":
         job = start(
@@ -416,8 +416,6 @@ def test_bad_input_gets_one_line(arguments, problem):
 
 
 def test_the_allow_rules_do_not_cover_the_runner(world):
-    from fnmatch import fnmatch
-
     world.text("install", "--yes")
     rules = json.loads((world.claude / "settings.json").read_text())["permissions"]["allow"]
     assert any(fnmatch("Bash(claude-task status)", rule) for rule in rules)

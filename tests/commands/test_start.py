@@ -4,6 +4,7 @@ from unittest import mock
 
 import pytest
 
+from claude_task.commands import cli
 from claude_task.view.text import width
 from tests.world import FABLE, HOUR, SONNET
 
@@ -204,14 +205,12 @@ def test_control_characters_in_a_description_stay_text(world):
 
 def test_the_verdict_prints_when_it_cannot_be_recorded(world):
     world.measured()
-    with mock.patch("os.open", side_effect=OSError(errno.EROFS, "Read-only file system")):
-        from claude_task.commands import cli
-
-        with (
-            mock.patch("sys.argv", ["claude-task", "work", "5", "--session", "s1"]),
-            mock.patch("click.echo") as echo,
-        ):
-            assert cli.main() == 0
+    with (
+        mock.patch("os.open", side_effect=OSError(errno.EROFS, "Read-only file system")),
+        mock.patch("sys.argv", ["claude-task", "work", "5", "--session", "s1"]),
+        mock.patch("click.echo") as echo,
+    ):
+        assert cli.main() == 0
     said = echo.call_args.args[0]
     assert "not recorded" in said
     assert "sandbox.filesystem.allowWrite" in said

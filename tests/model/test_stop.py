@@ -86,7 +86,7 @@ def test_only_a_yes_to_a_request_moves_a_line_and_only_that_line(kind):
 def test_every_phase_can_be_reached_and_left_and_only_a_verdict_or_a_yes_lets_work_start():
     assert (
         set(TRANSITIONS)
-        == set(get_args(Phase))
+        == set(get_args(Phase.__value__))
         == {to for ways in TRANSITIONS.values() for to in ways.values()}
     )
     for ways in TRANSITIONS.values():

@@ -10,6 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from random import Random
+lazy import resource
 
 import pytest
 
@@ -145,8 +146,6 @@ def test_sigkill_at_random_points(world):
 def fill_disk(request, live):
     """Yields a function that runs claude-task with no room to write."""
     if request.param == "file size limit":
-        import resource
-
         no_room = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))  # noqa: E731
         no_bytecode = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}  # Python would leave it cut short
         yield lambda *args, **how: run(*args, preexec_fn=no_room, env=no_bytecode, **how)

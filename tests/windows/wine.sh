@@ -6,7 +6,7 @@ set -euo pipefail
 PROJECT=$(realpath "$(dirname "$0")/../..")
 FOLDER=$(realpath -m "${WINE_FOLDER:-$PROJECT/.tools/wine}")
 DRIVE=$FOLDER/prefix/drive_c
-PYTHON_VERSION=3.11 # 3.12 calls CopyFile2 and WMI, and Wine 8 aborts on both
+PYTHON_VERSION=3.15
 
 # With no network, an empty environment and Wine laid over /usr. Whatever the command starts ends with it,
 # and so does what it leaves in scratch/, which is in memory.
@@ -63,6 +63,9 @@ install_python() {
   HOME=$FOLDER/home MAMBA_ROOT_PREFIX=$FOLDER/mamba CONDA_OVERRIDE_WIN=10 \
     micromamba create --yes --platform win-64 --channel conda-forge --prefix "$DRIVE/Python" python=$PYTHON_VERSION
   rm -rf "$DRIVE/Python/lib" # made by micromamba for Linux, and Wine would take it for Lib
+  # Wine 8 aborts on WMI and on CopyFile2. Python does without either where it is missing.
+  rm "$DRIVE/Python/DLLs/_wmi.pyd"
+  printf 'import _winapi\n\ndel _winapi.CopyFile2\n' >"$DRIVE/Python/Lib/sitecustomize.py"
   isolated wine64 'C:\Python\python.exe' -m venv 'C:\venv'
 }
 

@@ -17,7 +17,7 @@ QUICKEST_DISMISSAL_MS = 300  # a dialog that fails sooner than this was never se
 CLIENTS_TIME_OUT = "No response after"  # `askUserQuestionTimeout` has closed the dialog, which is no answer
 RECHECK_SECONDS = 60  # during a pause
 
-HowAnswered = Literal["", "chosen", "typed", "dismissed", "withdrawn", "unasked"]
+type HowAnswered = Literal["", "chosen", "typed", "dismissed", "withdrawn", "unasked"]
 
 
 class Relayed(Event):

@@ -1,6 +1,7 @@
 """The two sources of readings: the status line's payload, and the `session.measure` event."""
 
 import os
+lazy from datetime import datetime
 
 from claude_task.client.environment import Version, parse_version
 from claude_task.client.payload import Payload
@@ -54,8 +55,6 @@ def from_measure(payload: Payload, known: Snapshot, now: float) -> Snapshot:
     for fields in payload["rateLimits"].each():
         window = WINDOWS.get(fields["kind"].text())
         if window and fields["resetsAt"].text():
-            from datetime import datetime  # neither the status line nor a key ever needs it
-
             resets_at = datetime.fromisoformat(fields["resetsAt"].text()).timestamp()
             level = _plausible(window, fields["percentUsed"].number(), resets_at, now)
             if level:
@@ -94,7 +93,7 @@ def _padding(claude: str) -> int:
     try:
         with open(os.path.join(claude, "settings.json"), "rb") as file:
             settings = Payload.parse(file.read().removeprefix("\ufeff".encode()))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return 0
     return int(settings["statusLine"]["padding"].amount())
 

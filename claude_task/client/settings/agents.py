@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from claude_task.client.settings.definitions import Definition, find_definitions
 from claude_task.client.settings.plugins import enabled_plugins
 from claude_task.client.settings.session import SessionSettings
 from claude_task.errors import UserError
 from claude_task.model.cost.names import FAMILIES, family_of, is_model
 from claude_task.model.cost.prices import PriceList
+lazy from claude_task.client.settings.definitions import Definition, find_definitions
 
 MODEL_VARIABLE = "CLAUDE_CODE_SUBAGENT_MODEL"
 FORCE_VARIABLE = "CLAUDE_CODE_SUBAGENT_MODEL_FORCE"
@@ -23,7 +23,7 @@ MODELS_WITHOUT_EFFORT = (
     "claude-opus-4-1",
 )
 
-Source = Literal["call", "definition", "seen", "variable", "forced", "inherited"]
+type Source = Literal["call", "definition", "seen", "variable", "forced", "inherited"]
 
 
 class Resolved(NamedTuple):

@@ -29,7 +29,7 @@ def _linked_from(top: str) -> str | None:
         pointer = read_text(os.path.join(top, ".git")) or ""
         own = os.path.join(top, pointer.removeprefix("gitdir:").strip())
         shared = read_text(os.path.join(own, "commondir"))
-    except (OSError, UserError):
+    except OSError, UserError:
         return None
     if not shared:  # a submodule
         return None

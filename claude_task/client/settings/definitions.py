@@ -65,7 +65,7 @@ def _read_plugin_definition(path: str, prefixes: list[str]) -> Definition:
     """The client loads every file of a plugin, whatever its frontmatter lacks."""
     try:
         fields = read_frontmatter(path)
-    except (UserError, OSError):
+    except UserError, OSError:
         fields = Payload(None)
     name = ":".join([*prefixes, fields["name"].text() or _stem(path)])
     return _definition(path, name, fields)

@@ -11,7 +11,7 @@ from claude_task.errors import UserError
 
 BOM = "\ufeff"
 PLUGIN = os.path.join("skills", "task-limits")  # the client loads a plugin from here with no setting
-Settings = dict[str, Any]
+type Settings = dict[str, Any]
 
 
 def read_text(path: str) -> str | None:

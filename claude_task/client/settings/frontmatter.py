@@ -3,6 +3,8 @@
 import json
 import re
 
+lazy import yaml
+
 from claude_task.client.payload import Payload
 from claude_task.client.settings.files import BOM, read_text
 from claude_task.errors import UserError
@@ -27,11 +29,9 @@ def read_frontmatter(path: str) -> Payload:
 
 
 def _parse(lines: list[str]) -> object:
-    import yaml  # 20 ms, so only when there is a definition to read
-
     try:
         return yaml.load("\n".join(lines), yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError):
+    except yaml.YAMLError, RecursionError:
         return None
 
 

@@ -3,7 +3,6 @@
 Such a field is stored once, and all the responses then share one object for it, which is quick to group by.
 """
 
-from itertools import repeat
 from types import GenericAlias
 
 from msgspec import Struct, msgpack
@@ -37,5 +36,5 @@ def unpack(packed: Pack) -> list[Response]:
     if not packed.columns:
         return []
     ids, *others = _decoder.decode(packed.columns)
-    columns = [column if len(column) > 1 else repeat(column[0]) for column in others]
-    return list(map(Response, ids, *columns))
+    columns = [column if len(column) > 1 else column * len(ids) for column in others]
+    return list(map(Response, ids, *columns, strict=True))

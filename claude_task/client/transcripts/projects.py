@@ -112,7 +112,7 @@ def _agent_details(transcript: Transcript) -> Payload:
     try:
         with open(transcript.path.removesuffix(".jsonl") + ".meta.json", "rb") as meta:
             return Payload.parse(meta.read())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return Payload(None)
 
 

@@ -1,7 +1,6 @@
 """Turns a transcript's rows into the responses that were paid for."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -22,9 +21,7 @@ from claude_task.client.transcripts.rows import (
 from claude_task.model.cost.responses import Response
 from claude_task.model.limits.cut_offs import Rejection
 from claude_task.model.limits.limit import DAY, WEEK
-
-if TYPE_CHECKING:
-    from claude_task.client.transcripts.scan import Scan
+lazy from claude_task.client.transcripts.scan import Scan
 
 AGENT_TOOLS = ("Agent", "Task")
 LONGEST_LOCKOUT = WEEK.seconds + DAY  # a reset further off than this is damage
@@ -53,7 +50,7 @@ def rows_by_reply(lines: Iterable[bytes]) -> Iterator[list[Row]]:
 class ResponseCollector:
     """Collects each response once, and adds what else it learns to the scan that it carries on."""
 
-    def __init__(self, transcript: Transcript, scan: "Scan") -> None:
+    def __init__(self, transcript: Transcript, scan: Scan) -> None:
         self._transcript = transcript
         self._agent_type = agent_type(transcript)
         self._scan = scan

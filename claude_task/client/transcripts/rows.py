@@ -8,7 +8,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-Count = Annotated[int, Meta(ge=0, le=10**12)]
+type Count = Annotated[int, Meta(ge=0, le=10**12)]
 HEAD_BYTES = 600  # the client writes a row's type or role within its first few fields
 OUR_COMMAND = re.compile(rb'"command":\s*"(cd [^&]+&& *)?claude-task[ "]')  # in a shell call's raw input
 
@@ -30,7 +30,7 @@ class Usage(Struct, gc=False):
     server_tool_use: ServerTools | None = None
     speed: str | None = None
     inference_geo: str | None = None
-    iterations: "list[Usage] | None" = None
+    iterations: list[Usage] | None = None
     type: str | None = None  # this and `model` appear in iterations only
     model: str | None = None
 
@@ -66,7 +66,7 @@ class Attachment(Struct):
 
 class Progress(Struct, rename="camel"):
     agent_id: str | None = None
-    message: "Row | str | None" = None
+    message: Row | str | None = None
 
 
 class Compaction(Struct, rename="camel"):
@@ -112,9 +112,9 @@ def decode_row(line: bytes) -> Row | None:
         return None
     try:
         return _decoder.decode(line)
-    except (msgspec.ValidationError, RecursionError):
+    except msgspec.ValidationError, RecursionError:
         return None
-    except (msgspec.DecodeError, UnicodeError):
+    except msgspec.DecodeError, UnicodeError:
         return _decode_leniently(line)
 
 
@@ -123,7 +123,7 @@ def _decode_leniently(line: bytes) -> Row | None:
     try:
         mended = json.dumps(json.loads(line.decode("utf-8-sig", "replace")), ensure_ascii=False)
         return _decoder.decode(mended.encode(errors="replace"))
-    except (ValueError, msgspec.DecodeError, RecursionError):
+    except ValueError, msgspec.DecodeError, RecursionError:
         return None
 
 

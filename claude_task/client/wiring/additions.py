@@ -10,7 +10,7 @@ from claude_task.client.wiring import entries, mixed, shipped
 from claude_task.client.wiring.stored import is_wholly_ours
 from claude_task.errors import UserError
 
-Keys = tuple[str, ...]  # the way to one setting, from the top of the file
+type Keys = tuple[str, ...]  # the way to one setting, from the top of the file
 
 
 class Addition(NamedTuple):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from claude_task.client.protocol.status import INSIDE_VARIABLE, RELAY_OPTION
+lazy from claude_task.client.wiring import shell
 
 
 class Dialect(NamedTuple):
@@ -83,8 +84,6 @@ POWERSHELL = Dialect(
 
 
 def local_dialect() -> Dialect:
-    from claude_task.client.wiring import shell  # with `subprocess`, 5 ms that an estimate need not pay
-
     if shell.posix_shell():
         return POSIX
     return POWERSHELL

@@ -64,7 +64,7 @@ def _version_on_path() -> Version:
             capture_output=True,
             timeout=15,
         )
-    except (OSError, subprocess.TimeoutExpired):
+    except OSError, subprocess.TimeoutExpired:
         return ()
     return parse_version(process.stdout.decode(errors="replace"))
 

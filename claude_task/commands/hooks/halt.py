@@ -7,20 +7,19 @@ from claude_task.live.outlook import Outlook
 from claude_task.live.own_job import own_job
 from claude_task.model.summary import Summary
 from claude_task.store.home import Home
+lazy from claude_task.commands.config_problem import unread_budget_halt
+lazy from claude_task.live.job_checkpoint import stop_for_job
+lazy from claude_task.stops.job_pauses import final_stop, pause_job
+lazy from claude_task.stops.requests import record_halt
+lazy from claude_task.view.stops import halt_notice
 
 
 def reason_to_halt(home: Home, event: Event, outlook: Outlook, summary: Summary, now: float) -> str:
     """Empty if the next request may go out."""
-    if summary.has_unread_budget:
-        from claude_task.commands.config_problem import unread_budget_halt
-
-        if reason := unread_budget_halt(home, outlook, now):
-            return reason
+    if summary.has_unread_budget and (reason := unread_budget_halt(home, outlook, now)):
+        return reason
     job = own_job(home)
     if job:
-        from claude_task.live.job_checkpoint import stop_for_job
-        from claude_task.stops.job_pauses import final_stop, pause_job
-
         stop = final_stop(home, job)
         if stop is None:
             stop = stop_for_job(home, job, event, outlook, summary, now, is_waiting=False)
@@ -28,9 +27,6 @@ def reason_to_halt(home: Home, event: Event, outlook: Outlook, summary: Summary,
         stop = stop_at_a_line(home, outlook, summary.rules, now, is_waiting=False)
     if stop is None:
         return ""
-    from claude_task.stops.requests import record_halt
-    from claude_task.view.stops import halt_notice
-
     if job:
         attempt(HOOK, lambda: pause_job(home, job, stop._replace(at=now), now, longest_wait=0), None)
     else:

@@ -22,6 +22,15 @@ from claude_task.store.heard import mark_heard
 from claude_task.store.home import Home
 from claude_task.store.sessions import forget_plugin, load_watch, plugin_heard, save_watch
 from claude_task.view.language import use_language
+lazy from claude_task.client.caller import find_caller
+lazy from claude_task.commands.config_problem import config_notice
+lazy from claude_task.commands.hooks.halt import reason_to_halt
+lazy from claude_task.store.prompts import PromptMark, mark_prompt
+lazy from claude_task.tasks.overrun import recheck
+lazy from claude_task.tasks.tracking import track_prompt
+lazy from claude_task.view import notice
+lazy from claude_task.view.estimate import overrun_line, short_overrun
+lazy from claude_task.view.waiting import still_parked
 
 PLUGIN_LEAD_SECONDS = 30  # the plugin hears each typed prompt just before this hook, unless it has gone
 
@@ -37,8 +46,6 @@ def before_request(home: Home, event: Prompt | Turn, answer: Answer, now: float)
     has_plugin = plugin_heard(home, event.session) is not None  # then its checkpoint comes next
     view = look_ahead(home, event, summary, now, recounts=not has_plugin)
     if not has_plugin and (summary.has_a_line or current_job()):
-        from claude_task.commands.hooks.halt import reason_to_halt
-
         answer.halt = reason_to_halt(home, event, view, summary, now)
     burns = find_burns(view, event, summary, now)
     if isinstance(event, Turn):  # the reading at a prompt may be hours old, so it starts no pace
@@ -59,23 +66,15 @@ def _at_a_prompt(home: Home, prompt: Prompt, summary: Summary, answer: Answer, n
     if by_human and plugin and now - plugin.at > PLUGIN_LEAD_SECONDS:
         forget_plugin(home, prompt.session)
     if summary.has_typo:
-        from claude_task.commands.config_problem import config_notice
-
         answer.to_user.append(config_notice(home))
     if by_human and summary.parked_since(prompt.session, watch.typed_at):
-        from claude_task.view.waiting import still_parked
-
         answer.news = still_parked(summary.waiting_in(prompt.session), now)
         answer.to_model.append(answer.news)
 
     banner = summary.banners.get(prompt.session)
     if prompt.session in summary.on_a_break or (banner and banner.is_idle(now)):
-        from claude_task.tasks.tracking import track_prompt
-
         track_prompt(home, prompt.session, by_human, now)
     elif banner:  # a task that is simply going on gets a mark, which the next command takes in
-        from claude_task.store.prompts import PromptMark, mark_prompt
-
         mark_prompt(home, PromptMark(now, prompt.session, by_human))
 
 
@@ -85,8 +84,6 @@ def _warn(view: Outlook, burns: dict[str, Burn], answer: Answer, is_off: bool, n
     has_reopened = take_reopening(view, now) and not is_off
     if not (has_begun_to_pay or landing or has_reopened):
         return
-    from claude_task.view import notice
-
     if has_begun_to_pay:
         answer.tell_both(notice.extra_usage_notice(view.limits, view.readings))
     is_at_the_line = landing is not None and landing.is_full and landing.limit.is_ours  # the stop says so
@@ -101,10 +98,6 @@ def _warn(view: Outlook, burns: dict[str, Burn], answer: Answer, is_off: bool, n
 def _recheck(
     home: Home, turn: Turn, view: Outlook, burns: dict[str, Burn], answer: Answer, now: float
 ) -> None:
-    from claude_task.client.caller import find_caller
-    from claude_task.tasks.overrun import recheck
-    from claude_task.view.estimate import overrun_line, short_overrun
-
     note_recheck(view)
     caller = find_caller(turn.session)._replace(folder=turn.folder, is_claude=True)
     overruns = recheck(home, caller, view.watch.work.since, now)

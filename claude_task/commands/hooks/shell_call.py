@@ -9,6 +9,8 @@ from claude_task.store.home import Home
 from claude_task.store.summary import load_summary
 from claude_task.view.language import use_language
 from claude_task.view.text import say
+lazy from claude_task.stops.approval import show_for_approval
+lazy from claude_task.view.question import approval_dialog
 
 
 def before_shell_call(home: Home, call: ShellCall, answer: Answer, now: float) -> None:
@@ -36,9 +38,6 @@ def _is_only_an_approval(call: ShellCall, calls: list[list[str]]) -> bool:
 
 def _ask_for_approval(home: Home, call: ShellCall, answer: Answer, now: float) -> None:
     """The permission dialog is the question, so it has to show the figures."""
-    from claude_task.stops.approval import show_for_approval
-    from claude_task.view.question import approval_dialog
-
     caller = find_caller(call.session)._replace(folder=call.folder, is_claude=True)
     to_approve = show_for_approval(home, caller, now)
     if to_approve is None:  # a yes would go to whatever stop came while the client's own dialog was open

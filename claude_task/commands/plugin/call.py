@@ -8,6 +8,11 @@ from claude_task.store.home import Home
 from claude_task.store.screen import clear_screen, leave_line
 from claude_task.store.sessions import is_attended, load_watch
 from claude_task.view.text import say, signed
+lazy from claude_task.stops.questions import Question, ask
+lazy from claude_task.stops.waking import wake_next
+lazy from claude_task.view import question as view
+lazy from claude_task.view.verdict_line import verdict_line
+lazy from claude_task.view.waiting import parked_line, woken_line
 
 
 def reply_to(home: Home, event: relay.AfterCall, summary: Summary, now: float) -> relay.Reply:
@@ -20,10 +25,6 @@ def reply_to(home: Home, event: relay.AfterCall, summary: Summary, now: float) -
 
 
 def _about_the_task(home: Home, event: relay.AfterCall, now: float) -> relay.Reply:
-    from claude_task.stops.questions import Question, ask
-    from claude_task.view import question as view
-    from claude_task.view.verdict_line import verdict_line
-
     if event.was_unasked:  # the estimate has told Claude to use `--approve` instead
         return relay.Reply()
     if event.was_answered and not event.choice:
@@ -46,9 +47,6 @@ def _about_the_task(home: Home, event: relay.AfterCall, now: float) -> relay.Rep
 
 def _wait_in_the_turn(home: Home, event: relay.AfterCall, now: float) -> relay.Reply:
     """`claude -p` exits when its turn ends, so nothing could wake it."""
-    from claude_task.stops.waking import wake_next
-    from claude_task.view.waiting import parked_line, woken_line
-
     due = wake_next(home, event, now)
     if due.woken:
         return relay.Reply(context=woken_line(due.woken))

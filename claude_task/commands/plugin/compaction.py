@@ -12,6 +12,8 @@ from claude_task.store.screen import leave_line
 from claude_task.store.sessions import load_snapshot, load_watch, save_watch
 from claude_task.view.numbers import kilo
 from claude_task.view.text import say, signed
+lazy from claude_task.reports.compactions import share_worth_saving
+lazy from claude_task.tasks.compacting import take_compaction
 
 RETRY_GROWTH = 1.25
 
@@ -26,8 +28,6 @@ def is_due(home: Home, event: relay.Idle, summary: Summary, now: float) -> bool:
     if not at_rest_since or event.session in summary.banners or snapshot.context < watch.compacts_from:
         return False
     if summary.compact:
-        from claude_task.tasks.compacting import take_compaction
-
         return take_compaction(home, Caller(event.folder, event.session), at_rest_since, now) is not None
     if snapshot.context >= FIRST_THRESHOLD and not summary.off_until(as_subject(event.folder), now):
         _suggest(home, event.session, now)
@@ -51,8 +51,6 @@ def _suggest(home: Home, session: str, now: float) -> None:
     earlier = load_suggestion(home)
     if earlier.was_made or abs(now - earlier.weighed_at) < DAY:
         return
-    from claude_task.reports.compactions import share_worth_saving
-
     share = share_worth_saving(home, session, now)
     save_suggestion(home, Suggestion(now, was_made=share > 0))
     if share:

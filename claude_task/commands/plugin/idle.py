@@ -10,6 +10,10 @@ from claude_task.store.screen import leave_line
 from claude_task.store.sessions import is_attended
 from claude_task.store.summary import bell_path
 from claude_task.view.text import say, signed
+lazy from claude_task.model.stop import Stop
+lazy from claude_task.stops.waking import wake_next
+lazy from claude_task.view import waiting as view
+lazy from claude_task.view.verdict_line import verdict_line
 
 
 def reply_to(home: Home, event: relay.Idle, summary: Summary, now: float) -> relay.Reply:
@@ -22,11 +26,6 @@ def reply_to(home: Home, event: relay.Idle, summary: Summary, now: float) -> rel
         return reply._replace(compact=True, instructions=say("compact.instructions"))
     if not _may_be_due(event, summary, now):
         return reply
-    from claude_task.model.stop import Stop
-    from claude_task.stops.waking import wake_next
-    from claude_task.view import waiting as view
-    from claude_task.view.verdict_line import verdict_line
-
     due = wake_next(home, event, now)
     reply = reply._replace(ask_again_at=due.ask_again_at)
     if due.woken:
@@ -46,5 +45,5 @@ def _may_be_due(event: relay.Idle, summary: Summary, now: float) -> bool:
     """Another session's task may be about to go on as this one's, unless it was left long ago."""
     if event.session in summary.parked:
         return True
-    others = [banner for banners in summary.parked.values() for banner in banners]
+    others = [*banners for banners in summary.parked.values()]
     return any(event.is_new or now < (banner.parked_until or now) + DAY for banner in others)

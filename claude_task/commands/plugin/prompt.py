@@ -9,6 +9,7 @@ from claude_task.store.home import Home
 from claude_task.store.screen import clear_what_was_read
 from claude_task.view.notice import cold_question
 from claude_task.view.text import say
+lazy from claude_task.stops.requests import ask_afresh
 
 
 def reply_to(home: Home, event: relay.Submitting, summary: Summary, now: float) -> relay.Reply:
@@ -19,8 +20,6 @@ def reply_to(home: Home, event: relay.Submitting, summary: Summary, now: float) 
     clear_what_was_read(home, event.session, now)
     stop = summary.stop_in(event.session, "request")
     if stop and stop.answer:
-        from claude_task.stops.requests import ask_afresh
-
         attempt(HOOK, lambda: ask_afresh(home, event.session, now), None)
     if summary.off_until(as_subject(event.folder), now):
         return relay.Reply()

@@ -14,6 +14,7 @@ from claude_task.store.sessions import mark_plugin, plugin_heard
 from claude_task.store.stamp import WIRING
 from claude_task.store.summary import bell_path, last_ring
 from claude_task.view.language import use_language
+lazy from claude_task.view.text import signed
 
 HANDLERS: dict[type[relay.Relayed], str] = {
     relay.Starting: "start",
@@ -52,8 +53,6 @@ def reply_to(home: Home, payload: Payload, now: float) -> str:
     if event.is_interactive:
         reply = reply._replace(screen=screen_path(home, event.session))
     if reply.pause and event.is_interactive:  # anywhere else, the client signs it
-        from claude_task.view.text import signed
-
         reply = reply._replace(pause=reply.pause._replace(text=signed(reply.pause.text)))
     if reply.pause or reply.stop or reply.bell:
         reply = reply._replace(bell=bell_path(home), rung=rung)

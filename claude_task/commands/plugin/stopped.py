@@ -14,6 +14,7 @@ from claude_task.store.home import Home
 from claude_task.store.sessions import is_attended, load_watch
 from claude_task.view import stops as view
 from claude_task.view.text import explain, say
+lazy from claude_task.stops.requests import hold, take_answer
 
 
 def at_a_line(
@@ -22,8 +23,6 @@ def at_a_line(
     parked = summary.parked_since(request.session, load_watch(home, request.session).prompt_at)
     if found and parked and not request.agent and is_attended(home, request.session):
         return relay.Reply(refusal=say("stop.turn_of_parked_task"))  # its user may well have left
-    from claude_task.stops.requests import hold
-
     halt = Step("end", found) if found else None
     reply = reply_for(attempt(HOOK, lambda: hold(home, request, found, now), halt), request, now)
     if request.words:  # a subagent asked, and the words are for the conversation
@@ -44,8 +43,6 @@ def reply_for(step: Step | None, request: relay.Request, now: float) -> relay.Re
 
 def refusal_after_answer(home: Home, request: relay.Request, shown: Stop, now: float) -> str:
     """Returns why the request ends here, if it does. Esc ends the main agent's turn, as it does anywhere."""
-    from claude_task.stops.requests import take_answer
-
     try:
         take_answer(home, request, shown, now)
     except UserError as error:  # or the same question would come back for ever

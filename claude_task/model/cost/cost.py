@@ -12,7 +12,9 @@ if TYPE_CHECKING:  # the light path has no time to make a class that only annota
         def load(self) -> float: ...
 
 
-Corrections = dict[str, float]  # learned factors on the formula, by family and for "output" and "cache_read"
+type Corrections = dict[
+    str, float
+]  # learned factors on the formula, by family and for "output" and "cache_read"
 
 
 class Cost(NamedTuple):
@@ -21,29 +23,29 @@ class Cost(NamedTuple):
     usd: float = 0
     load: float = 0
 
-    def plus(self, other: "Cost") -> "Cost":
+    def plus(self, other: Cost) -> Cost:
         return Cost(self.usd + other.usd, self.load + other.load)
 
-    def minus(self, other: "Cost") -> "Cost":
+    def minus(self, other: Cost) -> Cost:
         return Cost(self.usd - other.usd, self.load - other.load)
 
-    def times(self, factor: float) -> "Cost":
+    def times(self, factor: float) -> Cost:
         return Cost(self.usd * factor, self.load * factor)
 
-    def share_of(self, whole: "Cost") -> float:
+    def share_of(self, whole: Cost) -> float:
         """By load, or by dollars for work that has none."""
         if whole.load:
             return self.load / whole.load
         return self.usd / whole.usd
 
-    def at_most(self, other: "Cost") -> "Cost":
+    def at_most(self, other: Cost) -> Cost:
         return Cost(min(self.usd, other.usd), min(self.load, other.load))
 
-    def at_least(self, other: "Cost") -> "Cost":
+    def at_least(self, other: Cost) -> Cost:
         return Cost(max(self.usd, other.usd), max(self.load, other.load))
 
 
-def added(costs: "Iterable[Priced]") -> Cost:
+def added(costs: Iterable[Priced]) -> Cost:
     usd = 0.0
     load = 0.0
     for cost in costs:

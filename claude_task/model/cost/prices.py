@@ -15,7 +15,7 @@ class Tokens(NamedTuple):
     output: float = 0
 
     @classmethod
-    def written(cls, count: float, for_an_hour: bool) -> "Tokens":
+    def written(cls, count: float, for_an_hour: bool) -> Tokens:
         if for_an_hour:
             return cls(write_1h=count)
         return cls(write_5m=count)

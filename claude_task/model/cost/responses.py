@@ -5,13 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from itertools import groupby
 from operator import attrgetter
-from typing import Literal, TypeVar
+from typing import Literal
 
 from msgspec import Struct
 
 from claude_task.model.cost.prices import LONG_PROMPT, Tokens
 
-Key = TypeVar("Key", bound=Hashable)
 when = attrgetter("at")
 
 
@@ -57,7 +56,9 @@ class Response(Struct, frozen=True, array_like=True, gc=False):
         return self.kind == "turn" and not self.agent
 
 
-def grouped(responses: Iterable[Response], key: Callable[[Response], Key]) -> dict[Key, list[Response]]:
+def grouped[Key: Hashable](
+    responses: Iterable[Response], key: Callable[[Response], Key]
+) -> dict[Key, list[Response]]:
     groups: dict[Key, list[Response]] = defaultdict(list)
     for shared, neighbours in groupby(responses, key):  # neighbours mostly agree, and this loops in C
         groups[shared] += neighbours

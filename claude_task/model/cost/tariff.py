@@ -45,7 +45,7 @@ class Tariff(Struct, frozen=True):
     prices: PriceList
     corrections: Corrections = {}
     scale: float = 1  # on load. A report's turns it into points of a week.
-    others: dict[str | None, "Tariff"] = {}  # by purse
+    others: dict[str | None, Tariff] = {}  # by purse
     _rates: dict[tuple[object, ...], UnitCosts] = {}
 
     def cost(self, model: str, tokens: Tokens, context: float = 0, fast: bool = False) -> Cost:

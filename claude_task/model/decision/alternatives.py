@@ -17,7 +17,7 @@ from claude_task.model.forecast.workload import Agent, Workload
 from claude_task.model.stop import LONGEST_WAIT, severity
 
 WORTH_SHRINKING = 2 * COMPACTED_CONTEXT
-Kind = Literal[
+type Kind = Literal[
     "agent_model", "agents", "compact", "turns", "minutes", "model", "clear", "wait", "turns_alone"
 ]
 

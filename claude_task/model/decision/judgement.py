@@ -22,7 +22,7 @@ class Judgement(Struct, frozen=True):
     def severity(self) -> int:
         return severity(self.decision.verdict)
 
-    def let_through(self, override: Override) -> "Judgement":
+    def let_through(self, override: Override) -> Judgement:
         return replace(self, decision=replace(self.decision, proceed=True, override=override, retry_at=None))
 
     def quote(self) -> Quote:

@@ -10,7 +10,7 @@ from claude_task.model.decision.projection import Projection
 from claude_task.model.decision.verdict import Decision
 from claude_task.model.stop import LONGEST_WAIT
 
-Recommendation = Literal["start", "wait"]
+type Recommendation = Literal["start", "wait"]
 
 POOR_CHANCE = 0.4
 LITTLE_LEFT = 20  # hundredths of the limit

@@ -15,7 +15,7 @@ from claude_task.model.stop import Cause, Kind, Stop, Verdict, severity
 RETRY_SECONDS = 600
 RESET_SOON_BELOW = 90
 
-Override = Literal["reset_soon", "approved", "unattended", "job", "old_reading", "off"]
+type Override = Literal["reset_soon", "approved", "unattended", "job", "old_reading", "off"]
 
 
 class Situation(Struct, frozen=True):

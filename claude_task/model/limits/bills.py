@@ -12,10 +12,12 @@ from claude_task.model.limits.calendar import STEP_SECONDS, Period, period_aroun
 from claude_task.model.limits.limit import BUDGETS, DAY, LONGEST_STREAM_SECONDS
 from claude_task.model.limits.readings import Reading, Readings
 
-Series = dict[int, float]  # dollars, by the start of each quarter hour, so that any time zone can sum them
+type Series = dict[
+    int, float
+]  # dollars, by the start of each quarter hour, so that any time zone can sum them
 
 
-Overrides = dict[str, dict[str, float]]
+type Overrides = dict[str, dict[str, float]]
 
 LATEST_REPORT = 35 * DAY  # a session's snapshot is kept no longer, and a first figure is never counted
 SMALLEST_LEAD = 0.005  # dollars; less is the rounding of two sums
@@ -46,7 +48,7 @@ class Counter(NamedTuple):
     rises: Series = {}
     model: str = ""
 
-    def risen(self, before: float, usd: float, at: float) -> "Counter":
+    def risen(self, before: float, usd: float, at: float) -> Counter:
         if self.usd <= usd:  # the status line and the plugin may both deliver the same rise
             before = max(before, self.usd)
         if usd <= before:

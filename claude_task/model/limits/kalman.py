@@ -19,14 +19,14 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-Vector = dict[str, float]
-Matrix = dict[str, Vector]
-Predict = Callable[[Vector], tuple[float, Vector]]  # x -> h(x) and H
+type Vector = dict[str, float]
+type Matrix = dict[str, Vector]
+type Predict = Callable[[Vector], tuple[float, Vector]]  # x -> h(x) and H
 ITERATIONS = 4  # one would be the plain extended filter
 LARGEST_MEAN = 20  # far beyond any real value, yet products of their exponentials stay finite
 
-Mean = Annotated[float, Meta(ge=-LARGEST_MEAN, le=LARGEST_MEAN)]
-Covariance = Annotated[float, Meta(ge=-1e4, le=1e4)]
+type Mean = Annotated[float, Meta(ge=-LARGEST_MEAN, le=LARGEST_MEAN)]
+type Covariance = Annotated[float, Meta(ge=-1e4, le=1e4)]
 
 
 class Belief(Struct, frozen=True):
@@ -40,7 +40,7 @@ class Belief(Struct, frozen=True):
             row.keys() == names for row in self.covariance.values()
         )
 
-    def assume(self, name: str, mean: float, deviation: float) -> "Belief":
+    def assume(self, name: str, mean: float, deviation: float) -> Belief:
         """Start afresh on one unknown, independent of all the others."""
         covariance = {}
         for other, row in self.covariance.items():
@@ -48,16 +48,16 @@ class Belief(Struct, frozen=True):
         covariance[name] = dict.fromkeys(self.mean, 0.0) | {name: deviation**2}
         return Belief(self.mean | {name: _bounded(mean)}, covariance)
 
-    def shift(self, name: str, change: float) -> "Belief":
+    def shift(self, name: str, change: float) -> Belief:
         return Belief(self.mean | {name: _bounded(self.mean[name] + change)}, self.covariance)
 
-    def loosen(self, name: str, deviation: float) -> "Belief":
+    def loosen(self, name: str, deviation: float) -> Belief:
         """P + Q, for process noise on one unknown."""
         row = dict(self.covariance[name])
         row[name] += deviation**2
         return Belief(self.mean, self.covariance | {name: row})
 
-    def move(self, source: str, target: str) -> "Belief":
+    def move(self, source: str, target: str) -> Belief:
         """Let `source` take the place of `target`, which is forgotten."""
         covariance = {}
         for name, row in self.covariance.items():
@@ -73,7 +73,7 @@ class Belief(Struct, frozen=True):
         _, innovation_variance = self._project(jacobian, noise)
         return (observed - predicted) / sqrt(innovation_variance)
 
-    def observe(self, predict: Predict, observed: float, noise: float) -> "Belief":
+    def observe(self, predict: Predict, observed: float, noise: float) -> Belief:
         """The update step. `observed` is z, and `noise` is the square root of R."""
         estimate = self.mean
         for _ in range(ITERATIONS):
@@ -96,7 +96,7 @@ class Belief(Struct, frozen=True):
                 return self._uncorrelated()
         return Belief(estimate, covariance)
 
-    def _uncorrelated(self) -> "Belief":
+    def _uncorrelated(self) -> Belief:
         """Mends a P that is no covariance. Only damage, or the rounding of floats, can make one."""
         belief = self
         for name, mean in self.mean.items():

@@ -51,7 +51,7 @@ class Limit(NamedTuple):
         """A point, or as large a part of a budget."""
         return self.size / 100
 
-    def with_reserve(self, amount: float) -> "Limit":
+    def with_reserve(self, amount: float) -> Limit:
         """With `amount` more to be left unspent."""
         return self._replace(
             reserve=self.reserve + amount,

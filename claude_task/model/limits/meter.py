@@ -27,7 +27,7 @@ from claude_task.model.limits.limit import FULL, WEEK, WINDOWS
 from claude_task.model.limits.readings import RESET_JITTER_SECONDS, Reading, same_window
 from claude_task.model.limits.scatter import STRETCH_POINTS, Scatter, change_of_plan
 
-Rate = Annotated[float, Meta(gt=0, le=1e15)]
+type Rate = Annotated[float, Meta(gt=0, le=1e15)]
 LATEST_TIME = 1e11  # seconds; only damage gives a later one
 
 # Standard deviations, chosen on the recorded and the simulated meters of docs/figures.md.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from claude_task.model.limits.limit import FULL
 from claude_task.model.limits.readings import Reading, Readings
 
-Purse = str  # an account's id, or one of these two
+type Purse = str  # an account's id, or one of these two
 BILLED = "billed"
 NOBODY = "nobody"
 

@@ -36,7 +36,7 @@ class Reading(NamedTuple):
         return Level(self.used, self.resets_at)
 
 
-Readings = dict[str, Reading]  # the latest of each window
+type Readings = dict[str, Reading]  # the latest of each window
 
 
 def same_window(one_reset: float, other_reset: float) -> bool:

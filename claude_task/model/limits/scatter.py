@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
-Points = Annotated[float, Meta(ge=0, le=1e3)]
+type Points = Annotated[float, Meta(ge=0, le=1e3)]
 
 # Chosen on the recorded and the simulated meters of docs/figures.md.
 STRETCH_POINTS = 5
@@ -60,7 +60,7 @@ class Scatter(Struct, frozen=True):
         count = len(self.stretches)
         return sqrt((count * self.measured**2 + USUAL_WEIGHT * USUAL_SCATTER**2) / (count + USUAL_WEIGHT))
 
-    def after_step(self, predicted: float, real: float) -> "Scatter":
+    def after_step(self, predicted: float, real: float) -> Scatter:
         predicted += self.predicted
         real = max(0, real + self.real)
         if max(predicted, real) < STRETCH_POINTS:

@@ -46,7 +46,7 @@ class Standing(Struct, frozen=True):
         return (self.rate or 0) * self.limit.spend(cost)
 
 
-Standings = dict[str, Standing]  # by the limit's name
+type Standings = dict[str, Standing]  # by the limit's name
 
 
 def budget_standing(limit: Limit, reading: Reading) -> Standing:

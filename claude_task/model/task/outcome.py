@@ -7,8 +7,8 @@ from claude_task.model.limits.purse import Purse
 from claude_task.model.task.record import Amount, AtLeastOne, Record, Tally, Time
 from claude_task.model.task.task import Quote, Request
 
-Ending = Literal["done", "replaced", "idle", "session_end", "limit", "failed", "not_started"]
-Fate = Literal["finished", "cut_off", "failed", "replaced", "left", "not_started"]
+type Ending = Literal["done", "replaced", "idle", "session_end", "limit", "failed", "not_started"]
+type Fate = Literal["finished", "cut_off", "failed", "replaced", "left", "not_started"]
 
 
 class TurnSize(Record, frozen=True):

@@ -3,9 +3,9 @@
 from typing import Literal
 
 # "unapproved" is work that went ahead with no yes.
-Phase = Literal["running", "asking", "refused", "unapproved", "parked"]
-Transition = Literal["fit", "ask", "refuse", "approve", "press_on", "park"]
-State = Literal["running", "asking", "parked", "refused"]  # as users read it
+type Phase = Literal["running", "asking", "refused", "unapproved", "parked"]
+type Transition = Literal["fit", "ask", "refuse", "approve", "press_on", "park"]
+type State = Literal["running", "asking", "parked", "refused"]  # as users read it
 
 _JUDGED: dict[Transition, Phase] = {"fit": "running", "ask": "asking", "refuse": "refused"}
 _DECIDED: dict[Transition, Phase] = {"approve": "running", "park": "parked"}

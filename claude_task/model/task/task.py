@@ -11,7 +11,7 @@ from claude_task.model.stop import Verdict
 from claude_task.model.task.phase import TRANSITIONS, Phase, Transition, state_of
 from claude_task.model.task.record import Amount, AtLeastOne, Positive, Record, Tally, Time
 
-PauseReason = Literal["stop", "question", "agents", "limit", "interrupt", "parked"]
+type PauseReason = Literal["stop", "question", "agents", "limit", "interrupt", "parked"]
 
 
 class Request(Record, frozen=True):
@@ -100,15 +100,15 @@ class Task(Record, frozen=True):
     def is_under_way(self) -> bool:
         return state_of(self.phase) == "running"
 
-    def after(self, transition: Transition, now: float) -> "Task":
+    def after(self, transition: Transition, now: float) -> Task:
         return replace(self, phase=TRANSITIONS[self.phase][transition], phase_at=now)
 
-    def paused(self, now: float, reason: PauseReason) -> "Task":
+    def paused(self, now: float, reason: PauseReason) -> Task:
         """It takes the place of a pause that has not ended."""
         ended = [pause for pause in self.pauses if pause.resumed_at is not None]
         return replace(self, pauses=[*ended, Pause(now, reason)])
 
-    def resumed(self, now: float, by_human: bool = False) -> "Task":
+    def resumed(self, now: float, by_human: bool = False) -> Task:
         if self.pause is None:
             return self
         ended = replace(self.pause, resumed_at=now, by_human=by_human)

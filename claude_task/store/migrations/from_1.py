@@ -1,5 +1,7 @@
 """From format 1 to format 2."""
 
+from collections.abc import Callable
+
 from claude_task.model.limits.accounts import FIRST
 from claude_task.store.files import Fields
 
@@ -49,4 +51,10 @@ def _meter(meter: Fields) -> None:
         covariance[name] = dict.fromkeys(mean, 0) | {name: 0.25}
 
 
-CHANGES = {"outcome": _outcome, "board": _board, "snapshot": _snapshot, "summary": _summary, "meter": _meter}
+CHANGES: dict[str, Callable[[Fields], None]] = {
+    "outcome": _outcome,
+    "board": _board,
+    "snapshot": _snapshot,
+    "summary": _summary,
+    "meter": _meter,
+}

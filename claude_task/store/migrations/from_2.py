@@ -1,5 +1,7 @@
 """From format 2 to format 3, where one kind of stop and one kind of grant replace several."""
 
+from collections.abc import Callable
+
 from claude_task.model.limits.limit import DAY
 from claude_task.model.stop import NEVER, Cause, Grant, Stop, grants_for, limit_of_purse
 from claude_task.model.summary import Banner
@@ -105,4 +107,9 @@ def _job(job: Fields) -> None:
     del job["is_billed"]
 
 
-CHANGES = {"job": _job, "board": _board, "summary": _summary, "watch": _watch}
+CHANGES: dict[str, Callable[[Fields], None]] = {
+    "job": _job,
+    "board": _board,
+    "summary": _summary,
+    "watch": _watch,
+}

@@ -29,7 +29,7 @@ FEWEST_BARS = 7
 MOST_TICKS = 4
 BAR_SHARE = 0.8  # of its slot
 
-Stack = dict[int, float]  # dollars, by colour
+type Stack = dict[int, float]  # dollars, by colour
 
 
 def spend_section(report: Report, full: bool) -> Element:

@@ -1,7 +1,6 @@
 """The tables that several sections share."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 from xml.etree.ElementTree import Element
 
 from claude_task.model.cost.cost import Cost
@@ -16,8 +15,7 @@ from claude_task.view.text import plain, say, shorten
 MOST_ROWS = 6
 TASK_CELLS = 80
 
-Cell = str | tuple[str, str]  # a text, perhaps with a smaller line under it
-Item = TypeVar("Item")
+type Cell = str | tuple[str, str]  # a text, perhaps with a smaller line under it
 
 
 def table(titles: list[str], rows: Sequence[Sequence[Cell]], css: str = "", caption: str = "") -> Element:
@@ -33,7 +31,7 @@ def table(titles: list[str], rows: Sequence[Sequence[Cell]], css: str = "", capt
     return drawn
 
 
-def split(items: list[Item], most: int) -> tuple[list[Item], list[Item]]:
+def split[Item](items: list[Item], most: int) -> tuple[list[Item], list[Item]]:
     """Those to show, and the others. These take up a line themselves, so there is never just one."""
     if len(items) <= most:
         return items, []

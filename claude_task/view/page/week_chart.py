@@ -11,7 +11,7 @@ from claude_task.view.page.dates import day_name
 from claude_task.view.page.markup import chart, percent, tag, tooltip
 from claude_task.view.text import say
 
-Point = tuple[float, float]  # the share of the week that has passed, and the level then
+type Point = tuple[float, float]  # the share of the week that has passed, and the level then
 
 
 def week_figure(week: PlanWeek, now: float) -> Element:

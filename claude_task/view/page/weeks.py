@@ -21,7 +21,7 @@ STEPS_IN_A_DAY = round(DAY / PATH_STEP)
 
 
 def weeks_section(report: Report, full: bool) -> Element:
-    ends = [end for plan in report.plans for end in _ends(plan)]
+    ends = [*_ends(plan) for plan in report.plans]
     covered = period(report)
     if ends:  # the first week is shown whole, though the period may begin within it
         covered = dates(min(ends) - WEEK.seconds, report.now, report.now)

@@ -2,4 +2,4 @@
 
 from typing import Any
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
