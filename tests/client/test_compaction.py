@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from claude_task.client.transcripts.scan import PACK_SIZE
 from claude_task.model.cost.conversation import TurnPricer
-from tests.world import OPUS, SONNET
+from tests.world import OPUS, SONNET, reply_row, usage
 
 FULL = 967_000
 
@@ -72,3 +73,17 @@ def test_a_context_past_the_point_disproves_it(world, point, session):
     world.turn(session, read=450_000)
     world.turn()
     assert point() == FULL
+
+
+def test_it_stays_disproved_however_long_the_session_goes_on(world, point):
+    world.turn(read=450_000)
+    world.work(2 * PACK_SIZE, shown=False, seconds=1)
+    for _ in range(2):
+        world.turn()
+        assert point() == FULL
+
+
+def test_a_subagents_context_does_not_disprove_it(world, point):
+    world.write(reply_row("inline", tokens=usage(read=450_000), isSidechain=True))
+    world.turn()
+    assert point() == 367_000

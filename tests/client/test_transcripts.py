@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from claude_task.client.transcripts.scan import LONGEST_LINE
+from claude_task.client.transcripts.scan import LONGEST_LINE, PACK_SIZE
 from tests.conftest import SAMPLES
-from tests.world import HAIKU, START, TURN_USD, reply_row, usage
+from tests.world import DAY, HAIKU, START, TURN_USD, reply_row, usage
 
 EXPECTED = json.loads((SAMPLES / "transcripts" / "expected.json").read_text())
 
@@ -146,6 +146,33 @@ def test_a_long_session_is_whole_in_a_report_and_in_a_long_task(world):
         world.write(reply_row("msg_1", START + 1))  # a late copy of the first
         world.json("status")
     assert responses(world) == world.json("--done")["actual"]["turns"] == 1_600
+
+
+def test_a_long_task_that_begins_amid_a_session_has_all_its_turns(world):
+    world.work(PACK_SIZE // 2, shown=False, seconds=1)
+    world.now += DAY
+    world.json("work", "--turns", 900)
+    world.work(2 * PACK_SIZE, shown=False, seconds=1)
+    assert world.json("--done")["actual"]["turns"] == 2 * PACK_SIZE
+
+
+@pytest.mark.parametrize("length", [PACK_SIZE, 2 * PACK_SIZE])
+def test_a_late_row_does_not_bring_an_earlier_response_into_a_task(world, length):
+    world.work(length - 1, shown=False, seconds=1)
+    world.write(reply_row("m", world.now, tokens=usage(output=1)))
+    world.now += 60
+    world.json("work", "--turns", 5)
+    world.work(2)
+    world.write(reply_row("m", world.now))
+    assert world.json("--done")["actual"]["turns"] == 2
+
+
+def test_a_file_that_is_rewritten_at_the_same_size_is_read_again(world):
+    for output in (100, 900):
+        world.now += 1
+        world.transcript().unlink(missing_ok=True)
+        world.write(reply_row("a", tokens=usage(output=output)))
+        assert totals(world)["output"] == output
 
 
 def test_a_file_that_shrinks_or_is_rewritten_is_read_again(world):

@@ -169,6 +169,26 @@ def test_a_parallel_scan_gives_the_same_report(varied, monkeypatch):
     assert varied.json("report")["totals"]["usd"] == alone
 
 
+def test_progress_is_shown_only_when_the_new_files_add_up_to_a_long_scan(world, monkeypatch):
+    shown = []
+
+    def report_after(*sessions):
+        for session in sessions:
+            world.write(reply_row(session), b" " * 10_000 + b"\n", session=session)
+        world.json("report")
+
+    monkeypatch.setattr("claude_task.books.library.PARALLEL_FROM_BYTES", 15_000)
+    monkeypatch.setattr(
+        "claude_task.commands.report._show_progress", lambda sizes, total: shown.append((sum(sizes), total))
+    )
+    report_after("a")
+    assert shown == []
+    report_after("b", "c")
+    report_after()
+    size = sum(world.transcript(session).stat().st_size for session in "bc")
+    assert shown == [(size, size)]
+
+
 @needs_forked_workers
 def test_a_parallel_scan_needs_no_socket_and_no_current_folder(varied, monkeypatch):
     alone = varied.json("report")["totals"]["usd"]
