@@ -239,6 +239,20 @@ def test_a_session_that_never_reported_stays_with_the_account_in_use_at_the_time
         assert (report["billed_usd"], report["locked_out_hours"]) == (0, pytest.approx(hours, abs=0.02))
 
 
+@pytest.mark.parametrize(("hours", "is_used_again"), [(20, True), (40, False)])
+def test_so_it_does_if_that_account_was_last_heard_before_the_period(world, one, other, hours, is_used_again):
+    other.sitting("b", 2, until="seven_day")
+    one.sitting("a", 2)
+    world.now += hours * HOUR
+    world.work(10, session="unwatched", shown=False)
+    world.now += 5 * DAY - HOUR
+    other.sitting("c", 1)
+    if is_used_again:
+        one.sitting("d", 1)
+    report = world.json("report", "--days", 5)
+    assert (report["totals"]["responses"], report["billed_usd"]) == (11 + is_used_again, 0)
+
+
 @pytest.mark.parametrize(("window", "count"), [("seven_day", 2), ("seven_day_opus", 1)])
 def test_a_rejection_after_extra_usage_has_run_out_is_another_cut_off(world, one, window, count):
     one.sitting("a", 2)
@@ -300,3 +314,11 @@ def test_two_accounts_whose_windows_end_together_each_have_their_cut_off(world, 
     other.sitting("b", 2)
     reject(world, "b", "five_hour", one.resets["five_hour"])
     assert [sessions for _, sessions in cut_offs(world)] == [["a"], ["b"]]
+
+
+def test_an_account_with_room_does_not_take_a_cut_off_for_its_reset_alone(world, one, other):
+    one.sitting("a", 2)
+    world.now += 6 * HOUR
+    other.sitting("b", 2)
+    reject(world, "a", "five_hour", other.resets["five_hour"])
+    assert cut_offs(world) == [("", ["a"])]
