@@ -242,6 +242,7 @@ def test_a_yes_from_a_terminal_is_not_bound_by_claudes_dialog(world):
         'echo "$(echo $(date) "a #b")"; claude-task --approve',
         'echo "a \\"b #1\\" c"; claude-task --approve',
         "echo a\\ #1; claude-task --approve",
+        'echo "`date`"; claude-task --approve',
         "echo ${name// #/}; claude-task --approve",
         "echo a#b '# x' \"# y\" \\#; claude-task --approve",
     ],
@@ -262,6 +263,7 @@ def test_a_comment_does_not_hide_an_approval(world, command):
         'echo "a `"b #1`" c";',
         "# it's\n",
         "echo a` #1;",
+        'echo "a``";',
         'echo "5`" disk";',
     ],
 )

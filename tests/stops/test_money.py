@@ -282,6 +282,16 @@ def test_other_unattended_work_goes_on_under_an_unreadable_config(world, text, p
     assert Run(world, purse=purse).send(3, 0.3) == 3
 
 
+@with_and_without_the_plugin
+def test_an_unreadable_budget_does_not_lift_the_reserve_of_a_plan(world, plugin):
+    world.configure("[five_hour]\nreserve = 20\n")
+    world.measured(85).text("status")
+    world.configure("[budget]\nday = $5")
+    run = Run(world, purse="plan", plugin=plugin)
+    assert run.send(3, 0.3) == 0
+    assert "reserve" in run.reason
+
+
 def test_a_user_who_attends_is_told_of_an_unreadable_budget_and_not_halted(world, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up")
     world.configure("[budget]\nday = $5")

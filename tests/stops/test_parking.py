@@ -106,6 +106,18 @@ def test_agents_that_have_long_waited_for_the_reset_get_time_to_go_on(world):
     assert "submit" not in world.relay("idle")
 
 
+def test_so_do_those_of_a_side_task_that_began_well_after_the_reset(world):
+    park(world.measured(60))
+    world.now = RESET + 900
+    world.prompt("something else")
+    world.json("Side", "--turns", 2, "--agents", 1)
+    assert not world.launch("call")
+    world.work(2)
+    world.stop(running=["a1"])
+    assert "Start it now" in world.wake()["submit"]
+    assert world.now == pytest.approx(RESET + 900 + 600, abs=30)
+
+
 def test_another_sessions_agents_do_not_hold_it_up(world):
     park(world.measured(60))
     world.now = RESET - 60
