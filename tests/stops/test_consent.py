@@ -242,12 +242,15 @@ def test_a_yes_from_a_terminal_is_not_bound_by_claudes_dialog(world):
         'echo "$(echo $(date) "a #b")"; claude-task --approve',
         'echo "a \\"b #1\\" c"; claude-task --approve',
         "echo a\\ #1; claude-task --approve",
+        "x=`date`\nclaude-task --approve",
+        "echo a\\\\\nclaude-task --approve",
+        "claude-task \\\n --approve",
         'echo "`date`"; claude-task --approve',
         "echo ${name// #/}; claude-task --approve",
         "echo a#b '# x' \"# y\" \\#; claude-task --approve",
     ],
 )
-def test_a_comment_does_not_hide_an_approval(world, command):
+def test_no_comment_quote_or_escape_hides_an_approval(world, command):
     world.measured(80)
     world.json("Small", "--turns", 6)
     assert "Small" in dialog(world, command)["permissionDecisionReason"]
@@ -263,6 +266,9 @@ def test_a_comment_does_not_hide_an_approval(world, command):
         'echo "a `"b #1`" c";',
         "# it's\n",
         "echo a` #1;",
+        "cd C:\\work\\\n",
+        "echo a``\n",
+        "$done = `\r\n",
         'echo "a``";',
         'echo "5`" disk";',
     ],

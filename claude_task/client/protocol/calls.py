@@ -18,6 +18,9 @@ QUOTED = rf"""'[^']*'|"(?:\\.|{SUBSTITUTION}|[^"\\])*+"|\\.#?|\$\{{[^{{}}]*\}}""
 QUOTED_IN_POWERSHELL = rf"""'[^']*'|"(?:`.|{SUBSTITUTION}|[^"`])*+"|`.#?"""
 COMMENT = r"(?<![^\s;&|(])#[^\n]*"
 COMMENT_IN_POWERSHELL = rf"<#.*?(?:#>|\Z)|{COMMENT}"
+# A line that goes on in the next. The group keeps an escape character that is itself escaped.
+CONTINUED = r"(\\\\)|\\\n"
+CONTINUED_IN_POWERSHELL = r"(``)|`\r?\n"
 
 
 def calls_in(command: str, powershell: bool = False, program: str = "claude-task") -> list[list[str]]:
@@ -44,7 +47,8 @@ def _simple_commands(command: str, powershell: bool) -> list[list[str]]:
     """The words of each, without redirections."""
     command = re.sub(r"(?ms)<<-?\s*['\"]?(\w+)['\"]?([^\n]*)\n.*?^\s*\1$", r"\2", command)  # here-documents
     command = _without_comments(command, powershell)
-    command = re.sub(r"(?<=\s)\d(?=[<>])|[\\`]\n", "", command)  # streams' numbers, and continued lines
+    command = re.sub(r"(?<=\s)\d(?=[<>])", "", command)  # streams' numbers
+    command = re.sub(CONTINUED_IN_POWERSHELL if powershell else CONTINUED, r"\1", command)
     if powershell:  # shlex is given no escape character there
         command = re.sub('`[`"]', "_", command)
     lexer = shlex.shlex(command, posix=True, punctuation_chars=PUNCTUATION)
