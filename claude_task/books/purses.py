@@ -115,7 +115,9 @@ class Purses:
     def by_payer(self, responses: list[Response]) -> dict[Payer, list[Response]]:
         """The same, with each account's extra usage apart."""
         by_payer: dict[Payer, list[Response]] = defaultdict(list)
-        in_use = cache(lambda: accounts_in_use(self._home, self.accounts, since=responses[0].at - DAY))
+        in_use = cache(
+            lambda: accounts_in_use(self._home, self._library, self.accounts, responses[0].at - DAY)
+        )
         for session, own in grouped(responses, attrgetter("session")).items():
             stays = self._stays(self.snapshot(session)) or in_use()
             self._split_session(session, own, stays, into=by_payer)

@@ -253,6 +253,41 @@ def test_so_it_does_if_that_account_was_last_heard_before_the_period(world, one,
     assert (report["totals"]["responses"], report["billed_usd"]) == (11 + is_used_again, 0)
 
 
+@pytest.mark.parametrize("other_is_heard", ["before", "after", "after the reset"])
+def test_unreported_work_during_a_lock_out_is_the_other_accounts(world, one, other, other_is_heard):
+    if other_is_heard == "before":
+        other.sitting("b", 2)
+    hours = one.sitting("a", 2, until="five_hour")
+    world.now += 600
+    world.work(10, session="unwatched", shown=False)
+    if other_is_heard == "after":
+        other.sitting("b", 2)
+    world.now += 6 * HOUR
+    if other_is_heard == "after the reset":
+        other.sitting("b", 2)
+    report = world.json("report")
+    assert (report["billed_usd"], report["locked_out_hours"]) == (0, pytest.approx(hours, abs=0.02))
+
+
+def test_after_the_reset_it_is_the_first_accounts_again(world, one, other):
+    other.sitting("b", 2, until="seven_day")
+    one.sitting("a", 2, until="five_hour")
+    world.now += 6 * HOUR
+    world.work(10, session="unwatched", shown=False)
+    assert world.json("report")["billed_usd"] == 0
+
+
+def test_on_a_full_meter_that_rejects_nothing_it_is_extra_usage(world, one, other):
+    other.sitting("b", 2)
+    one.sitting("a", 2)
+    world.used["five_hour"] = 100
+    world.turn("a")
+    reject(world, "b", "seven_day_opus", other.resets["seven_day"])
+    world.now += 600
+    world.work(10, session="unwatched", shown=False)
+    assert world.json("report")["billed_usd"] == pytest.approx(10 * TURN_USD)
+
+
 @pytest.mark.parametrize(("window", "count"), [("seven_day", 2), ("seven_day_opus", 1)])
 def test_a_rejection_after_extra_usage_has_run_out_is_another_cut_off(world, one, window, count):
     one.sitting("a", 2)
