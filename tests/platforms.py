@@ -25,6 +25,7 @@ needs_symlinks = pytest.mark.skipif(
 needs_zone_rules = pytest.mark.skipif(IS_WINDOWS, reason="Windows reads no daylight saving rules from TZ")
 needs_signals = pytest.mark.skipif(IS_WINDOWS, reason="Windows has no signals and no pty")
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /proc")
+needs_any_bytes_in_names = pytest.mark.skipif(sys.platform != "linux", reason="names are Unicode elsewhere")
 needs_sh = pytest.mark.skipif(IS_WINDOWS, reason="the commands in it are for a POSIX shell")
 needs_the_clients_shell = pytest.mark.skipif(
     IS_WINE, reason="under Wine 8, Git Bash hangs when it forks, and PowerShell runs no command"

@@ -58,7 +58,11 @@ def exit_code_of(command: Callable[[], int | None]) -> int:
     except UserError as error:
         return _fail(error)
     except OSError as error:
-        return _fail(UserError("error.file", path=error.filename or os.curdir, problem=error.strerror))
+        if error.filename or isinstance(error, FileNotFoundError):  # only the current folder goes unnamed
+            return _fail(UserError("error.file", path=error.filename or os.curdir, problem=error.strerror))
+        return _fail(UserError("error.system", problem=error.strerror or error))
+    except UnicodeEncodeError as error:
+        return _fail(UserError("error.name_encoding", encoding=error.encoding))
     except click.Abort:
         return EXIT_INTERRUPTED
 

@@ -11,7 +11,7 @@ from claude_task.view.language import use_language
 
 def use_users_language(as_json: bool = False) -> None:
     language = ""
-    with suppress(OSError, ValueError):  # with a config that cannot be read, the locale decides
+    with suppress(OSError, ValueError, RecursionError):  # with a broken config, the locale decides
         source = files.read(find_home(claude_folder()).config) or b""
         language = str(tomllib.loads(source.decode("utf-8-sig").lower()).get("language", ""))
     use_language("en" if as_json else language)

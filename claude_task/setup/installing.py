@@ -14,11 +14,13 @@ NEW_FILE_MODE = 0o600  # settings.json may come to hold secrets
 
 
 def apply(home: Home, changes: Changes) -> None:
+    # A path that is not UTF-8 fails here, before anything has changed.
+    contents = {path: None if text is None else text.encode() for path, text in changes.writes.items()}
     # The record is written first and removed last, so that an interrupted run can still be undone.
     if changes.receipt:
         _record_installation(home, changes.receipt)
-    for path, text in changes.writes.items():
-        _write(path, text)
+    for path, data in contents.items():
+        _write(path, data)
     if changes.stamp:
         save_stamp(home, changes.stamp)
     for path in own_paths(home):
@@ -33,16 +35,16 @@ def _record_installation(home: Home, receipt: Receipt) -> None:
     pin_home(home.claude)
 
 
-def _write(path: str, text: str | None) -> None:
+def _write(path: str, data: bytes | None) -> None:
     target = os.path.realpath(path)  # a link stays a link
-    if text is None:
+    if data is None:
         files.remove(target)
         files.remove(path)  # or a link to it would be left broken
         return
     mode = NEW_FILE_MODE
     if os.path.exists(target):
         mode = stat.S_IMODE(os.stat(target).st_mode)
-    files.replace(target, text.encode(), durable=True, mode=mode)
+    files.replace(target, data, durable=True, mode=mode)
 
 
 def _remove_empty_folders(folder: str, up_to: str) -> None:

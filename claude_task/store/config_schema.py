@@ -118,10 +118,10 @@ class ConfigFile(Thresholds):
 def validate(source: str, path: str) -> Config:
     try:
         fields = ConfigFile.model_validate(tomllib.loads(source)).model_dump(exclude_none=True)
-    except tomllib.TOMLDecodeError as error:
-        raise UserError("error.config_syntax", path=path, problem=error) from None
     except ValidationError as error:
         raise _first_problem(error, path) from None
+    except (ValueError, RecursionError) as error:
+        raise UserError("error.config_syntax", path=path, problem=error) from None
     windows = {name: fields.pop(name) for name in WINDOWS if name in fields}
     for table in (fields, *windows.values()):  # a low `refuse_at` takes an unset `confirm_at` along
         if "refuse_at" in table and "confirm_at" not in table:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from claude_task.client.wiring import additions, shipped
 from claude_task.client.wiring.shell import git_bash, shell_command
 from tests.conftest import fake_client
-from tests.platforms import needs_file_modes, needs_sh, needs_symlinks
+from tests.platforms import needs_any_bytes_in_names, needs_file_modes, needs_sh, needs_symlinks
 
 OUR_LINE = "p · no limits yet"
 THEIRS = {
@@ -436,3 +436,12 @@ def test_uninstall_leaves_no_broken_link_to_a_file_that_it_made(world):
     link.symlink_to(link.rename(world.root / "dotfile.json"))
     world.text("uninstall", "--yes")
     assert not link.is_symlink()
+
+
+@needs_any_bytes_in_names
+def test_a_folder_that_is_not_named_in_utf8_is_refused_in_one_line(world, monkeypatch):
+    monkeypatch.setenv("CLAUDE_TASK_HOME", str(world.root / os.fsdecode("日本".encode("euc-jp"))))
+    before = world.files()
+    result = world.run("install", "--yes")
+    assert (result.code, result.err.count("\n"), "Use UTF-8" in result.err) == (1, 1, True)
+    assert world.files() == before

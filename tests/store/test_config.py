@@ -23,6 +23,8 @@ def test_thresholds_and_prices_apply_however_the_file_was_saved(world, text):
         ("\nconfirm_at = 85%", "line 2"),
         ("language = “ja”", "line 1"),
         ("confirm = 80", "unknown setting, confirm"),
+        pytest.param("alpha = " + "1" * 5_000, "not valid TOML", id="endless number"),
+        pytest.param("alpha = " + "[" * 3_000, "not valid TOML", id="endless nesting"),
         ("alpha = true", "alpha must be a number"),
         ("alpha = nan", "alpha must be a number"),
         ("confirm_at = 0.85", "confirm_at must be at least 1."),

@@ -164,6 +164,14 @@ MESSAGES: dict[str, tuple[str, ...]] = {
         "Cannot use {path} ({problem}). Fix that and try again.",
         "{path} を使えません({problem})。原因を取り除いてからやり直してください。",
     ),
+    "error.system": (
+        "Cannot go on ({problem}). Fix that and try again.",
+        "続行できません({problem})。原因を取り除いてからやり直してください。",
+    ),
+    "error.name_encoding": (
+        "A folder's name cannot be written in {encoding}. Use UTF-8 for your locale and your folders' names.",
+        "フォルダ名を {encoding} で書けません。ロケールとフォルダ名には UTF-8 を使ってください。",
+    ),
     "error.read_only": (
         "{path} is read-only. Make it writable and try again; nothing was changed.",
         "{path} は読み取り専用です。書き込めるようにしてからやり直してください。何も変更していません。",
