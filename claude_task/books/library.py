@@ -1,12 +1,9 @@
 """Every transcript of one config folder, read through the index."""
 
-import os
-import sys
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-lazy from multiprocessing import get_context
 
 from claude_task.books.listing import Listing
 from claude_task.client.transcripts.projects import Transcript, session_transcripts
@@ -17,11 +14,9 @@ from claude_task.store import index
 from claude_task.store.home import Home
 from claude_task.store.rejections import load_rejections
 from claude_task.store.sessions import load_snapshot
+lazy from claude_task.books.workers import start_workers
 
 PARALLEL_FROM_BYTES = 50_000_000  # below this, starting the workers takes longer than they save
-MOST_WORKERS = 4
-# Linux's default needs a socket, which a sandbox may refuse. Forking is safe here: no thread has started yet.
-START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 MOST_FILES_AT_ONCE = 1_500  # about a second's reading, when the index has none of them
 
 type Progress = Callable[
@@ -113,7 +108,7 @@ class Library:
                 total += transcript.size
         if total < PARALLEL_FROM_BYTES:
             return
-        with get_context(START_METHOD).Pool(min(MOST_WORKERS, os.process_cpu_count() or 1)) as pool:
+        with start_workers() as pool:
             progress(pool.imap_unordered(partial(_index, self._home), new, chunksize=8), total)
 
     def _responses(self, transcripts: list[Transcript], since: float) -> list[Response]:

@@ -18,7 +18,7 @@ from claude_task.store.home import Home
 from claude_task.view.findings import caveats, what_happened
 from claude_task.view.results.report import report_result
 from claude_task.view.text import say
-lazy from claude_task.view.page.document import as_html
+lazy from claude_task.view.page import document
 lazy from claude_task.view.report import as_text
 
 NEEDS_A_YES = False
@@ -64,7 +64,7 @@ def html_page(
 ) -> str:
     """The whole page, in the language in use."""
     usage = report(home, days, now, _show_progress)
-    return as_html(usage, settled_tasks(home, days, now), _transcripts(home), full, is_sample)
+    return document.as_html(usage, settled_tasks(home, days, now), _transcripts(home), full, is_sample)
 
 
 def _transcripts(home: Home) -> str:

@@ -1,7 +1,11 @@
+import errno
+import multiprocessing
+import signal
+
 import pytest
 
 from claude_task.view.text import width
-from tests.platforms import needs_forked_workers
+from tests.platforms import needs_forked_workers, needs_signals
 from tests.tasks.test_purses import route
 from tests.world import DAY, HAIKU, HOUR, OPUS, SONNET, START, TURN_USD, reply_row
 
@@ -201,6 +205,25 @@ def test_a_parallel_scan_needs_no_socket_and_no_current_folder(varied, monkeypat
     assert varied.json("report")["totals"]["usd"] == alone
 
 
+@needs_signals
+def test_workers_leave_ctrl_c_to_the_command(varied, monkeypatch):
+    def interrupt_workers(sizes, total):
+        list(sizes)
+        workers = multiprocessing.active_children()
+        for worker in workers:
+            worker.interrupt()
+            worker.join(0.2)
+        seen.append(({worker.exitcode for worker in workers}, signal.getsignal(signal.SIGINT)))
+
+    seen = []
+    handler = signal.getsignal(signal.SIGINT)
+    monkeypatch.setenv("CLAUDE_TASK_HOME", str(varied.root / "fresh"))
+    monkeypatch.setattr("claude_task.books.library.PARALLEL_FROM_BYTES", 1)
+    monkeypatch.setattr("claude_task.commands.report._show_progress", interrupt_workers)
+    varied.json("report")
+    assert seen == [({None}, handler)]
+
+
 def test_history_splits_the_error_into_turns_and_price(world):
     assert "No task" in world.text("history")
     world.turn()
@@ -267,3 +290,15 @@ def test_the_accuracy_of_the_turn_price_leaves_agents_out(world):
     expected_price = estimate["usd"]["expected"] / estimate["turns"]["expected"]
     price = world.json("history")["accuracy"]["price_per_turn"]
     assert price["median"] == pytest.approx(TURN_USD / expected_price)
+
+
+def test_output_that_cannot_be_written_blames_no_file(world, monkeypatch):
+    def echo(text, err=False, **how):
+        if not err:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        said.append(text)
+
+    said = []
+    monkeypatch.setattr("click.echo", echo)
+    assert world.run("report", "--html").code == 1
+    assert said == ["claude-task: Cannot go on (No space left on device). Fix that and try again."]
