@@ -42,6 +42,10 @@ bench: .venv/ready .tools/peers/ready
 	micromamba create -y -q -p $(CURDIR)/$(@D) -c conda-forge powershell
 	touch $@
 
+.tools/older-python/ready:
+	micromamba create -y -q -p $(CURDIR)/$(@D) -c conda-forge python=3.11
+	touch $@
+
 .tools/peers/ready:
 	npm install --silent --prefix $(@D) --ignore-scripts ccusage@20.0.24 ccstatusline@2.2.30
 	touch $@
