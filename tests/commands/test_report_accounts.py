@@ -269,12 +269,42 @@ def test_unreported_work_during_a_lock_out_is_the_other_accounts(world, one, oth
     assert (report["billed_usd"], report["locked_out_hours"]) == (0, pytest.approx(hours, abs=0.02))
 
 
-def test_after_the_reset_it_is_the_first_accounts_again(world, one, other):
-    other.sitting("b", 2, until="seven_day")
+def gets_unreported_work(world):
+    """The name of the account."""
+    before = {plan["account"]: plan["usd"] for plan in world.json("report")["by_account"]}
+    world.work(1, session="unwatched", shown=False)
+    [name] = [
+        plan["account"]
+        for plan in world.json("report")["by_account"]
+        if plan["usd"] > before[plan["account"]]
+    ]
+    return name
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_the_firsts"),
+    [
+        ([], True),  # it was in flight
+        ([600], False),
+        ([6 * HOUR], True),
+        ([600, "other", 6 * HOUR], False),
+        (["other", 6 * HOUR], False),
+        (["rejection", HOUR], True),
+    ],
+)
+def test_that_holds_from_the_last_request_in_flight_until_the_reset(world, one, other, steps, is_the_firsts):
+    one.sitting("first", 1)
+    other.sitting("b", 2)
     one.sitting("a", 2, until="five_hour")
-    world.now += 6 * HOUR
-    world.work(10, session="unwatched", shown=False)
-    assert world.json("report")["billed_usd"] == 0
+    for step in steps:
+        if step == "other":
+            other.sitting("c", 1)
+        elif step == "rejection":
+            world.now = one.resets["five_hour"] - 60
+            reject(world, "a", "five_hour", one.resets["five_hour"])
+        else:
+            world.now += step
+    assert (gets_unreported_work(world) == "") == is_the_firsts
 
 
 def test_on_a_full_meter_that_rejects_nothing_it_is_extra_usage(world, one, other):
