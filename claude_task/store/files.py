@@ -5,7 +5,7 @@ import os
 import time
 import zlib
 from collections.abc import Callable
-from typing import Any
+from typing import Any, BinaryIO
 
 from claude_task.errors import UserError
 lazy from claude_task.store.migrations import migrated
@@ -16,8 +16,8 @@ TEMPORARY = ".claude-task-tmp"
 ABANDONED_SECONDS = 60
 DAMAGE = (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError)
 
-# Windows refuses to replace or remove a file that another process has open, and to open one that is being
-# replaced. Our own readers hold a file for under a millisecond; the longer pauses are for virus scanners.
+# Windows refuses to replace or remove a file that another process has open, and to open one meanwhile.
+# Our own readers hold a file for under a millisecond; the longer pauses are for virus scanners.
 OPEN_FILES_ARE_LOCKED = os.name == "nt"
 RETRY_PAUSES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.1, 0.2)  # seconds: half of one in all
 
@@ -47,9 +47,13 @@ def decode(data: bytes, path: str, kind: str = "", parse: Parser = json.loads) -
     return fields
 
 
+def open_to_read(path: str) -> BinaryIO:
+    return _patiently(lambda: open(path, "rb", buffering=0))
+
+
 def read(path: str) -> bytes | None:
     try:
-        with _patiently(lambda: open(path, "rb", buffering=0)) as file:
+        with open_to_read(path) as file:
             return file.read()
     except FileNotFoundError, NotADirectoryError:
         return None

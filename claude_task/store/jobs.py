@@ -37,7 +37,7 @@ def queued(home: Home, job: Job) -> Iterator[None]:
     """The job is alive for as long as this process is inside, however it ends."""
     files.replace(path_in(home, job.id, ALIVE), b"")
     try:
-        with open(path_in(home, job.id, ALIVE), "rb") as alive:
+        with files.open_to_read(path_in(home, job.id, ALIVE)) as alive:
             _try_lock(alive)
             files.save(path_in(home, job.id, TERMS), job._asdict())
             yield
@@ -49,7 +49,7 @@ def is_alive(home: Home, job_id: str) -> bool:
     if not job_id or not os.path.exists(path_in(home, job_id, TERMS)):  # it is written under the lock
         return False
     try:
-        with open(path_in(home, job_id, ALIVE), "rb") as alive:
+        with files.open_to_read(path_in(home, job_id, ALIVE)) as alive:
             return not _try_lock(alive)
     except FileNotFoundError:
         return False

@@ -30,11 +30,12 @@ from tests.world import DAY, HOUR
 world, start = test_run.world, test_run.start
 
 AT_ONCE = ("--max-wait", 0)
-# For every Python that the runner starts: a clock that a file can move, and naps a tenth as long.
+# For every Python that the runner starts: a clock that a file's name moves on, and naps a tenth as long.
 MOVABLE_CLOCK = """
-import pathlib, time
+import os, time
 real_time, real_sleep = time.time, time.sleep
-time.time = lambda: real_time() + float(pathlib.Path(__file__).with_name("ahead").read_text())
+ahead = os.path.join(os.path.dirname(__file__), "ahead")
+time.time = lambda: real_time() + max(map(float, os.listdir(ahead)))
 time.sleep = lambda seconds: real_sleep(seconds / 10)
 """
 SHIM = '@ECHO off\r\nCALL :find_dp0\r\n{}"%dp0%\\node_modules\\@anthropic-ai\\claude-code\\{}"   %*\r\n'
@@ -48,9 +49,9 @@ def set_ahead(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(folder))
 
     def set_to(seconds):
-        (folder / "next").write_text(str(seconds))
-        (folder / "next").replace(folder / "ahead")
+        (folder / "ahead" / str(seconds)).touch()
 
+    (folder / "ahead").mkdir()
     set_to(0)
     return set_to
 

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from claude_task.store import files
+from claude_task.store import files, jobs
 from tests.platforms import IS_WINDOWS
 from tests.world import limits
 
@@ -62,6 +62,15 @@ def test_a_reader_waits_for_a_file_that_is_being_replaced(world, refuse, pauses)
     world.measured(99)
     refuse(builtins, "open", "limits.json", times=3)
     assert world.launch("t1")
+    assert len(pauses) == 3
+
+
+def test_the_queue_waits_for_a_job_that_is_being_removed(world, refuse, pauses):
+    (folder := world.state / "jobs" / "ended").mkdir(parents=True)
+    for name in (jobs.ALIVE, jobs.TERMS):
+        (folder / name).touch()
+    refuse(builtins, "open", jobs.ALIVE, times=3)
+    assert world.json("queue")["entries"] == []
     assert len(pauses) == 3
 
 
