@@ -14,7 +14,7 @@ def states(world):
 
 
 def waiting(start, description, turns=30, **how):
-    job = start("--turns", turns, description=description, **how)
+    job = start("--turns", turns, "--max-wait", 2, description=description, **how)
     until_told(job, "Ctrl-C")
     return job
 
