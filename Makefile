@@ -35,7 +35,7 @@ bench: .venv/ready .tools/peers/ready
 	unshare --net $(BIN)/python -m benchmarks.speed --peers .tools/peers $(ARGS)
 
 .tools/client/ready:
-	npm install --silent --prefix $(@D) --ignore-scripts @anthropic-ai/claude-code@2.1.358
+	npm install --silent --prefix $(@D) --ignore-scripts @anthropic-ai/claude-code@2.1.361
 	touch $@
 
 .tools/pwsh/ready:
