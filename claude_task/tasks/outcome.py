@@ -35,6 +35,15 @@ def measure(books: Books, task: Task, ending: Ending, ended_at: float) -> Outcom
     )
 
 
+def has_late_rows(books: Books, task: Task, outcome: Outcome) -> bool:
+    """Whether more of its work has reached the disk since it was measured."""
+    work = books.ledger.task(task, outcome.ended_at)
+    new_turns = main_turns(work) - (outcome.actual.turns or 0)
+    if new_turns:
+        return new_turns > 0
+    return _lesson(books, task, work, outcome.ending, outcome.ended_at) != outcome.lesson
+
+
 def _lesson(books: Books, task: Task, work: list[Response], ending: Ending, ended_at: float) -> Lesson:
     if not work or not (task.may_start or lifecycle.has_begun(task, work)):
         return Lesson()

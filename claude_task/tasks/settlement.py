@@ -15,7 +15,7 @@ from claude_task.model.task.board import Settled
 from claude_task.model.task.outcome import Ending
 from claude_task.model.task.task import Task
 from claude_task.store import jobs, sessions
-from claude_task.tasks.outcome import measure
+from claude_task.tasks.outcome import has_late_rows, measure
 
 AMENDABLE_SECONDS = 120  # a task's last rows can reach the disk after it has settled
 
@@ -122,9 +122,8 @@ def _has_gone_on(books: Books, settled: Settled) -> bool:
 
 def _amended(books: Books, settled: Settled) -> Settled:
     before = settled.outcome
-    after = measure(books, settled.task, before.ending, before.ended_at)
-    new_turns = (after.actual.turns or 0) - (before.actual.turns or 0)
-    if new_turns < 0 or (new_turns == 0 and after.lesson == before.lesson):
+    if not has_late_rows(books, settled.task, before):
         return settled
+    after = measure(books, settled.task, before.ending, before.ended_at)
     books.workspace.record(after)
     return replace(settled, outcome=after)
