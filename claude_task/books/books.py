@@ -14,9 +14,7 @@ from claude_task.client.transcripts.scan import Scan
 from claude_task.model.cost.conversation import Conversation
 from claude_task.model.cost.cost import Cost
 from claude_task.model.cost.tariff import Tariff
-from claude_task.model.decision.verdict import Situation
 from claude_task.model.forecast.calibration import Occasion, calibrate
-from claude_task.model.forecast.forecaster import Forecaster
 from claude_task.model.forecast.habits import Habits
 from claude_task.model.forecast.lessons import lesson_from
 from claude_task.model.job import job_behind
@@ -35,6 +33,8 @@ from claude_task.store.prices import load_prices
 from claude_task.store.records import Seeds
 from claude_task.store.summary import config_checksum, mentions_a_budget
 lazy from claude_task.books.budgets import billed_today, read_bills
+lazy from claude_task.model.decision.verdict import Situation
+lazy from claude_task.model.forecast.forecaster import Forecaster
 lazy from claude_task.store.jobs import load_job
 
 RECENT_SESSIONS = 5  # few, because each costs a read of the index on every call

@@ -12,9 +12,9 @@ from claude_task.model.cost.responses import Response, count_once, when
 from claude_task.model.limits.cut_offs import Rejection
 from claude_task.store import index
 from claude_task.store.home import Home
-from claude_task.store.rejections import load_rejections
 from claude_task.store.sessions import load_snapshot
 lazy from claude_task.books.workers import start_workers
+lazy from claude_task.store.rejections import load_rejections
 
 PARALLEL_FROM_BYTES = 50_000_000  # below this, starting the workers takes longer than they save
 MOST_FILES_AT_ONCE = 1_500  # about a second's reading, when the index has none of them

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from claude_task.books.library import Library
 from claude_task.books.stays import accounts_in_use, by_stay
 from claude_task.client.environment import is_attended
-from claude_task.client.settings.session import SessionSettings
 from claude_task.model.cost.names import DEFAULT_FAMILY
 from claude_task.model.cost.prices import PriceList
 from claude_task.model.cost.responses import Response, between, grouped, when
@@ -30,6 +29,7 @@ from claude_task.model.session import Snapshot
 from claude_task.store import readings, sessions
 from claude_task.store.accounts import account_home, load_accounts
 from claude_task.store.home import Home, other_homes
+lazy from claude_task.client.settings.session import SessionSettings
 
 LOOP_SESSIONS = 200  # passes that were halted leave a transcript too
 

@@ -1,6 +1,7 @@
 """Where each process starts. They are brief and make few cycles, so garbage collection is mostly waste.
 
-It is turned down before the lazy imports, which make most of the objects, and is skipped on the way out.
+It is turned down before the lazy imports, which make most of the objects. Python's shutdown is skipped
+too, so whatever prints must flush, as `click.echo` does.
 """
 
 import faulthandler
@@ -15,11 +16,9 @@ OBJECTS_BETWEEN_COLLECTIONS = 200_000  # more than any command but a report make
 LONGEST_HOOK_SECONDS = 60  # no hook waits, and the client would give one that hangs ten minutes or more
 
 
-def cli() -> int:
+def cli() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    exit_code = run_command()
-    gc.freeze()
-    return exit_code
+    os._exit(run_command())
 
 
 def hook() -> None:

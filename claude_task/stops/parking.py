@@ -13,9 +13,9 @@ from claude_task.stops.register import Register
 from claude_task.store.home import Home
 from claude_task.store.screen import clear_screen
 from claude_task.store.sessions import plugin_heard
-from claude_task.tasks.closing import drop, require_tasks
 from claude_task.tasks.opening import open_books
-from claude_task.tasks.revisiting import estimate_again, set_aside, take_up
+lazy from claude_task.tasks.closing import drop, require_tasks
+lazy from claude_task.tasks.revisiting import estimate_again, set_aside, take_up
 
 
 def park_open_task(home: Home, caller: Caller, now: float) -> Parked:

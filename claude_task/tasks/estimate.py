@@ -16,7 +16,6 @@ from claude_task.model.cost.cost import added
 from claude_task.model.cost.names import family_of
 from claude_task.model.decision.alternatives import Alternative, ModelChoices, alternatives
 from claude_task.model.decision.judgement import Judgement, Relief, find_relief, judge
-from claude_task.model.decision.recommendation import Recommendation, recommend
 from claude_task.model.forecast.workload import Agent, Workload
 from claude_task.model.limits.pace import Pace
 from claude_task.model.limits.purse import BILLED, is_plan
@@ -25,6 +24,7 @@ from claude_task.model.task.phase import Transition
 from claude_task.model.task.task import CostCounter, Request, Task
 from claude_task.store.accounts import has_extra_usage
 from claude_task.store.sessions import load_snapshot, load_watch, plugin_heard
+lazy from claude_task.model.decision.recommendation import Recommendation, recommend
 
 MOST_ALTERNATIVES = 3
 

@@ -7,12 +7,12 @@ import click
 from claude_task.model.decision.alternatives import Alternative
 from claude_task.model.decision.projection import Projection
 from claude_task.tasks.estimate import Estimate
-from claude_task.tasks.overrun import Overrun
 from claude_task.view.figures import SMALLEST_SHOWN, rises, size, use_now, with_remarks
 from claude_task.view.layout import labelled
 from claude_task.view.numbers import amount, clock, count, dollars, exact, kilo, label_of
 from claude_task.view.pace import estimate_rows
 from claude_task.view.text import explain, joined, plain, say, shorten
+lazy from claude_task.tasks.overrun import Overrun
 
 MOST_LINES = 9  # Claude pays to read them
 LONGEST_TITLE = 60

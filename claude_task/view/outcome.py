@@ -2,13 +2,13 @@
 
 from claude_task.model.limits.limit import WINDOWS, shortest
 from claude_task.model.task.outcome import Actual, Outcome
-from claude_task.stops.cancellation import Cancelled
 from claude_task.tasks.closing import Closed
 from claude_task.view.figures import rises, size, with_remarks
 from claude_task.view.layout import labelled
 from claude_task.view.numbers import clock, dollars, figure, points
 from claude_task.view.text import say, shorten
 from claude_task.view.verdict_line import LONGEST_TITLE
+lazy from claude_task.stops.cancellation import Cancelled
 
 # How far the meter may outrun a task's own points before other work is named as the cause.
 RATE_ERROR_FACTOR = 1.3

@@ -1,11 +1,11 @@
 """A verdict in one line, for the user. Claude Code's default view folds away what the estimate prints."""
 
-from claude_task.model.decision.projection import Projection
-from claude_task.tasks.estimate import Estimate
 from claude_task.view.figures import with_remarks
 from claude_task.view.numbers import amount, clock, dollars, figure, label_of, out_of
 from claude_task.view.text import say, shorten
-from claude_task.view.waiting import parked_line
+lazy from claude_task.model.decision.projection import Projection
+lazy from claude_task.tasks.estimate import Estimate
+lazy from claude_task.view.waiting import parked_line
 
 LONGEST_TITLE = 30
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from claude_task.client.settings.plugins import enabled_plugins
 from claude_task.client.settings.session import SessionSettings
 from claude_task.errors import UserError
 from claude_task.model.cost.names import FAMILIES, family_of, is_model
 from claude_task.model.cost.prices import PriceList
 lazy from claude_task.client.settings.definitions import Definition, find_definitions
+lazy from claude_task.client.settings.plugins import enabled_plugins
 
 MODEL_VARIABLE = "CLAUDE_CODE_SUBAGENT_MODEL"
 FORCE_VARIABLE = "CLAUDE_CODE_SUBAGENT_MODEL_FORCE"
