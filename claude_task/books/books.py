@@ -198,7 +198,7 @@ class Books:
 
     def read_ahead(self, session: str) -> None:
         """Do the slow reading that a use case for `session` may need, so that none is under the lock."""
-        self.ledger.session(session, self.now - DAY)  # first, so that the meter too sees its newest rows
+        self.ledger.read_ahead(session, self.now - DAY)  # first, so that the meter too sees its newest rows
         self.metering(session)
         self.budgets  # noqa: B018
         self.seeds  # noqa: B018

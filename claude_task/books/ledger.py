@@ -28,6 +28,12 @@ class Ledger:
             self._read_since[session] = since
         return self._responses[session]
 
+    def read_ahead(self, session: str, since: float) -> None:
+        job_id = job_behind(session)
+        members = jobs.members(self._home, job_id) if job_id else [session]
+        for member in members:
+            self.library.read_ahead(member, since)
+
     def _read(self, session: str, since: float) -> list[Response]:
         job_id = job_behind(session)
         if not job_id:

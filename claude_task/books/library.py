@@ -19,9 +19,8 @@ lazy from claude_task.store.rejections import load_rejections
 PARALLEL_FROM_BYTES = 50_000_000  # below this, starting the workers takes longer than they save
 MOST_FILES_AT_ONCE = 1_500  # about a second's reading, when the index has none of them
 
-type Progress = Callable[
-    [Iterable[int], int], None
-]  # runs through the size of each file read, given their sum
+# Runs through the size of each file read, given their sum.
+type Progress = Callable[[Iterable[int], int], None]
 
 
 class Library:
@@ -49,17 +48,13 @@ class Library:
 
     def session(self, session: str, since: float) -> list[Response]:
         """One session's responses: those after `since`, and some hundreds before."""
-        self.listing.follow(session, since)
-        transcripts = []
-        for transcript in self.transcripts(since):
-            if transcript.session in (session, ""):
-                transcripts.append(transcript)
-        if not transcripts:
-            snapshot = load_snapshot(self._home, session)
-            if snapshot:
-                transcripts = session_transcripts(snapshot.transcript, session)
-        responses = self._responses(transcripts, since)
+        responses = self._responses(self._transcripts_of(session, since), since)
         return count_once([response for response in responses if response.session == session])
+
+    def read_ahead(self, session: str, since: float) -> None:
+        """Bring the index up to date with its files. No response is unpacked until someone wants it."""
+        for transcript in self._transcripts_of(session, since):
+            self.read(transcript)
 
     def rejections(self, since: float) -> list[Rejection]:
         """With those that were sent again, which no transcript holds."""
@@ -110,6 +105,18 @@ class Library:
             return
         with start_workers() as pool:
             progress(pool.imap_unordered(partial(_index, self._home), new, chunksize=8), total)
+
+    def _transcripts_of(self, session: str, since: float) -> list[Transcript]:
+        self.listing.follow(session, since)
+        transcripts = []
+        for transcript in self.transcripts(since):
+            if transcript.session in (session, ""):
+                transcripts.append(transcript)
+        if not transcripts:
+            snapshot = load_snapshot(self._home, session)
+            if snapshot:
+                transcripts = session_transcripts(snapshot.transcript, session)
+        return transcripts
 
     def _responses(self, transcripts: list[Transcript], since: float) -> list[Response]:
         # Oldest file first, so that a response stays with its own session and not with a later fork.
