@@ -80,7 +80,8 @@ class World:
     def call(self, module, *args, stdin="", session="s1"):
         self.clock.move_to(self.now)
         (self.root / "stdin").write_bytes(stdin if isinstance(stdin, bytes) else stdin.encode())
-        out, err, own_stdin = io.StringIO(), io.StringIO(), os.dup(0)
+        out = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="\n", write_through=True)
+        err, own_stdin = io.StringIO(), os.dup(0)
         variables = {"CLAUDE_CODE_SESSION_ID": session} if session else {}
         with open(self.root / "stdin") as file, mock.patch.dict(os.environ, variables):
             os.dup2(file.fileno(), 0)
@@ -95,7 +96,7 @@ class World:
                 os.dup2(own_stdin, 0)
                 os.close(own_stdin)
         self.now += 0.01
-        return Result(code or 0, out.getvalue(), err.getvalue())
+        return Result(code or 0, out.buffer.getvalue().decode(), err.getvalue())
 
     def run(self, *args, session="s1"):
         return self.call("cli", *map(str, args), session=session)

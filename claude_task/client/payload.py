@@ -6,7 +6,7 @@ from _thread import allocate_lock, start_new_thread  # `threading` takes a milli
 from typing import Any
 
 from claude_task.client.environment import clean
-from claude_task.errors import UserError
+lazy from claude_task.errors import UserError
 
 LARGEST_PAYLOAD = 32_000_000
 LARGEST_NUMBER = 1e15

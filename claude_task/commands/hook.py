@@ -9,13 +9,13 @@ import time
 from claude_task.client.environment import claude_folder, current_job
 from claude_task.client.payload import Payload, read_stdin
 from claude_task.client.protocol import events
-from claude_task.client.protocol.answers import Answer
 from claude_task.live.failing_open import HOOK, attempt
 from claude_task.live.own_job import leave_ended_job
 from claude_task.store.home import Home, find_home
 from claude_task.store.screen import has_a_screen, leave_line
 from claude_task.store.sessions import has_unkept, mark_ended
 from claude_task.store.summary import load_summary, ring_bell
+lazy from claude_task.client.protocol.answers import Answer
 lazy from claude_task.commands.hooks.request import before_request
 lazy from claude_task.commands.hooks.shell_call import before_shell_call
 lazy from claude_task.commands.hooks.task_event import on_task_event

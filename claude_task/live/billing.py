@@ -4,7 +4,6 @@ import os
 from typing import NamedTuple
 
 from claude_task.client.environment import current_job
-from claude_task.live.capture import is_extra_usage
 from claude_task.model.cost.names import is_cloud_id, is_model
 from claude_task.model.limits.bills import (
     Bills,
@@ -26,6 +25,7 @@ lazy from claude_task.books.budgets import read_bills
 lazy from claude_task.books.library import Library
 lazy from claude_task.books.purses import Purses
 lazy from claude_task.client.settings.session import SessionSettings
+lazy from claude_task.live.capture import is_extra_usage
 lazy from claude_task.model.limits.credits import purse_by_terms
 lazy from claude_task.store.prices import load_prices
 

@@ -3,9 +3,9 @@
 from claude_task.live.outlook import Outlook
 from claude_task.model.limits.limit import BUDGETS
 from claude_task.model.limits.rules import Rules, has_reached
-from claude_task.model.stop import Cause, Stop
 from claude_task.store.accounts import is_probe_due, note_probe
 from claude_task.store.home import Home
+lazy from claude_task.model.stop import Cause, Stop
 
 
 def stop_at_a_line(home: Home, outlook: Outlook, rules: Rules, now: float, is_waiting: bool) -> Stop | None:

@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 
 from claude_task.client.environment import claude_folder
-from claude_task.errors import UserError
 from claude_task.store.home import find_home
+lazy from claude_task.errors import UserError
 lazy from claude_task.store.errorlog import log_error
 lazy from claude_task.view.text import explain
 

@@ -1,6 +1,6 @@
 """Says, once, that a limit is close, and when work has run long enough to be judged again."""
 
-from contextlib import suppress
+lazy from contextlib import suppress
 
 from claude_task.client.protocol.events import LimitHit, TurnEnd
 from claude_task.live.outlook import Outlook

@@ -7,16 +7,12 @@ from claude_task.client.payload import Payload
 from claude_task.client.protocol import status
 from claude_task.live.failing_open import attempt
 from claude_task.live.intake import record, take_in_usage
-from claude_task.live.purse import with_a_purse
 from claude_task.model.cost.names import is_cloud_id, is_model
 from claude_task.model.limits.accounts import Account
-from claude_task.model.limits.basis import Basis
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import Readings
-from claude_task.model.limits.week_end import forecast_end
 from claude_task.model.session import Snapshot
-from claude_task.model.stop import ends_at
 from claude_task.model.summary import Banner, Rates, Summary
 from claude_task.store.accounts import account_of
 from claude_task.store.home import Home
@@ -25,6 +21,10 @@ from claude_task.store.stamp import load_stamp
 from claude_task.store.summary import load_summary
 lazy from claude_task.live.billing import as_last_counted, readings_that_apply
 lazy from claude_task.live.cold import rebuild_cost
+lazy from claude_task.live.purse import with_a_purse
+lazy from claude_task.model.limits.basis import Basis
+lazy from claude_task.model.limits.week_end import forecast_end
+lazy from claude_task.model.stop import ends_at
 lazy from claude_task.store.prompts import has_prompt
 
 SOURCE = "statusline"

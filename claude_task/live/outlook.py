@@ -3,7 +3,6 @@
 from claude_task.client.environment import current_job, is_attended
 from claude_task.client.protocol.events import Event, Prompt, Turn
 from claude_task.live.failing_open import HOOK, attempt
-from claude_task.live.purse import with_a_purse
 from claude_task.model.limits.accounts import Account
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.purse import BILLED
@@ -15,6 +14,7 @@ from claude_task.store import sessions
 from claude_task.store.accounts import account_of, has_extra_usage
 from claude_task.store.home import Home
 lazy from claude_task.live import billing
+lazy from claude_task.live.purse import with_a_purse
 lazy from claude_task.tasks.tracking import is_on_a_plan
 
 

@@ -1,11 +1,11 @@
 """Whose purse a session spends from, until it gives evidence of its own."""
 
-from claude_task.live.own_job import own_job
 from claude_task.model.limits.purse import BILLED, Stay
 from claude_task.model.session import Snapshot
 from claude_task.store.home import Home
 from claude_task.store.sessions import load_snapshot
 lazy from claude_task.client.settings.session import SessionSettings
+lazy from claude_task.live.own_job import own_job
 
 
 def with_a_purse(home: Home, snapshot: Snapshot, folder: str) -> Snapshot:

@@ -1,15 +1,17 @@
 """What the commands leave for the light path, which has no time to work it out."""
 
-from math import inf
 from typing import NamedTuple
 
-from claude_task.model.cost.cost import Corrections, Cost
-from claude_task.model.limits.basis import Basis
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Level
 from claude_task.model.limits.rules import Rules
 from claude_task.model.session import IDLE_SECONDS
-from claude_task.model.stop import Kind, Stop, off_until
+lazy from claude_task.model.cost.cost import Cost
+lazy from claude_task.model.limits.basis import Basis
+lazy from claude_task.model.stop import Kind, Stop, off_until
+
+type Bases = dict[str, Basis]
+type Stops = list[Stop]
 
 
 class Banner(NamedTuple):
@@ -26,7 +28,7 @@ class Banner(NamedTuple):
     started_at: float = 0  # or when it was parked
     usd_at_start: float = 0  # by the session's own counter
     usd: float = 0  # expected
-    usd_high: float = inf
+    usd_high: float = float("inf")
     place: float = 0  # in the queue, if it is parked
 
     def is_idle(self, now: float) -> bool:
@@ -37,7 +39,7 @@ class Rates(NamedTuple):
     """One account's."""
 
     by_window: dict[str, float] = {}  # points per unit of load
-    corrections: Corrections = {}
+    corrections: dict[str, float] = {}
 
     def amount(self, limit: Limit, cost: Cost) -> float:
         """What `cost` comes to in the limit's unit. With no rate, that is nothing."""
@@ -48,7 +50,7 @@ class Rates(NamedTuple):
 
 class Summary(NamedTuple):
     accounts: dict[str, Rates] = {}
-    bases: dict[str, Basis] = {}  # of each account's pace
+    bases: Bases = {}  # of each account's pace
     turn_new: float = 0
     turn_output: float = 0
     language: str = ""
@@ -57,7 +59,7 @@ class Summary(NamedTuple):
     banners: dict[str, Banner] = {}  # by session
     on_a_break: list[str] = []  # the sessions whose task a prompt would open again
     parked: dict[str, list[Banner]] = {}  # by session
-    stops: list[Stop] = []  # but for launches
+    stops: Stops = []  # but for launches
     rules: Rules = Rules()
     config_checksum: int = 0  # of the config.toml that it was made from
     has_typo: bool = False  # that file is wrong, and `rules` are the last good ones
@@ -68,6 +70,8 @@ class Summary(NamedTuple):
         return self.rules.has_a_line or self.has_unread_budget
 
     def off_until(self, folder: str, now: float) -> float:
+        if not self.rules.grants:
+            return 0
         return off_until(self.rules.grants, folder, now)
 
     def stop_in(self, session: str, kind: Kind) -> Stop | None:

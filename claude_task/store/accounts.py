@@ -4,8 +4,9 @@ from claude_task.model.limits.accounts import FIRST, Account, account_named, lat
 from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import OLD_SECONDS
 from claude_task.model.session import Snapshot
-from claude_task.store import files, readings
+from claude_task.store import files
 from claude_task.store.home import Home
+lazy from claude_task.store import readings
 
 FOLDER = "accounts"
 EXTRA_USAGE = "extra-usage.json"

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
-from claude_task.errors import UserError
+lazy from claude_task.errors import UserError
 lazy from claude_task.store.migrations import migrated
 
 FORMAT = 3  # see migrations/

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 lazy from platformdirs import PlatformDirs
 
-from claude_task.errors import UserError
 from claude_task.store.files import load, names_in, save
+lazy from claude_task.errors import UserError
 
 APP = "claude-task"
 

@@ -1,7 +1,7 @@
 """Lines for the user. The plugin draws them above the prompt; without it, the next hook shows them."""
 
-from contextlib import suppress
 from typing import Literal
+lazy from contextlib import suppress
 
 from claude_task.store import files
 from claude_task.store.home import Home

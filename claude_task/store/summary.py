@@ -4,14 +4,14 @@ import os
 import zlib
 from typing import Any
 
-from claude_task.model.limits.basis import Basis
 from claude_task.model.limits.rules import Rules, Setting
-from claude_task.model.stop import Grant, stop_from
 from claude_task.model.summary import Banner, Rates, Summary
 from claude_task.store import files
 from claude_task.store.files import Fields
 from claude_task.store.home import Home
 from claude_task.store.sessions import levels_from
+lazy from claude_task.model.limits.basis import Basis
+lazy from claude_task.model.stop import Grant, stop_from
 
 FILE = "summary.json"
 UNREADABLE = b"?"  # no valid config reads so
@@ -73,5 +73,5 @@ def _summary(fields: Fields) -> Summary:
         bases={purse: Basis(*basis) for purse, basis in fields["bases"].items()},
         banners={session: _banner(banner) for session, banner in fields["banners"].items()},
         parked={session: list(map(_banner, banners)) for session, banners in fields["parked"].items()},
-        stops=list(map(stop_from, fields["stops"])),
+        stops=[stop_from(stop) for stop in fields["stops"]],
     )

@@ -5,11 +5,11 @@ import os
 from claude_task.live.line import Line
 from claude_task.model.limits.limit import DAY, FULL, WINDOWS
 from claude_task.model.limits.readings import Reading, rise
-from claude_task.model.stop import NEVER
 from claude_task.model.summary import Banner
 from claude_task.view.colour import colour_of, painted, painted_width
 from claude_task.view.numbers import as_read, clock, day_name, dollars, figure, label_of, level, out_of
 from claude_task.view.text import joined, plain, say, shorten
+lazy from claude_task.model.stop import NEVER
 
 SEPARATOR = " · "
 SHORTEST_TITLE = 8
@@ -72,9 +72,11 @@ def _longest_that_fits(line: Line, columns: int) -> str:
 
 
 def off_mark(until: float, now: float) -> str:
+    if not until:
+        return ""
     if until == NEVER:
         return say("line.off_here")
-    return say("line.off", time=clock(until, now)) if until else ""
+    return say("line.off", time=clock(until, now))
 
 
 def _join(*parts: str) -> str:

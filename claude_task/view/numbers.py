@@ -1,7 +1,7 @@
 """Figures as people read them."""
 
 import time
-from math import ceil, floor
+lazy from math import ceil, floor
 
 from claude_task.model.limits.calendar import period_around
 from claude_task.model.limits.limit import DAY, FULL, HOUR, Limit

@@ -1,10 +1,10 @@
 """Words as people read them: the catalogue's, and users' own text made harmless."""
 
-import unicodedata
+lazy import unicodedata
 
-from claude_task.errors import UserError
-from claude_task.view.catalogue import texts_of
 from claude_task.view.language import LANGUAGES, language_in_use
+lazy from claude_task.errors import UserError
+lazy from claude_task.view.catalogue import texts_of
 
 DIRECTION_MARKS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 CONTROL_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")

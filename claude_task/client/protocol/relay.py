@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from claude_task.client.payload import Payload
 from claude_task.client.protocol.events import Event
-from claude_task.model.stop import Stop, stop_from
+lazy from claude_task.model.stop import Stop, stop_from
 
 TYPED_ORIGINS = ("composer", "bridge")  # at the terminal, or through Remote Control
 HUMAN_ORIGINS = (*TYPED_ORIGINS, "sdk", "")
@@ -17,6 +17,7 @@ QUICKEST_DISMISSAL_MS = 300  # a dialog that fails sooner than this was never se
 CLIENTS_TIME_OUT = "No response after"  # `askUserQuestionTimeout` has closed the dialog, which is no answer
 RECHECK_SECONDS = 60  # during a pause
 
+type MaybeStop = Stop | None
 type HowAnswered = Literal["", "chosen", "typed", "dismissed", "withdrawn", "unasked"]
 
 
@@ -150,7 +151,7 @@ class Pause(NamedTuple):
 class Reply(NamedTuple):
     ask: Ask | None = None
     pause: Pause | None = None
-    stop: Stop | None = None  # that the question or the pause is about
+    stop: MaybeStop = None  # that the question or the pause is about
     context: str = ""  # for the model
     screen: str = ""  # the file of the lines to draw above the prompt
     notify: str = ""
@@ -159,7 +160,7 @@ class Reply(NamedTuple):
     submit: str = ""  # a prompt
     compact: bool | None = None
     instructions: str = ""  # for its summary
-    resend: Stop | None = None  # it comes back if the request is rejected again
+    resend: MaybeStop = None  # it comes back if the request is rejected again
     checks: bool | None = None  # whether to ask before each request
     ask_again_at: float | None = None  # between turns
     bell: str = ""  # a file whose change is a reason to ask again

@@ -1,7 +1,7 @@
 """Hands each of the plugin's steps to its handler, which is imported only then."""
 
-from contextlib import suppress
 from importlib import import_module
+lazy from contextlib import suppress
 
 from claude_task.client.environment import current_job
 from claude_task.client.payload import Payload

@@ -12,9 +12,8 @@ if TYPE_CHECKING:  # the light path has no time to make a class that only annota
         def load(self) -> float: ...
 
 
-type Corrections = dict[
-    str, float
-]  # learned factors on the formula, by family and for "output" and "cache_read"
+# Learned factors on the formula, by family and for "output" and "cache_read".
+type Corrections = dict[str, float]
 
 
 class Cost(NamedTuple):

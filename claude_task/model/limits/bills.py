@@ -5,21 +5,18 @@ client's counter comes later, but includes what no transcript holds. So the tran
 rise of the counter, the part that they have not shown already.
 """
 
-from math import inf
 from typing import NamedTuple
 
 from claude_task.model.limits.calendar import STEP_SECONDS, Period, period_around
 from claude_task.model.limits.limit import BUDGETS, DAY, LONGEST_STREAM_SECONDS
 from claude_task.model.limits.readings import Reading, Readings
 
-type Series = dict[
-    int, float
-]  # dollars, by the start of each quarter hour, so that any time zone can sum them
-
-
+# Dollars, by the start of each quarter hour, so that any time zone can sum them.
+type Series = dict[int, float]
 type Overrides = dict[str, dict[str, float]]
 
 LATEST_REPORT = 35 * DAY  # a session's snapshot is kept no longer, and a first figure is never counted
+END_OF_TIME = float("inf")
 SMALLEST_LEAD = 0.005  # dollars; less is the rounding of two sums
 
 
@@ -101,9 +98,9 @@ def brought_up_to(bills: Bills, counted: dict[str, Series], now: float) -> Bills
         closed = _sum(closed, spent)
         if lead.usd > SMALLEST_LEAD and now - lead.at < LATEST_REPORT:
             unreported[session] = lead
-        if still_open := _within(bills.written.get(session, {}), Period(closed_until, inf)):
+        if still_open := _within(bills.written.get(session, {}), Period(closed_until, END_OF_TIME)):
             written[session] = still_open
-    closed = _within(closed, Period(earliest_start(now), inf))
+    closed = _within(closed, Period(earliest_start(now), END_OF_TIME))
     return Bills(read_until, recent, written, closed, closed_until, unreported, bills.prices)
 
 
@@ -126,7 +123,7 @@ def has_clock_gone_back(bills: Bills, now: float) -> bool:
 
 
 def risen_since(counters: list[Counter], start: float) -> float:
-    return sum(sum(_within(counter.rises, Period(start, inf)).values()) for counter in counters)
+    return sum(sum(_within(counter.rises, Period(start, END_OF_TIME)).values()) for counter in counters)
 
 
 def earliest_start(now: float) -> float:
@@ -138,7 +135,7 @@ def budget_readings(bills: Bills, counted: dict[str, Series], now: float) -> Rea
     """Of every period, whether or not it has a budget."""
     spends = [bills.closed]
     for session in _sessions(bills, counted):
-        spends.append(_merged(bills, counted, session, inf)[0])
+        spends.append(_merged(bills, counted, session, END_OF_TIME)[0])
     readings = {}
     for name in BUDGETS:
         period = period_around(name, now)

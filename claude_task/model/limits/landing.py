@@ -1,7 +1,7 @@
 """Soft landing: is a limit only a few turns away?"""
 
-from math import ceil
 from typing import NamedTuple
+lazy from math import ceil
 
 from claude_task.model.limits.limit import Limit
 from claude_task.model.limits.readings import Reading

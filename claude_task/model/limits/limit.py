@@ -7,7 +7,7 @@ it also needs a table in `store/config_schema.py`.
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from claude_task.model.cost.cost import Cost
+lazy from claude_task.model.cost.cost import Cost
 
 HOUR = 3600
 DAY = 24 * HOUR

@@ -5,10 +5,12 @@ from typing import NamedTuple
 from claude_task.model.limits.limit import BUDGETS, FULL, Limit
 from claude_task.model.limits.purse import BILLED, Purse
 from claude_task.model.limits.readings import Reading, Readings
-from claude_task.model.stop import Cause, Grant, reach_of
+lazy from claude_task.model.stop import Cause, Grant, reach_of
 
 MOST_AGENTS = 4  # without asking; each report is re-read on every later turn
 BUDGET_MARGIN = 0.1  # of its size
+
+type Grants = list[Grant]
 
 
 class Setting(NamedTuple):
@@ -22,7 +24,7 @@ class Setting(NamedTuple):
 
 class Rules(NamedTuple):
     settings: dict[str, Setting] = {}  # by limit; a budget that is missing is not set
-    grants: list[Grant] = []
+    grants: Grants = []
 
     @property
     def budgets(self) -> list[str]:
@@ -46,6 +48,8 @@ class Rules(NamedTuple):
     def limit_of(self, reading: Reading, account: Purse) -> Limit:
         """As it stands in the reading's period."""
         limit = self.as_set(reading.limit)
+        if not self.grants:
+            return limit
         up_to = reach_of(self.grants, "line", limit.name, account, reading.resets_at, limit.stops_at)
         return limit.with_reserve(min(0, limit.stops_at - up_to))
 
