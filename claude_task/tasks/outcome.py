@@ -6,6 +6,7 @@ from claude_task.books.books import Books
 from claude_task.model.cost.responses import Response, agent_runs, between, main_turns
 from claude_task.model.cost.tariff import Tariff
 from claude_task.model.forecast.lessons import lesson_from
+from claude_task.model.limits.limit import DAY
 from claude_task.model.limits.purse import BILLED
 from claude_task.model.limits.readings import rise
 from claude_task.model.task import lifecycle
@@ -58,7 +59,7 @@ def _actual(books: Books, task: Task, work: list[Response], ended_at: float) -> 
     in_transcripts = tariff.total(work).usd
     usd = in_transcripts + _side_requests(books, task, in_transcripts)
     cut_off = lifecycle.was_cut_off(task, ended_at)
-    has_transcript = bool(books.ledger.session(task.session, task.started_at))
+    has_transcript = bool(work or books.ledger.session(task.session, task.started_at - DAY))
     if not has_transcript:
         minutes = max(0, ended_at - task.started_at) / 60
         rises = _rises(books, task, ended_at)
@@ -116,7 +117,7 @@ def _side_requests(books: Books, task: Task, own_usd: float) -> float:
     snapshot = load_snapshot(books.home, task.session)
     if not snapshot or not task.counter:
         return 0
-    period = between(books.ledger.session(task.session, task.started_at), task.counter.at, snapshot.at)
+    period = between(books.ledger.session(task.session, task.counter.at), task.counter.at, snapshot.at)
     unwritten = max(0, snapshot.usd - task.counter.usd - Tariff(load_prices({})).total(period).usd)
     in_period = books.tariff(task.session).total(period).usd
     if in_period > own_usd:  # the period holds other work too
